@@ -1,0 +1,1 @@
+"""Internal: cards, bit sets, random streams, tricks and the compiler settings."""

@@ -1,0 +1,59 @@
+"""Bit sets in an int64: one processor instruction each when compiled."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload
+
+from ohio_lab.core.jit import OPTIONS, inline
+
+
+def count(cards: int) -> int:
+    """Return how many cards a set holds."""
+    return int(cards).bit_count()
+
+
+def first_bit(bits: int) -> int:
+    """Return the place of the lowest set bit, or 64 if there is none."""
+    return int(bits & -bits).bit_length() - 1 if bits else 64
+
+
+def last_bit(bits: int) -> int:
+    """Return the place of the highest set bit, or -1 if there is none."""
+    return int(bits).bit_length() - 1
+
+
+def _compile_as(function: Any, emit: Any) -> None:
+    @intrinsic
+    def instruction(_: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    overload(function, strict=False, jit_options=OPTIONS)(
+        lambda bits: lambda bits: instruction(bits)
+    )
+
+
+_ZERO_IS_POISON = ir.IntType(1)(0)
+_compile_as(count, lambda builder, bits: builder.ctpop(bits))
+_compile_as(first_bit, lambda builder, bits: builder.cttz(bits, _ZERO_IS_POISON))
+_compile_as(
+    last_bit,
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_IS_POISON)),
+)
+
+
+@inline
+def nth_bit(bits: int, n: int) -> int:
+    """Return the place of the set bit that has `n` set bits below it."""
+    # A fixed run of steps has no branch to mispredict, and most sets are small.
+    for step in range(7):
+        bits &= bits - (step < n)
+    for _ in range(7, n):
+        bits &= bits - 1
+    return first_bit(bits)
+
+
+def members(bits: int) -> list[int]:
+    """List a set's members, lowest first."""
+    return [place for place in range(int(bits).bit_length()) if bits >> place & 1]

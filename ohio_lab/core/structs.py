@@ -1,0 +1,69 @@
+"""Read-only classes that work the same in compiled code as in plain Python."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import (
+    lower_builtin,
+    make_attribute_wrapper,
+    models,
+    overload_attribute,
+    overload_method,
+    register_model,
+    type_callable,
+)
+
+from ohio_lab.core.jit import OPTIONS
+
+
+def compile_struct(python_class: type, numba_type: Any, field_types: tuple[Any, ...]) -> None:
+    """Let compiled code make a frozen dataclass, and use its fields, properties and methods."""
+    type_class = type(numba_type)
+    names = [field.name for field in fields(python_class)]
+
+    @register_model(type_class)
+    class Model(models.StructModel):
+        def __init__(self, manager: Any, kind: Any) -> None:
+            super().__init__(manager, kind, list(zip(names, field_types, strict=True)))
+
+        # numba would return a field that is a record by copying it, and cannot take that back.
+        def get_return_type(self) -> Any:
+            return self.get_value_type()
+
+        def as_return(self, builder: Any, value: Any) -> Any:
+            return value
+
+        from_return = as_return
+
+    @type_callable(python_class)
+    def type_constructor(context: Any) -> Any:
+        def typer(*arguments: Any) -> Any:
+            return numba_type(*field_types)
+
+        typer.pysig = inspect.signature(python_class)  # type: ignore[attr-defined]
+        return typer
+
+    @lower_builtin(python_class, *field_types)
+    def construct(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, arguments)
+
+    for name in names:
+        make_attribute_wrapper(type_class, name, name)
+    options = {"strict": False, "jit_options": {**OPTIONS, "forceinline": True}}
+    for name, member in vars(python_class).items():
+        if isinstance(member, property):
+            overload_attribute(type_class, name, **options)(_always(member.fget))
+        elif callable(member) and not name.startswith("_"):
+            overload_method(type_class, name, **options)(_always(member))
+
+
+def _always(body: Any) -> Callable[..., Any]:
+    def choose(*arguments: Any, **named: Any) -> Any:
+        return body
+
+    choose.__signature__ = inspect.signature(body)  # type: ignore[attr-defined]
+    return choose

@@ -1,0 +1,34 @@
+"""Reading the words and files that people type."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ohio_lab.core.errors import InputError, unknown
+
+
+def plain(word: object) -> str:
+    """Drop the differences that nobody means: letter case, and spaces, `_` or `-` between words."""
+    return re.sub(r"[\s_-]+", "-", str(word).strip().lower())
+
+
+def choose(kind: str, word: object, valid: Iterable[str]) -> str:
+    """Return the valid name that `word` spells, or refuse it with the nearest ones."""
+    names = {plain(name): name for name in valid}
+    if plain(word) not in names:
+        raise unknown(kind, word, names.values())
+    return names[plain(word)]
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """Read a UTF-8 file of bounded size."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise InputError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

@@ -1,0 +1,184 @@
+"""Fixed-point vectors for small networks, written as LLVM vector code.
+
+Vectors are values, so a network needs no scratch memory. The code names no processor: LLVM picks
+the widest multiply-add that the machine has. Integer sums give the same answer on every machine.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+ACTIVATION_BITS, WEIGHT_BITS = 8, 11
+ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
+SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
+MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
+LANES = 16  # sums in the widest register; a layer's width is a multiple of it
+
+Vector = Any
+I16, I32 = ir.IntType(16), ir.IntType(32)
+
+
+class VectorType(types.Type):
+    """Activations (16 bits) or sums (32 bits)."""
+
+    def __init__(self, bits: int, length: int) -> None:
+        self.bits, self.length = bits, length
+        super().__init__(f"Vector({length} x int{bits})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.bits), vector.length))
+
+
+def layer_dtype(inputs: int, outputs: int) -> np.dtype:
+    """Lay a layer out with its inputs in pairs, as multiply-add instructions want them."""
+    return np.dtype([("bias", "i4", (outputs,)), ("weights", "i2", (inputs // 2, outputs, 2))])
+
+
+def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
+    places = list(places)
+    return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
+
+
+def _spill(builder: Any, vector: Any, item: Any) -> Any:
+    slot = cgutils.alloca_once(builder, vector.type)
+    builder.store(vector, slot)
+    return builder.bitcast(slot, item.as_pointer())
+
+
+def _read(builder: Any, start: Any, offset: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(builder.gep(start, [offset]), kind.as_pointer()), align=2)
+
+
+def _join(builder: Any, parts: list[Any]) -> Any:
+    joined = parts[0]
+    for part in parts[1:]:
+        have, extra = joined.type.count, part.type.count
+        wide = max(have, extra)
+        left = _pick(builder, joined, joined, [min(i, have - 1) for i in range(wide)])
+        right = _pick(builder, part, part, [min(i, extra - 1) for i in range(wide)])
+        joined = _pick(builder, left, right, [*range(have), *range(wide, wide + extra)])
+    return joined
+
+
+@intrinsic
+def vector(_: Any, features: Any) -> Any:
+    """Make activations from a tuple: a flag counts 1, a count a quarter each, a float itself."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        kind = ir.VectorType(I16, len(features))
+        start = builder.bitcast(slot := cgutils.alloca_once(builder, kind), I16.as_pointer())
+        for place, feature in enumerate(features):
+            value = builder.extract_value(args[0], place)
+            if isinstance(feature, types.Float):
+                value = builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
+            else:
+                unit = ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4)
+                value = builder.mul(context.cast(builder, value, feature, types.int16), I16(unit))
+            # Atomic, or LLVM trades these cheap stores for a long chain of lane inserts.
+            builder.store_atomic(value, builder.gep(start, [I32(place)]), "unordered", 2)
+        return builder.load(slot)
+
+    return VectorType(16, len(features))(features), emit
+
+
+@intrinsic
+def blank(_: Any, layer: Any) -> Any:
+    """Return zero activations, as many as a layer has outputs."""
+    zeros = VectorType(16, layer.typeof("bias").shape[0])
+    return zeros(layer), lambda context, *_: context.get_value_type(zeros)(None)
+
+
+@intrinsic
+def join(_: Any, left: Any, right: Any) -> Any:
+    """Put two vectors end to end."""
+    joined = VectorType(left.bits, left.length + right.length)
+    return joined(left, right), lambda _, builder, __, args: _join(builder, list(args))
+
+
+@intrinsic
+def add(_: Any, left: Any, right: Any) -> Any:
+    """Add two vectors of one type."""
+    return left(left, left), lambda _, builder, __, args: builder.add(*args)
+
+
+@intrinsic
+def dense(_: Any, layer: Any, inputs: Any) -> Any:
+    """Return the sums of a `layer_dtype` record for the activations `inputs`."""
+    pairs, outputs, _ = layer.typeof("weights").shape
+    if inputs.length != 2 * pairs:
+        raise TypeError(f"a layer of {2 * pairs} inputs was given {inputs.length}")
+    sums, halves = ir.VectorType(I32, LANES), ir.VectorType(I16, 2 * LANES)
+    products = ir.VectorType(I32, 2 * LANES)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
+        weights = builder.gep(memory, [I32(layer.offset("weights"))])
+        input_pairs = _spill(builder, args[1], I32)
+        blocks = range(0, 4 * outputs, 4 * LANES)
+        totals = [
+            cgutils.alloca_once_value(builder, _read(builder, memory, I32(block), sums))
+            for block in blocks
+        ]
+        with cgutils.for_range(builder, cgutils.intp_t(pairs)) as loop:
+            pair = builder.insert_element(
+                sums(None), _read(builder, input_pairs, loop.index, I32), I32(0)
+            )
+            spread = builder.bitcast(_pick(builder, pair, pair, [0] * LANES), halves)
+            row = builder.gep(weights, [builder.mul(loop.index, cgutils.intp_t(4 * outputs))])
+            for block, total in zip(blocks, totals, strict=True):
+                product = builder.mul(
+                    builder.sext(_read(builder, row, I32(block), halves), products),
+                    builder.sext(spread, products),
+                )
+                even, odd = (
+                    _pick(builder, product, product, range(i, 2 * LANES, 2)) for i in (0, 1)
+                )
+                builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
+        return _join(builder, [builder.load(total) for total in totals])
+
+    return VectorType(32, outputs)(layer, inputs), emit
+
+
+@intrinsic
+def relu(_: Any, sums: Any) -> Any:
+    """Turn sums into activations."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        def each(number: int) -> Any:
+            return args[0].type([number] * sums.length)
+
+        value = builder.ashr(builder.add(args[0], each(WEIGHT_ONE // 2)), each(WEIGHT_BITS))
+        for beyond, limit in (("<", each(0)), (">", each(MAX_ACTIVATION))):
+            value = builder.select(builder.icmp_signed(beyond, value, limit), limit, value)
+        return builder.trunc(value, ir.VectorType(I16, sums.length))
+
+    return VectorType(16, sums.length)(sums), emit
+
+
+@intrinsic
+def lane(_: Any, values: Any, place: Any) -> Any:
+    """Return one number of a vector."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.sext(builder.extract_element(*args), ir.IntType(64))
+
+    return types.int64(values, types.int64), emit
+
+
+@intrinsic
+def store(_: Any, row: Any, values: Any) -> Any:
+    """Write a vector to a contiguous array of its own length and type."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = context.make_array(row)(context, builder, args[0]).data
+        builder.store(args[1], builder.bitcast(data, args[1].type.as_pointer()), align=2)
+        return context.get_dummy_value()
+
+    return types.none(row, values), emit

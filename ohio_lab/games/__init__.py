@@ -1,0 +1,1 @@
+"""Internal: each game's rules, and what a player sees."""

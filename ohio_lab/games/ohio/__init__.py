@@ -1,0 +1,1 @@
+"""Internal: Ohio and its house rules."""

@@ -1,0 +1,107 @@
+"""Reading each house rule from the ways in which people write it."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ohio_lab.core.cards import DECK_SIZE
+from ohio_lab.core.errors import InputError, brief, whole_number
+from ohio_lab.core.notation import SUIT_NAMES, find_suit
+from ohio_lab.core.text import choose, plain
+from ohio_lab.games.ohio.scoring import checked_points
+from ohio_lab.games.ohio.state import MAX_CARDS, MAX_PLAYERS, MIN_PLAYERS
+
+MAX_ROUNDS = 100
+SCHEDULES = ("ohio", "up", "down", "up-down", "down-up")
+ROTATION = ("spades", "hearts", "diamonds", "clubs")
+YES, NO = ("on", "yes", "true", "always"), ("off", "no", "false", "never", "none")
+
+
+def _number(name: str, value: Any, least: int, most: int) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", value):
+        value = int(value)
+    return whole_number(name, value, least, most)
+
+
+def _items(name: str, value: Any) -> list[Any]:
+    """Read a list, or a list typed as one string."""
+    if isinstance(value, str):
+        value = [item for item in re.split(r"[,;\s]+", value) if item]
+    elif not isinstance(value, Iterable):
+        value = [value]
+    items = [item for _, item in zip(range(MAX_ROUNDS + 1), value, strict=False)]
+    if not 1 <= len(items) <= MAX_ROUNDS:
+        raise InputError(f"{name} must list from 1 to {MAX_ROUNDS} rounds.")
+    return items
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and not re.match(r"\s*[0-9]", value)
+
+
+def read_schedule(value: Any) -> str | tuple[int, ...]:
+    if _is_word(value):
+        return choose("schedule", value, SCHEDULES)
+    sizes = _items("schedule", value)
+    return tuple(_number("A hand size in the schedule", size, 1, DECK_SIZE) for size in sizes)
+
+
+def _read_one_trump(value: Any, *more: str) -> str:
+    if value is None or value is False or plain(value) in ("no-trump", "no-trumps", "nt"):
+        return "none"
+    if (suit := find_suit(str(value))) is not None:
+        return SUIT_NAMES[suit]
+    word = "turned" if plain(value) == "turned-up" else value
+    return choose("trump", word, ("turned", "random", "none", *SUIT_NAMES, *more))
+
+
+def read_trump(value: Any) -> str | tuple[str, ...]:
+    if isinstance(value, str) and re.search("[,;]", value):
+        value = re.split("[,;]", value.strip(",; "))
+    if isinstance(value, list | tuple):
+        return tuple(_read_one_trump(item) for item in _items("trump", value))
+    return _read_one_trump(value, "rotation", "ohio")
+
+
+def read_hook(value: Any) -> str | int:
+    if isinstance(value, bool) or value is None or _is_word(value):
+        return "always" if read_switch("hook", value) else "off"
+    return _number("hook", value, 1, MAX_CARDS)
+
+
+def read_switch(name: str, value: Any) -> bool:
+    return choose(f"value for {name}", value, YES + NO) in YES
+
+
+def read_nil_bonus(value: Any) -> float | None:
+    if isinstance(value, bool) or value is None or plain(value) in NO:
+        if value is True:
+            raise InputError("nil_bonus must be a number of points, or false for none.")
+        return None
+    if isinstance(value, str):
+        try:
+            value = float(value)
+        except ValueError:
+            raise InputError(f"nil_bonus must be a number, not {brief(value)}.") from None
+    return checked_points("nil_bonus", value)
+
+
+def read_nil_rounds(value: Any) -> str | tuple[int, ...]:
+    if _is_word(value):
+        return choose("value for nil_rounds", value, ("no-trump", "all"))
+    numbers = _items("nil_rounds", value)
+    return tuple(_number("A round in nil_rounds", number, 1, MAX_ROUNDS) for number in numbers)
+
+
+READERS: dict[str, Callable[[Any], Any]] = {
+    "players": lambda value: _number("players", value, MIN_PLAYERS, MAX_PLAYERS),
+    "schedule": read_schedule,
+    "max_cards": lambda v: None if v is None else _number("max_cards", v, 1, MAX_CARDS),
+    "trump": read_trump,
+    "hook": read_hook,
+    "bidding": lambda value: choose("value for bidding", value, ("in-turn", "simultaneous")),
+    "first_lead": lambda value: choose("value for first_lead", value, ("after-dealer", "dealer")),
+    "must_trump": lambda value: read_switch("must_trump", value),
+    "nil_bonus": read_nil_bonus,
+    "nil_rounds": read_nil_rounds,
+}

@@ -1,0 +1,119 @@
+"""Scoring systems. Whatever its source, a round's scoring ends as a table of bid against tricks."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+from numbers import Real
+from typing import Any
+
+from ohio_lab.core.errors import InputError, brief
+from ohio_lab.core.text import choose
+
+MAX_POINTS = 10_000
+
+ScoringFunction = Callable[[int, int, int], float]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A named system's coefficients, changed or not."""
+
+    system: str
+    made: float = 0
+    per_bid: float = 0
+    per_bid_squared: float = 0
+    missed: float = 0
+    per_trick: float = 0
+    per_miss: float = 0
+    per_miss_squared: float = 0
+
+    def __call__(self, bid: int, tricks: int, round: int) -> float:
+        miss = abs(bid - tricks)
+        if miss == 0:
+            return self.made + self.per_bid * bid + self.per_bid_squared * bid**2
+        return (
+            self.missed
+            + self.per_trick * tricks
+            + self.per_miss * miss
+            + self.per_miss_squared * miss**2
+        )
+
+    def __str__(self) -> str:
+        usual = asdict(SYSTEMS[self.system])
+        changes = [f"{k} = {v:g}" for k, v in asdict(self).items() if v != usual[k]]
+        return self.system + (f" with {', '.join(changes)}" if changes else "")
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    """What a user's function gave for each round, bid and tricks. It outlives the function."""
+
+    function: str
+    points: tuple[tuple[tuple[float, ...], ...], ...]
+
+    def __call__(self, bid: int, tricks: int, round: int) -> float:
+        try:
+            return self.points[round - 1][bid][tricks]
+        except IndexError:
+            raise InputError(
+                f"The stored scoring {self.function} does not cover this schedule. "
+                "Give the function again."
+            ) from None
+
+
+SYSTEMS = {
+    formula.system: formula
+    for formula in (
+        Formula("ohio", made=10, per_bid_squared=1),
+        Formula("exact", made=10, per_bid=1),
+        Formula("basic", made=10, per_bid=1, per_trick=1),
+        Formula("romanian", made=5, per_bid=1, per_miss=-1),
+        Formula("wizard", made=20, per_bid=10, per_miss=-10),
+        Formula("squares", made=10, per_bid_squared=1, per_miss_squared=-1),
+    )
+}
+
+
+def read_scoring(value: Any, inherited: ScoringFunction) -> ScoringFunction:
+    """Read a system's name, a table of changed coefficients, or a function."""
+    if callable(value):
+        return value
+    if isinstance(value, str):
+        return SYSTEMS[choose("scoring system", value, SYSTEMS)]
+    if not isinstance(value, Mapping):
+        raise InputError(f"scoring must be a system's name or coefficients, not {brief(value)}.")
+    if value.keys() == {"function", "points"}:
+        return Tabulated(value["function"], tuple(tuple(map(tuple, t)) for t in value["points"]))
+
+    changes = {choose("scoring key", k, asdict(SYSTEMS["ohio"])): v for k, v in value.items()}
+    if "system" in changes:
+        inherited = SYSTEMS[choose("scoring system", changes.pop("system"), SYSTEMS)]
+    if not isinstance(inherited, Formula):
+        raise InputError("scoring coefficients need a `system` to change.")
+    checked: dict[str, Any] = {k: checked_points(f"scoring.{k}", v) for k, v in changes.items()}
+    return replace(inherited, **checked)
+
+
+def checked_points(name: str, value: Any) -> float:
+    """Return a number of points that is within the limits."""
+    if not isinstance(value, Real) or not abs(float(value)) <= MAX_POINTS:
+        raise InputError(
+            f"{name} must be a number from -{MAX_POINTS:,} to {MAX_POINTS:,}, not {brief(value)}."
+        )
+    return float(value)
+
+
+def tabulate(scoring: ScoringFunction, cards: int, round: int) -> tuple[tuple[float, ...], ...]:
+    """Return one round's points, by bid and then tricks."""
+
+    def points(bid: int, tricks: int) -> float:
+        where = f"The score for bid {bid} and {tricks} tricks in round {round}"
+        try:
+            value = scoring(bid, tricks, round)
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"{where} raised {type(error).__name__}: {error}") from error
+        return checked_points(where, value)
+
+    outcomes = range(cards + 1)
+    return tuple(tuple(points(bid, tricks) for tricks in outcomes) for bid in outcomes)

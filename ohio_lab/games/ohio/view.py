@@ -1,0 +1,199 @@
+"""What the player to move can see."""
+
+import math
+from dataclasses import dataclass
+
+from numba import types
+
+from ohio_lab.core.bits import count
+from ohio_lab.core.cards import DECK, NO_CARD
+from ohio_lab.core.jit import Record, inline, record_type
+from ohio_lab.core.streams import draw, scale_below, scale_to_fraction
+from ohio_lab.core.structs import compile_struct
+from ohio_lab.core.tricks import beating
+from ohio_lab.games.ohio.play import is_bidding, legal_moves
+from ohio_lab.games.ohio.state import POINT, ROUND, TABLE
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a bot is given. It reads the same in compiled code and in plain Python.
+
+    `hand` is the set of cards held, and `legal` the set of cards, or of bids, open to the player.
+    Positions count from 0, the first bidder, and wrap round the table. The fields that end in an
+    underscore are internal.
+    """
+
+    hand: int
+    legal: int
+    round_: Record
+    table_: Record
+
+    @property
+    def bidding(self) -> bool:
+        """Whether a bid is wanted, and not a card."""
+        return is_bidding(self.round_, self.table_)
+
+    @property
+    def players(self) -> int:
+        return self.round_.players
+
+    @property
+    def cards(self) -> int:
+        """How many cards each player was dealt."""
+        return self.round_.cards
+
+    @property
+    def position(self) -> int:
+        """The player's place in the bidding: 0 is first, and the dealer is last."""
+        return self.table_.turn
+
+    @property
+    def first_leader(self) -> int:
+        """The position that leads to the first trick."""
+        return self.round_.first_leader
+
+    @property
+    def must_trump(self) -> bool:
+        """Whether a player who cannot follow must trump if able."""
+        return self.round_.must_trump != 0
+
+    @property
+    def trumps(self) -> int:
+        """The set of all cards in the trump suit; empty at no trump."""
+        return self.table_.trumps
+
+    @property
+    def turned(self) -> int:
+        """The card turned up for trump, or -1."""
+        return self.table_.turned
+
+    @property
+    def played(self) -> int:
+        """The set of cards played so far, this trick included."""
+        return self.table_.played
+
+    @property
+    def unseen(self) -> int:
+        """The set of cards that are in other hands or were not dealt."""
+        turned = 0 if self.table_.turned == NO_CARD else 1 << self.table_.turned
+        return DECK & ~(self.hand | self.table_.played | turned)
+
+    @property
+    def trick(self) -> int:
+        """The set of cards in this trick."""
+        return self.table_.trick
+
+    @property
+    def led(self) -> int:
+        """The set of all cards in the suit led; empty when the player leads."""
+        return self.table_.led
+
+    @property
+    def winning(self) -> int:
+        """The card that is winning this trick, or -1."""
+        return self.table_.winning
+
+    @property
+    def winner(self) -> int:
+        """The position that is winning this trick, or -1."""
+        return self.table_.winner
+
+    @property
+    def winners(self) -> int:
+        """The set of legal cards that would be winning the trick once played."""
+        if self.table_.led == 0:
+            return self.legal
+        return self.legal & beating(self.table_.winning, self.table_.trumps)
+
+    @property
+    def players_after(self) -> int:
+        """How many players have yet to bid, or to play to this trick, after this one."""
+        if is_bidding(self.round_, self.table_):
+            return self.round_.players - 1 - self.table_.turn
+        return self.round_.players - 1 - count(self.table_.trick)
+
+    @property
+    def total_bid(self) -> int:
+        """The sum of the bids that have been heard."""
+        return self.table_.total_bid
+
+    @property
+    def bid(self) -> int:
+        """The player's own bid, or -1 before it is made."""
+        return self.table_.bids[self.table_.turn]
+
+    @property
+    def tricks(self) -> int:
+        """How many tricks the player has taken."""
+        return self.table_.tricks[self.table_.turn]
+
+    @property
+    def tricks_needed(self) -> int:
+        """The bid less the tricks taken; below zero once the player has too many."""
+        return self.table_.bids[self.table_.turn] - self.table_.tricks[self.table_.turn]
+
+    @property
+    def tricks_left(self) -> int:
+        """How many tricks remain, this one included."""
+        return self.table_.tricks_left
+
+    def bid_of(self, position: int) -> int:
+        """Return a player's bid, or -1 if it has not been heard."""
+        return self.table_.bids[position % self.round_.players]
+
+    def tricks_of(self, position: int) -> int:
+        """Return how many tricks a player has taken."""
+        return self.table_.tricks[position % self.round_.players]
+
+    def voids_of(self, position: int) -> int:
+        """Return the set of all cards in the suits that a player has shown out of."""
+        return self.table_.voids[position % self.round_.players]
+
+    def move(self, number: int) -> int:
+        """Return the card played as move `number`, counting from 0, or -1 if there is none."""
+        return int(self.table_.moves[number]) if 0 <= number < self.table_.cards_played else NO_CARD
+
+    def points(self, bid: int, tricks: int) -> float:
+        """Return what a bid and a number of tricks score this round; NaN if out of range."""
+        if 0 <= bid <= self.round_.cards and 0 <= tricks <= self.round_.cards:
+            return self.round_.points[bid, tricks] / POINT
+        return math.nan
+
+    def nearest_bid(self, tricks: float) -> int:
+        """Return the legal bid nearest to `tricks`; the lower of two that are as near."""
+        nearest, distance = -1, math.inf
+        for bid in range(self.round_.cards + 1):
+            if self.legal >> bid & 1 and abs(bid - tricks) < distance:
+                nearest, distance = bid, abs(bid - tricks)
+        return nearest
+
+    def random(self) -> float:
+        """Return a random number from 0 up to 1 that follows from the run's seed."""
+        return scale_to_fraction(next_draw(self.table_))
+
+    def random_below(self, limit: int) -> int:
+        """Return a random whole number from 0 to `limit` - 1 that follows from the run's seed."""
+        return scale_below(next_draw(self.table_), limit)
+
+
+class ViewType(types.Type):
+    """`View` to the compiler."""
+
+
+VIEW = ViewType("View")
+compile_struct(View, VIEW, (types.int64, types.int64, record_type(ROUND), record_type(TABLE)))
+
+
+@inline
+def next_draw(table: Record) -> int:
+    """Draw for the move in hand. Each move starts afresh, so no bot's draws shift another's."""
+    table.draws += 1
+    return draw(table.bots_stream, ((table.bids_made + table.cards_played) << 40) + table.draws)
+
+
+@inline
+def view_of(round: Record, deal: Record) -> View:
+    """Return what the player to move sees."""
+    hand = deal.hands[deal.table.turn]
+    return View(hand, legal_moves(round, deal.table, hand), round, deal.table)

@@ -1,0 +1,1 @@
+"""Internal: statistics, advice, charts and the report."""

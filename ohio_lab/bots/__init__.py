@@ -1,0 +1,1 @@
+"""Internal: strategies, and the means to write one."""

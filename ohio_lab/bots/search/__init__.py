@@ -1,0 +1,1 @@
+"""Internal: the search behind `master` and advice."""

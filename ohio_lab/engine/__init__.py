@@ -1,0 +1,1 @@
+"""Internal: batch loops, threads, tallies, records and a run's folder."""

@@ -1,0 +1,1 @@
+"""Internal: self-play for the learned bots."""

@@ -1,0 +1,47 @@
+"""The rounds that the shipped `expert` learns from: Ohio most, and every house rule some."""
+
+import numpy as np
+
+from ohio_lab.core.cards import DECK_SIZE
+from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.scoring import SYSTEMS
+from ohio_lab.games.presets import PRESETS, rules
+
+ROUNDS = 3000
+DEFAULT_SHARE, PRESET_SHARE = 0.35, 0.25
+
+
+def _house_round(random: np.random.Generator) -> Rules:
+    players = int(random.choice([3, 4, 5, 6, 7], p=[0.22, 0.36, 0.16, 0.13, 0.13]))
+    simultaneous = random.random() < 0.15
+    scoring: dict = {"system": random.choice(list(SYSTEMS))}
+    if random.random() < 0.25:
+        scoring |= {
+            "made": random.choice([1, 3, 10, 30]),
+            "per_trick": random.choice([-1, 0, 1, 2]),
+        }
+    return rules(
+        players=players,
+        schedule=[random.integers(1, DECK_SIZE // players + 1)],
+        trump=random.choice(["turned", "random", "none"], p=[0.5, 0.25, 0.25]),
+        hook=bool(not simultaneous and random.random() < 0.4),
+        bidding="simultaneous" if simultaneous else "in-turn",
+        first_lead="dealer" if random.random() < 0.2 else "after-dealer",
+        must_trump=bool(random.random() < 0.2),
+        scoring=scoring,
+        nil_bonus=random.choice([5, 20, 30, 50, 100]) if random.random() < 0.3 else None,
+        nil_rounds="all",
+    )
+
+
+def mixed_rounds(random: np.random.Generator) -> np.recarray:
+    """Return rounds to draw from evenly."""
+    default = [rules()]
+    presets = [rules(name, players=players) for name in PRESETS for players in range(3, 8)]
+    rounds = []
+    for games, share in ((default, DEFAULT_SHARE), (presets, PRESET_SHARE)):
+        pool = np.concatenate([rounds_of(game) for game in games])
+        rounds.append(np.resize(pool, int(share * ROUNDS)))
+    rest = ROUNDS - sum(map(len, rounds))
+    rounds += [rounds_of(_house_round(random)) for _ in range(rest)]
+    return np.concatenate(rounds).view(np.recarray)

@@ -1,0 +1,200 @@
+"""Self-play that turns deals into lessons.
+
+One seat of each deal is the learner. At each of its decisions, its options are played out on the
+same hidden cards, so the differences between them carry little luck.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ohio_lab.bots.learned import expert, features
+from ohio_lab.bots.learned.network import SHAPES
+from ohio_lab.bots.learned.rollout import try_move
+from ohio_lab.core.bits import count, first_bit, nth_bit
+from ohio_lab.core.cards import DECK, DECK_SIZE, NO_CARD, suit_cards
+from ohio_lab.core.jit import Record, inline, jit, kernel, records
+from ohio_lab.core.streams import (
+    BOTS_STREAM,
+    CARDS_STREAM,
+    deal_stream,
+    draw,
+    scale_below,
+    scale_to_fraction,
+)
+from ohio_lab.core.vectors import store
+from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over, score
+from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
+from ohio_lab.games.ohio.view import View, view_of
+
+FREAK_SHARE = 0.08  # of learners' hands: self-play alone almost never deals long, solid suits
+STRAY_SHARE = 0.1  # of learners' bids: search and hooks ask how to play for an unlikely bid
+BIDS_TRIED = 4
+MAX_EMPHASIS = 3.0
+
+
+class Lessons(NamedTuple):
+    """Decisions, each with a run of options, and what came of each option."""
+
+    suits: np.ndarray
+    states: np.ndarray
+    sizes: np.ndarray  # the number of options in each decision
+    options: np.ndarray
+    outcomes: np.ndarray  # for a card, its reward; for a bid, the bid, tricks and hand size
+    filled: np.ndarray  # how many decisions, and how many options
+
+
+def empty_lessons(network: str, decisions: int, options: int) -> Lessons:
+    shape = SHAPES[network]
+    return Lessons(
+        np.empty((decisions, 4, shape.suit[0]), np.int16),
+        np.empty((decisions, shape.state[0] - shape.suit[1]), np.int16),
+        np.empty(decisions, np.int64),
+        np.empty((options, shape.option[0]), np.int16),
+        np.empty((options, 3), np.float32),
+        np.zeros(2, np.int64),
+    )
+
+
+def play_episodes(
+    brain: np.recarray, rounds: np.recarray, seed: int, first: int, episodes: int
+) -> dict[str, Lessons]:
+    """Play `episodes` deals under rounds drawn from `rounds`, and return each network's lessons."""
+    lessons = {
+        "card": empty_lessons("card", episodes * MAX_CARDS, episodes * MAX_CARDS**2 // 2),
+        "bid": empty_lessons("bid", episodes, episodes * BIDS_TRIED),
+    }
+    _play_episodes(brain, rounds, records(DEAL, 2), seed, first, episodes, *lessons.values())
+    return lessons
+
+
+@jit
+def _freak_hand(round: Record, available: int, trumps: int, stream: int) -> int:
+    """Draw a hand that leans to one or two suits, and to high or low cards."""
+    first = trumps if trumps and draw(stream, 0) % 3 else suit_cards(draw(stream, 1) % 4)
+    suits = first | (suit_cards(draw(stream, 2) % 4) if draw(stream, 3) % 2 else 0)
+    suit_lean, rank_lean = scale_below(draw(stream, 4), 12), scale_below(draw(stream, 5), 12)
+    rank_lean, high = rank_lean * rank_lean // 6, draw(stream, 6) % 5 != 0
+    hand, place = 0, 7
+    for _ in range(round.cards):
+        pool = available & ~hand
+        if pool & suits and scale_below(draw(stream, place), 10) < suit_lean:
+            pool &= suits
+        card = nth_bit(pool, scale_below(draw(stream, place + 1), count(pool)))
+        for retry in range(rank_lean):
+            other = nth_bit(pool, scale_below(draw(stream, place + 2 + retry), count(pool)))
+            card = other if ((other & 15) > (card & 15)) == high else card
+        hand |= 1 << card
+        place += DECK_SIZE
+    return hand
+
+
+@jit
+def _deal_freak(round: Record, deal: Record, learner: int, stream: int) -> None:
+    """Redeal with a freak hand for the learner. The others' hands are fair, given that one."""
+    stock = DECK if deal.table.turned == NO_CARD else DECK & ~(1 << deal.table.turned)
+    deal.hands[learner] = _freak_hand(round, stock, deal.table.trumps, draw(stream, 0))
+    stock &= ~deal.hands[learner]
+    for position in range(round.players):
+        if position != learner:
+            deal.hands[position] = 0
+            for _ in range(round.cards):
+                bit = 1 << nth_bit(stock, scale_below(draw(stream, count(stock)), count(stock)))
+                deal.hands[position] |= bit
+                stock ^= bit
+
+
+@inline
+def _keep_decision(lessons: Lessons, view: View, survey: expert.Survey, size: int) -> None:
+    for suit in range(4):
+        store(lessons.suits[lessons.filled[0], suit], expert.suit_inputs(view, survey, suit))
+    lessons.sizes[lessons.filled[0]] = size
+    lessons.filled[0] += 1
+    lessons.filled[1] += size
+
+
+@jit
+def _study_bids(brain: Record, round: Record, deal: Record, trial: Record, lessons: Lessons) -> int:
+    """Try the best bids and a random one, and return the bid to go on with."""
+    view = view_of(round, deal)
+    survey, untried = expert.survey_of(view), view.legal
+    size, chosen = min(BIDS_TRIED, count(untried)), -1
+    stray = view.random_below(size) if view.random() < STRAY_SHARE else 0
+    for number in range(size):
+        bid = nth_bit(untried, view.random_below(count(untried)))
+        if number < BIDS_TRIED - 1:
+            bid = expert.rate_bids(brain, view, untried, bid)[0]
+        untried ^= 1 << bid
+        chosen = bid if number == stray else chosen
+        try_move(brain, round, deal, trial, bid, True)
+        row = lessons.filled[1] + number
+        store(lessons.options[row], expert.bid_inputs(view, survey, bid))
+        lessons.outcomes[row, 0] = bid
+        lessons.outcomes[row, 1] = trial.table.tricks[view.position]
+        lessons.outcomes[row, 2] = round.cards
+    store(lessons.states[lessons.filled[0]], expert.bid_state_inputs(view, survey))
+    _keep_decision(lessons, view, survey, size)
+    return chosen
+
+
+@jit
+def _study_cards(
+    brain: Record, round: Record, deal: Record, trial: Record, lessons: Lessons, known: float
+) -> tuple[int, float]:
+    """Try every card. Return the usual one and its score, which `known` gives if it is a number."""
+    view = view_of(round, deal)
+    options, usual = expert.options_of(view), expert.best_move(brain, view)
+    if count(options) == 1:
+        return usual, known
+    survey, size, start = expert.survey_of(view), count(options), lessons.filled[1]
+    stake = features.stake_of(view, view.bid)
+    informative = False
+    for row in range(start, start + size):
+        card = first_bit(options)
+        options &= options - 1
+        points = known
+        if card != usual or np.isnan(known):
+            try_move(brain, round, deal, trial, card, False)
+            points = score(round, trial.table, view.position)
+        known = points if card == usual else known
+        store(lessons.options[row], expert.card_inputs(view, survey, card))
+        lessons.outcomes[row, 0] = points / stake
+        lessons.outcomes[row, 1] = min((stake / features.stake_of(view, 1)) ** 0.5, MAX_EMPHASIS)
+        informative |= lessons.outcomes[row, 0] != lessons.outcomes[start, 0]
+    if informative:
+        store(lessons.states[lessons.filled[0]], expert.card_state_inputs(view, survey))
+        _keep_decision(lessons, view, survey, size)
+    return usual, known
+
+
+@kernel
+def _play_episodes(
+    brains: np.ndarray,
+    rounds: np.ndarray,
+    deals: np.ndarray,
+    seed: int,
+    first: int,
+    episodes: int,
+    card_lessons: Lessons,
+    bid_lessons: Lessons,
+) -> None:
+    brain, deal, trial = brains[0], deals[0], deals[1]
+    for episode in range(first, first + episodes):
+        choices = deal_stream(seed, episode, 1, CARDS_STREAM)
+        round = rounds[scale_below(draw(choices, 0), len(rounds))]
+        learner = scale_below(draw(choices, 1), round.players)
+        cards_stream = deal_stream(seed, episode, 0, CARDS_STREAM)
+        deal_cards(round, deal, cards_stream, deal_stream(seed, episode, 0, BOTS_STREAM))
+        if scale_to_fraction(draw(choices, 2)) < FREAK_SHARE:
+            _deal_freak(round, deal, learner, draw(choices, 3))
+
+        known = np.nan
+        while not is_over(deal.table):
+            view = view_of(round, deal)
+            if view.position != learner:
+                move = expert.best_move(brain, view)
+            elif view.bidding:
+                move = _study_bids(brain, round, deal, trial, bid_lessons)
+            else:
+                move, known = _study_cards(brain, round, deal, trial, card_lessons, known)
+            apply_move(round, deal, move)

@@ -1,0 +1,126 @@
+"""The networks in floating point: their losses, and the gradients of those."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ohio_lab.bots.learned.network import MISS_OUTPUTS, Shape
+from ohio_lab.core.vectors import ACTIVATION_ONE, MAX_ACTIVATION
+from ohio_lab.training.episodes import Lessons
+
+Layers = dict[str, np.ndarray]
+CEILING = np.float32(MAX_ACTIVATION / ACTIVATION_ONE)
+
+
+class Batch(NamedTuple):
+    suits: np.ndarray
+    states: np.ndarray
+    options: np.ndarray
+    outcomes: np.ndarray
+    starts: np.ndarray  # each decision's first option
+    owners: np.ndarray  # each option's decision
+
+
+# From a batch and the network's outputs to the mean loss and its gradient.
+Loss = Callable[[Batch, np.ndarray], tuple[float, np.ndarray]]
+
+
+def as_batch(lessons: Lessons) -> Batch:
+    decisions, options = lessons.filled
+    sizes, scale = lessons.sizes[:decisions], np.float32(1 / ACTIVATION_ONE)
+    return Batch(
+        lessons.suits[:decisions].swapaxes(0, 1).reshape(4 * decisions, -1) * scale,
+        lessons.states[:decisions] * scale,
+        lessons.options[:options] * scale,
+        lessons.outcomes[:options],
+        np.cumsum(sizes) - sizes,
+        np.repeat(np.arange(decisions), sizes),
+    )
+
+
+def fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
+    layers = {}
+    for name, (inputs, outputs) in shape._asdict().items():
+        spread = (0.1 if name == "output" else 1) / inputs**0.5
+        layers[name] = random.normal(0, spread, (inputs + 1, outputs)).astype(np.float32)
+        layers[name][-1] = 0
+    return layers
+
+
+def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:
+    """Run `bots.learned.network` forward and backward."""
+    inputs: Layers = {}
+    found: Layers = {}
+
+    def forward(name: str, values: np.ndarray) -> np.ndarray:
+        inputs[name] = values
+        sums = values @ layers[name][:-1]
+        sums += layers[name][-1]
+        return sums
+
+    def relu(sums: np.ndarray) -> np.ndarray:
+        return np.clip(sums, np.float32(0), CEILING, out=sums)
+
+    def note(name: str, slope: np.ndarray) -> None:
+        found[name] = np.vstack([inputs[name].T @ slope, np.ones(len(slope), slope.dtype) @ slope])
+
+    def backward(name: str, slope: np.ndarray) -> np.ndarray:
+        """Note a layer's gradient, and pass the slope back through the relu that feeds it."""
+        note(name, slope)
+        earlier = slope @ layers[name][:-1].T
+        earlier *= inputs[name] > 0
+        return earlier
+
+    decisions, state_width = batch.states.shape
+    suits = relu(forward("suit", batch.suits)).reshape(4, decisions, -1)
+    state = relu(forward("state", np.hstack([batch.states, suits.sum(axis=0)])))
+    hidden = forward("option", batch.options)
+    hidden += forward("context", state)[batch.owners]
+    value, slope = loss(batch, forward("output", relu(forward("judge", relu(hidden)))))
+
+    slope = backward("judge", backward("output", slope))
+    note("option", slope)
+    by_decision = csr_array(
+        (np.ones(len(slope), slope.dtype), np.arange(len(slope)), [*batch.starts, len(slope)])
+    )
+    slope = backward("context", by_decision @ slope)
+    note("state", slope)
+    slope = (slope @ layers["state"][state_width:-1].T) * (suits > 0)
+    note("suit", slope.reshape(4 * decisions, -1))
+    return value, found
+
+
+def card_loss(temperature: float) -> Loss:
+    """Lose the reward expected of a softmax choice among the cards, less a bonus for its entropy."""
+
+    def loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
+        def total(values: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(values, batch.starts)[batch.owners]
+
+        logits = outputs[:, 0] - np.maximum.reduceat(outputs[:, 0], batch.starts)[batch.owners]
+        log_chance = logits - np.log(total(np.exp(logits)))
+        chance = np.exp(np.maximum(log_chance, -30))  # smaller numbers are denormal, and slow
+        reward, emphasis = batch.outcomes[:, 0], batch.outcomes[:, 1] / len(batch.starts)
+        gain = reward - temperature * log_chance
+        slope = np.zeros_like(outputs)
+        slope[:, 0] = emphasis * chance * (total(chance * gain) - gain)
+        return -float((emphasis * chance * gain).sum()), slope
+
+    return loss
+
+
+def bid_loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
+    """Lose the log-likelihood of the tricks that each bid brought."""
+    bids, tricks, cards = batch.outcomes.astype(np.int8).T
+    possible = (np.arange(MISS_OUTPUTS, dtype=np.int8) + bids[:, None]) & (MISS_OUTPUTS - 1)
+    possible = possible <= cards[:, None]
+    logits = np.where(possible, outputs, np.float32(-np.inf))
+    logits -= logits.max(axis=1, keepdims=True)
+    chance = np.exp(np.maximum(logits, np.float32(-30)))
+    chance /= chance.sum(axis=1, keepdims=True)
+    happened = np.arange(len(bids)), (tricks - bids) % MISS_OUTPUTS
+    value = -float(np.log(chance[happened]).mean())
+    chance[happened] -= 1
+    return value, chance / np.float32(len(bids))

@@ -4,6 +4,7 @@ Vectors are values, so a network needs no scratch memory. The code names no proc
 the widest multiply-add that the machine has. Integer sums give the same answer on every machine.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
 SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
 MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
+RUNNING_TOTALS = 4
 
 Vector = Any
 I16, I32 = ir.IntType(16), ir.IntType(32)
@@ -46,9 +48,16 @@ def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
     return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
 
 
+def _keep_in_memory(builder: Any, pointer: Any) -> None:
+    """Stop LLVM from trading cheap stores and loads for long chains of lane shuffles."""
+    barrier = ir.FunctionType(ir.VoidType(), [pointer.type])
+    builder.asm(barrier, "", "r,~{memory}", [pointer], side_effect=True)
+
+
 def _spill(builder: Any, vector: Any, item: Any) -> Any:
     slot = cgutils.alloca_once(builder, vector.type)
     builder.store(vector, slot)
+    _keep_in_memory(builder, slot)
     return builder.bitcast(slot, item.as_pointer())
 
 
@@ -74,16 +83,18 @@ def vector(_: Any, features: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         kind = ir.VectorType(I16, len(features))
         start = builder.bitcast(slot := cgutils.alloca_once(builder, kind), I16.as_pointer())
+        units = []
         for place, feature in enumerate(features):
             value = builder.extract_value(args[0], place)
             if isinstance(feature, types.Float):
                 value = builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
+                units.append(1)
             else:
-                unit = ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4)
-                value = builder.mul(context.cast(builder, value, feature, types.int16), I16(unit))
-            # Atomic, or LLVM trades these cheap stores for a long chain of lane inserts.
-            builder.store_atomic(value, builder.gep(start, [I32(place)]), "unordered", 2)
-        return builder.load(slot)
+                value = context.cast(builder, value, feature, types.int16)
+                units.append(ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4))
+            builder.store(value, builder.gep(start, [I32(place)]))
+        _keep_in_memory(builder, start)
+        return builder.mul(builder.load(slot), kind(units))
 
     return VectorType(16, len(features))(features), emit
 
@@ -108,40 +119,47 @@ def add(_: Any, left: Any, right: Any) -> Any:
     return left(left, left), lambda _, builder, __, args: builder.add(*args)
 
 
+def _multiply_pairs(builder: Any, weights: Any, pair: Any) -> Any:
+    """Spell out the pattern that LLVM turns into one multiply-add of adjacent lanes."""
+    wide = ir.VectorType(I32, 2 * LANES)
+    product = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
+    even, odd = (_pick(builder, product, product, range(i, 2 * LANES, 2)) for i in (0, 1))
+    return builder.add(even, odd)
+
+
 @intrinsic
 def dense(_: Any, layer: Any, inputs: Any) -> Any:
     """Return the sums of a `layer_dtype` record for the activations `inputs`."""
     pairs, outputs, _ = layer.typeof("weights").shape
-    if inputs.length != 2 * pairs:
+    # A narrow layer keeps several running totals, so that no addition waits for the last one.
+    ways = max(1, RUNNING_TOTALS * LANES // outputs)
+    if inputs.length != 2 * pairs or pairs % ways:
         raise TypeError(f"a layer of {2 * pairs} inputs was given {inputs.length}")
     sums, halves = ir.VectorType(I32, LANES), ir.VectorType(I16, 2 * LANES)
-    products = ir.VectorType(I32, 2 * LANES)
+    blocks, index = range(0, 4 * outputs, 4 * LANES), cgutils.intp_t
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
         weights = builder.gep(memory, [I32(layer.offset("weights"))])
         input_pairs = _spill(builder, args[1], I32)
-        blocks = range(0, 4 * outputs, 4 * LANES)
-        totals = [
-            cgutils.alloca_once_value(builder, _read(builder, memory, I32(block), sums))
-            for block in blocks
-        ]
-        with cgutils.for_range(builder, cgutils.intp_t(pairs)) as loop:
-            pair = builder.insert_element(
-                sums(None), _read(builder, input_pairs, loop.index, I32), I32(0)
+        totals = {
+            (way, block): cgutils.alloca_once_value(
+                builder, sums(None) if way else _read(builder, memory, I32(block), sums)
             )
-            spread = builder.bitcast(_pick(builder, pair, pair, [0] * LANES), halves)
-            row = builder.gep(weights, [builder.mul(loop.index, cgutils.intp_t(4 * outputs))])
-            for block, total in zip(blocks, totals, strict=True):
-                product = builder.mul(
-                    builder.sext(_read(builder, row, I32(block), halves), products),
-                    builder.sext(spread, products),
-                )
-                even, odd = (
-                    _pick(builder, product, product, range(i, 2 * LANES, 2)) for i in (0, 1)
-                )
-                builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
-        return _join(builder, [builder.load(total) for total in totals])
+            for way in range(ways)
+            for block in blocks
+        }
+        with cgutils.for_range(builder, index(pairs // ways)) as loop:
+            for (way, block), total in totals.items():
+                place = builder.add(builder.mul(loop.index, index(ways)), index(way))
+                pair = _read(builder, input_pairs, place, I32)
+                pair = builder.insert_element(sums(None), pair, I32(0))
+                pair = builder.bitcast(_pick(builder, pair, pair, [0] * LANES), halves)
+                row = builder.gep(weights, [builder.mul(place, index(4 * outputs))])
+                more = _multiply_pairs(builder, _read(builder, row, I32(block), halves), pair)
+                builder.store(builder.add(builder.load(total), more), total)
+        parts = [[builder.load(totals[way, block]) for way in range(ways)] for block in blocks]
+        return _join(builder, [reduce(builder.add, part) for part in parts])
 
     return VectorType(32, outputs)(layer, inputs), emit
 

@@ -34,8 +34,9 @@ def _house_round(random: np.random.Generator) -> Rules:
     )
 
 
-def mixed_rounds(random: np.random.Generator) -> np.recarray:
+def mixed_rounds(seed: int) -> np.recarray:
     """Return rounds to draw from evenly."""
+    random = np.random.default_rng([seed, 1])
     default = [rules()]
     presets = [rules(name, players=players) for name in PRESETS for players in range(3, 8)]
     rounds = []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ohio_lab.bots.learned.network import MISS_OUTPUTS, Shape
+from ohio_lab.bots.learned.network import MISS_OUTPUTS, SHAPES, Shape
+from ohio_lab.bots.learned.weights import Weights
 from ohio_lab.core.vectors import ACTIVATION_ONE, MAX_ACTIVATION
 from ohio_lab.training.episodes import Lessons
 
@@ -40,13 +41,18 @@ def as_batch(lessons: Lessons) -> Batch:
     )
 
 
-def fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
+def _fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
     layers = {}
     for name, (inputs, outputs) in shape._asdict().items():
         spread = (0.1 if name == "output" else 1) / inputs**0.5
         layers[name] = random.normal(0, spread, (inputs + 1, outputs)).astype(np.float32)
         layers[name][-1] = 0
     return layers
+
+
+def fresh_weights(seed: int) -> Weights:
+    random = np.random.default_rng([seed, 0])
+    return {network: _fresh_layers(shape, random) for network, shape in SHAPES.items()}
 
 
 def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:

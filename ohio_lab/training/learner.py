@@ -15,7 +15,7 @@ from ohio_lab.training.optimiser import Optimiser
 DEALS_A_STEP = 512
 STEPS_AHEAD = 8  # self-play runs this far ahead of learning, whatever the number of threads
 WARM_UP_STEPS = 30
-FRESH_RATE, TUNING_RATE = 3e-3, 3e-4
+FRESH_RATE, TUNING_RATE = 2e-3, 3e-4
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.05, 0.015
 
 

@@ -4,9 +4,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
-from ohio_lab.core.jit import OPTIONS, inline
+from ohio_lab.core.jit import OPTIONS
 
 
 def count(cards: int) -> int:
@@ -43,15 +45,27 @@ _compile_as(
 )
 
 
-@inline
 def nth_bit(bits: int, n: int) -> int:
     """Return the place of the set bit that has `n` set bits below it."""
-    # A fixed run of steps has no branch to mispredict, and most sets are small.
-    for step in range(7):
-        bits &= bits - (step < n)
-    for _ in range(7, n):
+    for _ in range(n):
         bits &= bits - 1
     return first_bit(bits)
+
+
+@intrinsic
+def _deposit(_: Any, source: Any, mask: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 2)
+        pdep = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return builder.call(pdep, args)
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@overload(nth_bit, strict=False, jit_options={**OPTIONS, "forceinline": True})
+def _compile_nth_bit(bits: Any, n: Any) -> Any:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return (lambda bits, n: first_bit(_deposit(1 << n, bits))) if "+bmi2" in features else nth_bit
 
 
 def members(bits: int) -> list[int]:

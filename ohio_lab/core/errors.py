@@ -38,3 +38,11 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     raise InputError(
         f"{name} must be a whole number from {least:,} to {most:,}, not {brief(value)}."
     )
+
+
+def finite_number(name: str, value: object, limit: float = 1e300) -> float:
+    """Return `value` as a float no further than `limit` from zero."""
+    if not isinstance(value, Real) or not -limit <= value <= limit:  # type: ignore[operator]
+        within = f" from -{limit:,} to {limit:,}" if limit < 1e300 else ""
+        raise InputError(f"{name} must be a number{within}, not {brief(value)}.")
+    return float(value)

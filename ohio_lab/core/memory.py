@@ -51,3 +51,20 @@ def copy_record(_: Any, target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return (types.none(target, source), emit) if target == source else None
+
+
+def record_maker(dtype: Any) -> Any:
+    """Return a compiled function that makes a zeroed record, which ends with its caller."""
+    record = record_type(dtype)
+
+    @intrinsic
+    def on_stack(_: Any) -> Any:
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            slot = cgutils.alloca_once(builder, context.get_data_type(record))
+            slot.align = 64
+            cgutils.memset(builder, slot, cgutils.intp_t(record.size), 0)
+            return slot
+
+        return record(), emit
+
+    return on_stack

@@ -1,1 +1,1 @@
-"""Internal: batch loops, threads, tallies, records and a run's folder."""
+"""Internal: playing batches of games, counting what happens, and storing it."""

@@ -7,19 +7,17 @@ import numpy as np
 
 from ohio_lab.bots.learned import features
 from ohio_lab.bots.learned.features import Holding, Outlook
-from ohio_lab.bots.learned.network import BRAIN, MISS_OUTPUTS, judge_option, read_state, read_suit
+from ohio_lab.bots.learned.network import MISS_OUTPUTS, judge_option, read_state, read_suit
+from ohio_lab.bots.learned.settings import settings_at
 from ohio_lab.bots.reading import distinct_cards, sensible_bids
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.jit import Record, inline, jit, kernel
-from ohio_lab.core.memory import record_reader
 from ohio_lab.core.vectors import SUM_ONE, Vector, add, blank, lane
 from ohio_lab.games.ohio.view import View
 
 # A table, so that no machine's exp function can tip a bid.
 ODDS_STEPS = 64
 ODDS = np.array([round(2**30 * math.exp(-step / ODDS_STEPS)) for step in range(1024)], np.int32)
-
-brain_at = record_reader(BRAIN)
 
 
 class Survey(NamedTuple):
@@ -171,6 +169,30 @@ def best_move(brain: Record, view: View) -> int:
     return first if count(options) == 1 else rate(brain, view, options, first)[0]
 
 
+@jit
+def likeliest_bid(brain: Record, view: View, bids: int) -> tuple[int, float]:
+    """Return the one of the set `bids` that is most often made, and its chance."""
+    survey = survey_of(view)
+    context = bid_context(brain, view, survey)
+    best, best_chance = -1, -1.0
+    while bids:
+        bid = first_bit(bids)
+        bids &= bids - 1
+        outputs = forecast(brain, view, survey, context, bid)
+        peak, total = peak_of(view, outputs, bid), 0
+        for tricks in range(view.cards + 1):
+            total += odds_of(outputs, peak, bid, tricks)
+        chance = odds_of(outputs, peak, bid, bid) / total
+        if chance > best_chance:
+            best, best_chance = bid, chance
+    return best, best_chance
+
+
 @kernel
-def move(view: View, settings: int) -> int:
-    return best_move(brain_at(settings), view)
+def move(view: View, address: int) -> int:
+    settings = settings_at(address)
+    if view.bidding and settings.likeliest:
+        choice = likeliest_bid(settings.brain, view, sensible_bids(view))[0]
+    else:
+        choice = best_move(settings.brain, view)
+    return view.nearest_bid(choice + settings.shade) if view.bidding and settings.shade else choice

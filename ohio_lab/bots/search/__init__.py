@@ -1,1 +1,1 @@
-"""Internal: the search behind `master` and advice."""
+"""Internal: search over the ways in which the hidden cards may lie."""

@@ -80,11 +80,11 @@ def next_position(round: Record, position: int) -> int:
 
 
 @inline
-def legal_bids(round: Record, table: Record) -> int:
-    """Return the bids open to the player to move, as a bit set."""
+def bids_open(round: Record, position: int, total_bid: int) -> int:
+    """Return the bids open to a player after bids that add up to `total_bid`, as a bit set."""
     bids = (2 << round.cards) - 1
-    if round.hook and table.turn == round.players - 1 and table.total_bid <= round.cards:
-        bids &= ~(1 << (round.cards - table.total_bid))
+    if round.hook and position == round.players - 1 and total_bid <= round.cards:
+        bids &= ~(1 << (round.cards - total_bid))
     return bids
 
 
@@ -102,7 +102,7 @@ def legal_cards(round: Record, table: Record, hand: int) -> int:
 @inline
 def legal_moves(round: Record, table: Record, hand: int) -> int:
     if is_bidding(round, table):
-        return legal_bids(round, table)
+        return bids_open(round, table.turn, table.total_bid)
     return legal_cards(round, table, hand)
 
 

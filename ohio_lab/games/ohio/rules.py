@@ -154,7 +154,16 @@ def single_round(rules: Rules, cards: int, no_trump: bool | None = None) -> Rule
     trump = rules._trump_in(index, cards)
     if no_trump is not None and no_trump != (trump == "none"):
         trump = "none" if no_trump else "random"
+    return _alone(rules, index, cards, trump)
 
+
+def round_alone(rules: Rules, index: int) -> Rules:
+    """Return one round of a game as a game of its own."""
+    cards = rules.hand_sizes[index]
+    return _alone(rules, index, cards, rules._trump_in(index, cards))
+
+
+def _alone(rules: Rules, index: int, cards: int, trump: str) -> Rules:
     scoring = rules.scoring
     if not isinstance(scoring, Formula):
         scoring = Tabulated(_function_name(scoring), (tabulate(scoring, cards, index + 1),))

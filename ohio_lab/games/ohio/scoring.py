@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
-from numbers import Real
 from typing import Any
 
-from ohio_lab.core.errors import InputError, brief
+from ohio_lab.core.errors import InputError, brief, finite_number
 from ohio_lab.core.text import choose
 
 MAX_POINTS = 10_000
@@ -95,11 +94,7 @@ def read_scoring(value: Any, inherited: ScoringFunction) -> ScoringFunction:
 
 def checked_points(name: str, value: Any) -> float:
     """Return a number of points that is within the limits."""
-    if not isinstance(value, Real) or not abs(float(value)) <= MAX_POINTS:
-        raise InputError(
-            f"{name} must be a number from -{MAX_POINTS:,} to {MAX_POINTS:,}, not {brief(value)}."
-        )
-    return float(value)
+    return finite_number(name, value, MAX_POINTS)
 
 
 def tabulate(scoring: ScoringFunction, cards: int, round: int) -> tuple[tuple[float, ...], ...]:

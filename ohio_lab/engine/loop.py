@@ -1,0 +1,90 @@
+"""The compiled loop that plays whole games."""
+
+import numpy as np
+
+from ohio_lab.bots.strategy import call_strategy
+from ohio_lab.core.jit import Record, inline, kernel
+from ohio_lab.core.memory import copy_record
+from ohio_lab.core.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
+from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over, score
+from ohio_lab.games.ohio.state import DEAL, MAX_PLAYERS, TABLE
+from ohio_lab.games.ohio.view import View, view_of
+
+# Where a bot's code and settings lie. Its salt sets its random draws apart from another bot's.
+SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")])
+
+# What one seat did in one deal.
+RESULT = np.dtype([("score", "i4"), ("position", "i1"), ("bid", "i1"), ("tricks", "i1")], True)
+
+# A whole deal, by position.
+LOG = np.dtype([("hands", "i8", (MAX_PLAYERS,)), ("table", TABLE)])
+
+# Where the loop is, so that a failure can be described.
+CURSOR = np.dtype([("deal", DEAL), ("game", "i8"), ("round", "i8"), ("move", "i8")])
+
+FINISHED, STOPPED, ILLEGAL = 0, 1, 2
+
+
+@inline
+def first_seat(game: int, round_index: int, players: int) -> int:
+    """Return the seat that bids first. It moves on each round, and starts one on each game."""
+    return (game + round_index) % players
+
+
+@inline
+def seat_at(first: int, position: int, players: int) -> int:
+    return first + position - (players if first + position >= players else 0)
+
+
+@inline
+def ask_seat(seat: Record, view: View) -> int:
+    code = seat.bidder if view.bidding else seat.player
+    return call_strategy(code[0], (view, code[1]))
+
+
+@inline
+def is_legal(view: View, move: int) -> bool:
+    return 0 <= move < 64 and view.legal >> move & 1 != 0
+
+
+@kernel
+def play_games(
+    seats: np.ndarray,
+    rounds: np.ndarray,
+    seed: int,
+    first_game: int,
+    results: np.ndarray,
+    logs: np.ndarray,
+    cursors: np.ndarray,
+    stop: np.ndarray,
+) -> int:
+    """Fill `results` by game, round and seat, and `logs` too unless it is empty."""
+    cursor, players = cursors[0], len(seats)
+    deal = cursor.deal
+    for index in range(len(results)):
+        game = cursor.game = first_game + index
+        for round_index in range(len(rounds)):
+            cursor.round = round_index
+            round, first = rounds[round_index], first_seat(game, round_index, players)
+            bots_stream = deal_stream(seed, game, round_index, BOTS_STREAM)
+            deal_cards(round, deal, deal_stream(seed, game, round_index, CARDS_STREAM), bots_stream)
+            for position in range(players if len(logs) else 0):
+                logs[index, round_index].hands[position] = deal.hands[position]
+
+            while not is_over(deal.table):
+                view, seat = view_of(round, deal), seats[seat_at(first, deal.table.turn, players)]
+                deal.table.bots_stream = bots_stream ^ seat.salt
+                cursor.move = ask_seat(seat, view)
+                if not is_legal(view, cursor.move):
+                    return ILLEGAL
+                if stop[0]:
+                    return STOPPED
+                apply_move(round, deal, cursor.move)
+
+            for position in range(players):
+                result = results[index, round_index, seat_at(first, position, players)]
+                result.position, result.score = position, score(round, deal.table, position)
+                result.bid, result.tricks = deal.table.bids[position], deal.table.tricks[position]
+            if len(logs):
+                copy_record(logs[index, round_index].table, deal.table)
+    return FINISHED

@@ -1,1 +1,1 @@
-"""Internal: statistics, advice, charts and the report."""
+"""Internal: statistics, comparisons, advice, charts and the report."""

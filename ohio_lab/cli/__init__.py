@@ -1,1 +1,1 @@
-"""Internal: one thin file a command. The commands and their flags are public."""
+"""Internal: the `ohio-lab` command. Each file imports late, so that `--help` is quick."""

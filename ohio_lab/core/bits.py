@@ -70,4 +70,8 @@ def _compile_nth_bit(bits: Any, n: Any) -> Any:
 
 def members(bits: int) -> list[int]:
     """List a set's members, lowest first."""
-    return [place for place in range(int(bits).bit_length()) if bits >> place & 1]
+    found, rest = [], int(bits)
+    while rest:
+        found.append((rest & -rest).bit_length() - 1)
+        rest &= rest - 1
+    return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -46,3 +47,10 @@ def finite_number(name: str, value: object, limit: float = 1e300) -> float:
         within = f" from -{limit:,} to {limit:,}" if limit < 1e300 else ""
         raise InputError(f"{name} must be a number{within}, not {brief(value)}.")
     return float(value)
+
+
+def first_problem(error: Any) -> str:
+    """Put a pydantic `ValidationError` in one line."""
+    problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"]))
+    return f"{where}: {problem['msg']}" if where else problem["msg"]

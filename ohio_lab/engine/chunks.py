@@ -6,15 +6,17 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from ohio_lab.core.errors import whole_number
-from ohio_lab.core.progress import wait_for_compiler
+from ohio_lab.core.progress import progress_bar, wait_for_compiler
+from ohio_lab.engine.seating import Chunk, Seating
 
-Outcome = TypeVar("Outcome")
-Work = Callable[[range, np.ndarray], Outcome]  # from game numbers and a flag that says to stop
+Played = TypeVar("Played")
+Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag that says to stop
 
 MAX_GAMES, MAX_THREADS = 10**11, 1024
 CHUNK_SECONDS = 0.05
@@ -32,16 +34,16 @@ def checked_threads(threads: int | None) -> int:
 
 
 @contextmanager
-def in_chunks(work: Work[Outcome], games: range, threads: int) -> Iterator[Iterator[Outcome]]:
+def in_chunks(work: Work[Played], games: range, threads: int) -> Iterator[Iterator[Played]]:
     """Compile `work`, and give its outcomes in order of game. Leaving the block stops the rest."""
     stop, pool = np.zeros(1, np.int64), ThreadPoolExecutor(threads)
 
-    def timed(chunk: range) -> tuple[Outcome, float]:
+    def timed(chunk: range) -> tuple[Played, float]:
         start = time.perf_counter()
         return work(chunk, stop), (time.perf_counter() - start) / len(chunk)
 
-    def outcomes() -> Iterator[Outcome]:
-        running: deque[Future[tuple[Outcome, float]]] = deque()
+    def outcomes() -> Iterator[Played]:
+        running: deque[Future[tuple[Played, float]]] = deque()
         # With one thread the caller takes turns with it, so that only one core is ever busy.
         remaining, size, ahead = games, 1, 1 if threads == 1 else 3 * threads
         while remaining or running:
@@ -59,3 +61,25 @@ def in_chunks(work: Work[Outcome], games: range, threads: int) -> Iterator[Itera
     finally:
         stop[0] = 1
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def threads_for(threads: int | None, *seatings: Seating) -> int:
+    """Plain Python gains nothing from threads, and a bot with a memory needs its games in order."""
+    wanted = checked_threads(threads)
+    return 1 if any(seating.has_plain_python for seating in seatings) else wanted
+
+
+def play_all(
+    seating: Seating, games: int, logged: bool = False, threads: int | None = None
+) -> Chunk:
+    """Play games into memory."""
+    work, played = partial(seating.play, logged=logged), []
+    with (
+        in_chunks(work, range(games), threads_for(threads, seating)) as chunks,
+        progress_bar(games, "games") as report,
+    ):
+        for chunk in chunks:
+            played.append(chunk)
+            report(chunk.first_game + len(chunk.results))
+    _, results, logs = zip(*played, strict=True)
+    return Chunk(0, np.concatenate(results), np.concatenate(logs))

@@ -7,7 +7,7 @@ from typing import Any
 
 from ohio_lab.core.errors import InputError, brief
 from ohio_lab.core.text import choose, plain, read_text
-from ohio_lab.games.ohio.rules import Rules, with_options
+from ohio_lab.games.ohio.rules import Rules, single_round, with_options
 
 RULES_FORMAT = 1
 MAX_FILE_BYTES = 100_000
@@ -43,6 +43,11 @@ def rules(base: RulesSource = "ohio", /, **options: Any) -> Rules:
     if plain(base) not in PRESETS and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
         return rules(_read_file(path.expanduser()), **options)
     return with_options(_preset(base), options)
+
+
+def game_rules(source: RulesSource, cards: int | None) -> Rules:
+    """Return the rules of a whole game, or with `cards` of one round of that size."""
+    return rules(source) if cards is None else single_round(rules(source), cards)
 
 
 def _preset(name: object) -> Rules:

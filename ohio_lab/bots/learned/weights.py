@@ -9,6 +9,7 @@ import numpy as np
 
 from ohio_lab.bots.learned.network import BRAIN, SHAPES
 from ohio_lab.core.errors import InputError
+from ohio_lab.core.files import replacing
 from ohio_lab.core.jit import records
 from ohio_lab.core.vectors import SUM_ONE, WEIGHT_ONE
 
@@ -43,10 +44,8 @@ def save_weights(weights: Weights, path: Path) -> None:
         for network, layers in weights.items()
         for layer, matrix in layers.items()
     }
-    unfinished = path.with_name(f".{path.name}.tmp")
-    with unfinished.open("wb") as file:
+    with replacing(path) as unfinished, unfinished.open("wb") as file:
         np.savez_compressed(file, format=WEIGHTS_FORMAT, **arrays)
-    unfinished.replace(path)
 
 
 def load_weights(path: str | os.PathLike[str]) -> Weights:

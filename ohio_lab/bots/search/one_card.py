@@ -9,12 +9,12 @@ import numpy as np
 
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.cards import DECK, NO_CARD, suit_of
-from ohio_lab.core.jit import Record, inline, jit
+from ohio_lab.core.jit import Record, inline, jit, kernel
 from ohio_lab.core.memory import record_maker
 from ohio_lab.core.tricks import beating
 from ohio_lab.games.ohio.play import bids_open
 from ohio_lab.games.ohio.state import MAX_PLAYERS, NO_BID
-from ohio_lab.games.ohio.view import View
+from ohio_lab.games.ohio.view import View, view_of
 
 # The weight of a group of 1, 2, ... seats that share one card, in inclusion and exclusion.
 CLASH_WEIGHTS = np.array([0, 1, -1, 2, -6, 24, -120])
@@ -69,7 +69,7 @@ def _chance(view: View, work: Record, position: int, card: int) -> float:
 
 
 @inline
-def expected_points(view: View, bid: int, chance: float) -> float:
+def _expected_points(view: View, bid: int, chance: float) -> float:
     return chance * view.points(bid, 1) + (1 - chance) * view.points(bid, 0)
 
 
@@ -77,7 +77,7 @@ def expected_points(view: View, bid: int, chance: float) -> float:
 def _bid_with(view: View, legal: int, chance: float) -> int:
     if count(legal) == 1:
         return first_bit(legal)
-    return int(expected_points(view, 1, chance) > expected_points(view, 0, chance))
+    return int(_expected_points(view, 1, chance) > _expected_points(view, 0, chance))
 
 
 @jit
@@ -123,3 +123,8 @@ def trick_chance(view: View) -> float:
 @inline
 def best_bid(view: View) -> int:
     return _bid_with(view, view.legal, trick_chance(view))
+
+
+@kernel
+def exact_chance(rounds: np.ndarray, deals: np.ndarray) -> float:
+    return trick_chance(view_of(rounds[0], deals[0]))

@@ -46,8 +46,12 @@ def read_schedule(value: Any) -> str | tuple[int, ...]:
     return tuple(_number("A hand size in the schedule", size, 1, DECK_SIZE) for size in sizes)
 
 
+def means_no_trump(value: Any) -> bool:
+    return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")
+
+
 def _read_one_trump(value: Any, *more: str) -> str:
-    if value is None or value is False or plain(value) in ("no-trump", "no-trumps", "nt"):
+    if means_no_trump(value):
         return "none"
     if (suit := find_suit(str(value))) is not None:
         return SUIT_NAMES[suit]

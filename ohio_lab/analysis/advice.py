@@ -1,0 +1,141 @@
+"""What should I bid, or play, here?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ohio_lab.analysis.display import Summarised, Summary, with_interval
+from ohio_lab.analysis.options import Option, best_option, weigh_options
+from ohio_lab.bots.builtin import MAX_SAMPLES
+from ohio_lab.bots.learned.settings import settings_for
+from ohio_lab.core.bits import first_bit
+from ohio_lab.core.cards import NO_CARD
+from ohio_lab.core.errors import InputError, brief, whole_number
+from ohio_lab.core.files import PathSource
+from ohio_lab.core.notation import SUIT_NAMES, Cards, code, show, show_cards
+from ohio_lab.core.streams import seed_or_fresh
+from ohio_lab.engine.positions import read_position
+from ohio_lab.games.ohio.view import View
+from ohio_lab.games.presets import RulesSource
+from ohio_lab.games.presets import rules as find_rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+SAMPLES, FEWEST_SAMPLES = 4_000, 40
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Advice(Summarised):
+    """`best` is a bid, or a card such as `"9H"`. `opponents` says what was assumed of them."""
+
+    best: int | str
+    opponents: str
+    seed: int
+    samples: int  # 0 if the answer is exact
+    _situation: str
+    _is_bid: bool
+    _options: list[Option]
+
+    def _move(self, option: Option, card_form: Any = code) -> Any:
+        return option.move if self._is_bid else card_form(option.move)
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [option._asdict() | {"move": self._move(option)} for option in self._options]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each legal move's chance of making the bid, expected score, and loss against the best."""
+        import pandas as pd
+
+        return pd.DataFrame(self._records())
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Chart each move's expected score."""
+        from ohio_lab.analysis.charts.choices import advice_chart
+
+        labels = [str(self._move(option, show)) for option in self._options]
+        return advice_chart(self.table, labels, self.best, self._situation, ax)
+
+    def _summary(self) -> Summary:
+        def shown(value: float, low: float, high: float, style: str) -> str:
+            return with_interval(value, low, high, style) if self.samples else f"{value:{style}}"
+
+        rows = [
+            [
+                str(self._move(option, show)),
+                shown(option.chance, option.chance_low, option.chance_high, ".1%"),
+                shown(option.expected_score, option.score_low, option.score_high, ".2f"),
+            ]
+            for option in self._options
+        ]
+        best = [self._move(option) for option in self._options].index(self.best)
+        method = f"{self.samples:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
+        return Summary(
+            f"{self._situation}. {'Bid' if self._is_bid else 'Play'} {rows[best][0]}.",
+            ["Bid" if self._is_bid else "Card", "Chance of making the bid", "Expected score"],
+            rows,
+            f"{method if self.samples else 'Exact'}. {self.opponents}",
+            best,
+        )
+
+
+def advise(
+    hand: Cards,
+    trump: str | None,
+    *,
+    bids: str | Iterable[int] = (),
+    moves: Cards = (),
+    rules: RulesSource = "ohio",
+    samples: int = SAMPLES,
+    weights: PathSource | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Advice:
+    """Weigh every legal bid or card for the player to move.
+
+    `hand` is what the player still holds. `trump` is the turned card, a suit, or `None`. `bids`
+    are those made so far, from the first bidder on, and `moves` the cards played so far, in order.
+    """
+    samples, seed = (
+        whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES),
+        seed_or_fresh(seed),
+    )
+    position = read_position(find_rules(rules), hand, trump, read_bids(bids), moves, 0)
+    view, settings = position.view, settings_for(weights)
+    options, used = weigh_options(position, settings, samples, seed, threads)
+    best = best_option(options)
+    player = "expert" if weights is None else f"expert with the weights {weights}"
+    opponents = (
+        f"Assumes that everyone, you included, plays on as {player} does."
+        if used
+        else "Assumes that each opponent bids for their own best expected score."
+    )
+    move = best if view.bidding else code(best)
+    return Advice(move, opponents, seed, used, _situation(view), bool(view.bidding), options)
+
+
+def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
+    """Read bids from a list, or as typed: `1,0`, `1 0` or `[1, nil]`."""
+    if not isinstance(bids, str):
+        return [] if bids is None else list(bids) if isinstance(bids, Iterable) else [bids]
+    if re.search(r"(^|[,;])\s*[,;]\s*\w", bids):
+        raise InputError(f"A bid is missing from {brief(bids)}.")
+    words = [word for word in re.split(r"[\s,;/\[\]()]+", bids.lower().replace("nil", "0")) if word]
+    return [int(word) if re.fullmatch("[0-9]{1,9}", word) else word for word in words]
+
+
+def _situation(view: View) -> str:
+    if view.turned != NO_CARD:
+        trump = f"{show(view.turned)} turned up"
+    else:
+        trump = f"{SUIT_NAMES[first_bit(view.trumps) >> 4]} trump" if view.trumps else "no trump"
+    if not view.bidding:
+        return f"{show_cards(view.hand)}, {trump}, bid {view.bid} and took {view.tricks} so far"
+    heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
+    after = f"after {', '.join(heard)}" if heard else "no bids heard"
+    return f"{show_cards(view.hand)}, {trump}, {after}"

@@ -1,0 +1,83 @@
+"""Duplicate play: a bot takes each seat of the same deals in turn, against a field of another."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ohio_lab.bots.bot import Bot
+from ohio_lab.core.errors import whole_number
+from ohio_lab.core.progress import progress_bar
+from ohio_lab.engine.chunks import in_chunks, threads_for
+from ohio_lab.engine.seating import Seating
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.ohio.state import POINT
+
+GAMES, MAX_GAMES = 2_000, 1_000_000
+MAX_ENTRIES = 100
+
+# What is measured of each game, as the mean over the seats taken.
+MEASURES = ("mean_score", "win_rate", "exact_rate", "nil_rate")
+SCORE = MEASURES.index("mean_score")
+
+
+class Entry(NamedTuple):
+    rules: Rules
+    bot: Bot
+    field: Bot
+    own_luck: bool = False  # whether the bot's random draws differ from those of other entries
+
+
+def checked_duplicate_games(games: object) -> int:
+    return whole_number("games", games, 1, MAX_GAMES)
+
+
+def _seatings(entry: Entry, seed: int) -> list[Seating]:
+    players = entry.rules.players
+    if entry.bot == entry.field and not entry.own_luck:
+        return [Seating(entry.rules, (entry.bot,) * players, seed)]  # one table has all its seats
+    return [
+        Seating(
+            entry.rules,
+            tuple(entry.bot if other == seat else entry.field for other in range(players)),
+            seed,
+            seat if entry.own_luck else None,
+        )
+        for seat in range(players)
+    ]
+
+
+def _measure(results: np.ndarray) -> np.ndarray:
+    """Return `MEASURES` by game and seat."""
+    totals = results["score"].sum(axis=1, dtype=np.int64)
+    is_top = totals == totals.max(axis=1, keepdims=True)
+    made, nils = results["bid"] == results["tricks"], results["bid"] == 0
+    wins = is_top / is_top.sum(axis=1, keepdims=True)
+    return np.stack([totals / POINT, wins, made.mean(axis=1), nils.mean(axis=1)], axis=-1)
+
+
+def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.ndarray:
+    entries = []
+    for seatings in tables:
+        measured = [_measure(seating.play(games, stop).results) for seating in seatings]
+        seats = range(seatings[0].rules.players)
+        entries.append(sum(measured[seat % len(measured)][:, seat] for seat in seats) / len(seats))
+    return np.stack(entries, axis=1)
+
+
+def play_duplicate(
+    entries: Sequence[Entry], games: range, seed: int, threads: int | None, progress: bool
+) -> np.ndarray:
+    """Return `MEASURES` by game and entry."""
+    tables = [_seatings(entry, seed) for entry in entries]
+    threads = threads_for(threads, *(seatings[0] for seatings in tables))
+    played, done = [], games.start
+    with (
+        in_chunks(partial(_play, tables), games, threads) as chunks,
+        progress_bar(games.stop, "games", progress) as report,
+    ):
+        for chunk in chunks:
+            played.append(chunk)
+            report(done := done + len(chunk))
+    return np.concatenate(played)

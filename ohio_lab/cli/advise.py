@@ -1,0 +1,44 @@
+"""`ohio-lab advise`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ohio_lab.cli import shared
+
+
+def advise(
+    hand: Annotated[list[str], Argument(help='The cards still held, such as "AS 10H 2C".')],
+    trump: Annotated[str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")],
+    bids: Annotated[
+        str, Option(metavar="1,0", help="The bids so far, from the first bidder on.")
+    ] = "",
+    moves: Annotated[str, Option(metavar="CARDS", help="The cards played so far, in order.")] = "",
+    rules: shared.Rules = "ohio",
+    samples: Annotated[int, Option(help="How many deals to sample.")] = 4_000,
+    weights: Annotated[
+        Path | None, Option(metavar="FILE", help="Assume players with these trained weights.")
+    ] = None,
+    chart: Annotated[
+        Path | None, Option(metavar="FILE", help="Also draw the options, as PNG, SVG or PDF.")
+    ] = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    json: shared.Json = False,
+) -> None:
+    """Weigh every legal bid or card for a hand."""
+    import ohio_lab
+
+    advice = ohio_lab.advise(
+        " ".join(hand), trump, bids=bids, moves=moves, rules=rules,
+        samples=samples, weights=weights, seed=seed, threads=threads,
+    )  # fmt: skip
+    if chart:
+        from ohio_lab.analysis.charts.style import save_chart
+
+        save_chart(advice.plot, chart)
+    if json:
+        facts = {name: getattr(advice, name) for name in ("opponents", "samples", "seed")}
+        return shared.print_json({"best": advice.best, "options": advice._records()} | facts)
+    print(advice)

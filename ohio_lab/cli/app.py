@@ -1,0 +1,62 @@
+"""The `ohio-lab` command."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ohio_lab.cli import advise, compare, engine, report, simulate, train
+from ohio_lab.core.errors import BotError, InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    simulate.simulate,
+    report.report,
+    compare.compare,
+    advise.advise,
+    train.train,
+    engine.engine,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("ohio-lab"))
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Simulate, measure and study Ohio and its relatives in the Oh Hell family."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has suit symbols
+    try:
+        app()
+    except (InputError, BotError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:
+            print("Stopped.", file=sys.stderr, flush=True)
+            os._exit(INTERRUPTED)  # without waiting for a thread that is compiling
+        raise

@@ -1,0 +1,37 @@
+"""`ohio-lab compare`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ohio_lab.cli import shared
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="A", help=f"{shared.BOT_FORMS}.")],
+    second: Annotated[str, Argument(metavar="B", help="The bot to measure it against.")],
+    rules: shared.Rules = "ohio",
+    field: Annotated[str, Option(metavar="BOT", help="The bot in the other seats.")] = "expert",
+    games: Annotated[
+        int | None, Option(help="2,000 by default. With --precision it is the cap, 200,000.")
+    ] = None,
+    precision: Annotated[
+        float | None, Option(help="Play until the interval is within this many points each way.")
+    ] = None,
+    cards: shared.Cards = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    json: shared.Json = False,
+) -> None:
+    """Give two bots the same cards, and say which is better."""
+    import ohio_lab
+
+    with shared.clean_output():
+        result = ohio_lab.compare(
+            first, second, field=field, rules=rules, games=games,
+            precision=precision, cards=cards, seed=seed, threads=threads,
+        )  # fmt: skip
+    if json:
+        names = ("games", "difference", "ci", "bots", "field", "seed", "precision_reached")
+        return shared.print_json({name: getattr(result, name) for name in names})
+    print(result)

@@ -1,0 +1,46 @@
+"""The options and the output that the commands share."""
+
+import json
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any
+
+from typer import Option
+
+BOT_FORMS = "random, novice, counter, expert, master, FILE.py:NAME or FILE.npz"
+
+Rules = Annotated[
+    str, Option(metavar="PRESET|FILE", help="ohio, ohio-hook, oh-hell, or a TOML file.")
+]
+Seed = Annotated[int | None, Option(help="Fixes the result. If left out, one is drawn and shown.")]
+Threads = Annotated[int | None, Option(help="All cores by default. The result is the same.")]
+Cards = Annotated[int | None, Option(help="Make each game one round of this many cards.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+@contextmanager
+def clean_output() -> Iterator[None]:
+    """Send whatever a user's bot prints to standard error."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(item) for item in value]
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(_without_nan(data)))
+
+
+def run_data(run: Any) -> dict[str, Any]:
+    from ohio_lab.analysis.scoreboard import seat_results
+
+    facts = {name: getattr(run, name) for name in ("games", "deals", "seconds", "seed", "partial")}
+    return facts | {"rules": run.rules.name, "players": seat_results(run._plan, run._outcome)}

@@ -1,0 +1,54 @@
+"""`ohio-lab simulate`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ohio_lab.cli import shared
+
+
+def simulate(
+    rules: shared.Rules = "ohio",
+    bots: Annotated[
+        str | None,
+        Option(
+            metavar="A,B,C,D",
+            help=f"A bot for each seat, or one for all: {shared.BOT_FORMS}. "
+            "By default expert,expert,counter,novice.",
+        ),
+    ] = None,
+    games: Annotated[int, Option(help="A game of Ohio is 16 deals.")] = 64_000,
+    cards: shared.Cards = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="A folder for the report, tallies and rows.")
+    ] = None,
+    rows: Annotated[bool, Option(help="Keep a row for each seat of each deal in DIR.")] = True,
+    record: Annotated[
+        Path | None, Option(metavar="FILE", help="Write every deal here, as JSON Lines.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Finish the interrupted run in DIR.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace DIR's run, and FILE.")] = False,
+    json: shared.Json = False,
+) -> None:
+    """Play bots against each other, and print the scoreboard."""
+    import ohio_lab
+
+    try:
+        with shared.clean_output():
+            run = ohio_lab.simulate(
+                rules, bots, games=games, cards=cards, seed=seed, threads=threads,
+                out=out, rows=rows, record=record, resume=resume, overwrite=overwrite,
+            )  # fmt: skip
+    except KeyboardInterrupt:
+        if out:
+            print(f"To go on from the games kept in {out}, add --resume.", file=sys.stderr)
+        raise
+    if json:
+        return shared.print_json(shared.run_data(run))
+    print(run, f"Played in {run.seconds:.1f} s.")
+    if out:
+        print(f"Report: {out / 'report.html'}")

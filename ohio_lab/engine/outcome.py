@@ -1,0 +1,55 @@
+"""What a run is asked to do, and how far it has got."""
+
+import hashlib
+from dataclasses import dataclass, field
+from importlib.metadata import version
+
+from ohio_lab.bots.bot import Bot, origin_of, strategies_of
+from ohio_lab.engine.seating import Seating
+from ohio_lab.engine.tallies import Tallies
+from ohio_lab.games.ohio.rules import Rules
+
+
+@dataclass(frozen=True)
+class BotNote:
+    """What is remembered of a bot. The digest covers its parameters and weights."""
+
+    name: str
+    origin: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    rules: Rules
+    bots: tuple[BotNote, ...]
+    seed: int
+    games: int
+    rows: bool
+    record: str | None
+    version: str = field(default_factory=lambda: version("ohio-lab"))
+
+    @property
+    def names(self) -> list[str]:
+        return [bot.name for bot in self.bots]
+
+
+@dataclass
+class Outcome:
+    """The tallies of the first `games` games, and how much of them has been written out."""
+
+    tallies: Tallies
+    games: int = 0
+    seconds: float = 0.0
+    parts: int = 0
+    record_bytes: int = 0
+
+
+def _note(bot: Bot) -> BotNote:
+    machines = (strategy.machine for strategy in strategies_of(bot))
+    settings = b"".join(m.settings.tobytes() for m in machines if not m.is_plain_python)
+    return BotNote(bot.name, origin_of(bot), hashlib.sha256(settings).hexdigest()[:16])
+
+
+def plan_for(seating: Seating, games: int, rows: bool, record: str | None) -> Plan:
+    return Plan(seating.rules, tuple(map(_note, seating.bots)), seating.seed, games, rows, record)

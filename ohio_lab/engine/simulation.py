@@ -1,0 +1,171 @@
+"""Playing a run: tallying its chunks in order, and writing them out as it goes."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ohio_lab.core.errors import BotError, InputError
+from ohio_lab.core.files import replacing, writing
+from ohio_lab.core.progress import progress_bar
+from ohio_lab.engine.chunks import in_chunks
+from ohio_lab.engine.outcome import Outcome, Plan
+from ohio_lab.engine.records import record_lines
+from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.tallies import add_games, empty_tallies
+
+PART_ROWS = 1_000_000
+PART_SECONDS = 30.0  # the most that a killed run loses
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends, so that tallies and files stay in step."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
+
+
+@dataclass
+class _Keeper:
+    """Takes in finished chunks."""
+
+    plan: Plan
+    outcome: Outcome
+    folder: Path | None
+    record: BinaryIO | None
+    unsaved: list[np.ndarray] = field(default_factory=list)
+    saved_at: float = field(default_factory=time.monotonic)
+
+    def add(self, results: np.ndarray, lines: bytes) -> None:
+        add_games(self.outcome.tallies, self.plan.rules, self.plan.names, results)
+        self.outcome.games += len(results)
+        if self.record:
+            with writing(Path(self.record.name)):
+                self.outcome.record_bytes += self.record.write(lines)
+                self.record.flush()
+        if self.plan.rows:
+            self.unsaved.append(results)
+        is_full = sum(part.size for part in self.unsaved) >= PART_ROWS
+        if is_full or time.monotonic() > self.saved_at + PART_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        if self.folder is None:
+            return
+        from ohio_lab.engine.folder import part_path, save_outcome
+
+        with writing(self.folder):
+            if self.unsaved:
+                self._write_part(part_path(self.folder, self.outcome.parts))
+            save_outcome(self.folder, self.outcome)
+        self.saved_at = time.monotonic()
+
+    def _write_part(self, path: Path) -> None:
+        from ohio_lab.engine.rows import rows_table, write_rows
+
+        results, self.unsaved = np.concatenate(self.unsaved), []
+        first_game = self.outcome.games - len(results)
+        path.parent.mkdir(exist_ok=True)
+        with replacing(path) as unfinished:
+            table = rows_table(self.plan.rules, self.plan.names, first_game, results)
+            write_rows(table, unfinished)
+        self.outcome.parts += 1
+
+
+def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> tuple[np.ndarray, bytes]:
+    chunk: Chunk = seating.play(games, stop, logged=plan.record is not None)
+    if not games:  # the call that compiles
+        add_games(empty_tallies(plan.rules), plan.rules, plan.names, chunk.results)
+    if plan.record is None or stop[0]:
+        return chunk.results, b""
+    return chunk.results, "".join(record_lines(plan.rules, plan.names, plan.seed, chunk)).encode()
+
+
+def _open_record(path: Path, may_replace: bool) -> BinaryIO:
+    with writing(path):
+        if not may_replace and path.is_file() and path.stat().st_size:
+            raise InputError(f"{path} already exists. Choose another file, or overwrite.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open("ab")
+
+
+def _cut_record(record: BinaryIO, size: int) -> None:
+    have = Path(record.name).stat().st_size
+    if have < size:
+        raise InputError(f"Cannot resume: {record.name} has lost some of its deals.")
+    if have > size:
+        record.truncate(size)
+
+
+def _prepare(
+    stack: ExitStack, plan: Plan, folder: Path | None, resume: bool, overwrite: bool
+) -> _Keeper:
+    """Make every check before anything that exists is touched."""
+    outcome, record = Outcome(empty_tallies(plan.rules)), None
+    if folder:
+        from ohio_lab.engine import folder as stored
+
+        stack.enter_context(stored.held(folder))
+        stored.check_free(folder, resume, overwrite)
+        if resume := resume and stored.has_run(folder):
+            stored.check_same(folder, plan)
+            outcome = stored.read_outcome(folder, plan)
+    if plan.record:
+        record = stack.enter_context(_open_record(Path(plan.record), resume or overwrite))
+        _cut_record(record, outcome.record_bytes)
+    if folder:
+        with writing(folder):
+            if resume:
+                stored.drop_unfinished_parts(folder, outcome)
+            else:
+                stored.start_afresh(folder, plan)
+    return _Keeper(plan, outcome, folder, record)
+
+
+def run_plan(
+    seating: Seating,
+    plan: Plan,
+    folder: Path | None,
+    threads: int,
+    resume: bool,
+    overwrite: bool,
+    progress: bool,
+) -> Outcome:
+    """Play the games that are left. If it is interrupted, the folder keeps those finished."""
+    rounds = len(plan.rules.hand_sizes)
+    with ExitStack() as stack:
+        keeper = _prepare(stack, plan, folder, resume, overwrite)
+        outcome = keeper.outcome
+        if plan.rows:
+            from ohio_lab.engine import rows as _  # noqa: F401  (start-up, not playing time)
+        games = range(outcome.games, plan.games)
+        chunks = stack.enter_context(in_chunks(partial(_play, seating, plan), games, threads))
+        report = stack.enter_context(progress_bar(plan.games * rounds, "deals", progress))
+        started = time.perf_counter() - outcome.seconds
+        try:
+            for results, lines in chunks:
+                with _undisturbed():
+                    keeper.add(results, lines)
+                    outcome.seconds = time.perf_counter() - started
+                report(outcome.games * rounds)
+        except (KeyboardInterrupt, BotError):
+            keeper.save()
+            raise
+        keeper.save()
+    return outcome

@@ -1,0 +1,132 @@
+"""A training run: its checkpoints, its learning curve and the bot that comes of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ohio_lab.analysis.charts.choices import learning_chart
+from ohio_lab.analysis.charts.style import save_chart
+from ohio_lab.analysis.display import Summarised, Summary, with_interval
+from ohio_lab.analysis.duplicate import MEASURES, Entry, play_duplicate
+from ohio_lab.analysis.intervals import sample_mean
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.learned.weights import SHIPPED, Weights, load_weights, save_weights
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.core.errors import InputError, whole_number
+from ohio_lab.core.files import PathSource, writing
+from ohio_lab.core.progress import progress_bar
+from ohio_lab.core.streams import MAX_SEED, seed_or_fresh
+from ohio_lab.core.text import choose
+from ohio_lab.engine.chunks import checked_threads
+from ohio_lab.games import presets
+from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.training.curriculum import mixed_rounds
+from ohio_lab.training.gradients import fresh_weights
+from ohio_lab.training.learner import DEALS_A_STEP, learn
+
+STEPS, MAX_STEPS = 1_000, 10_000_000
+CHECKPOINTS = 10
+TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Training(Summarised):
+    """`weights` is the trained file, and `curve` the self-play results at each checkpoint."""
+
+    weights: Path
+    seed: int
+    curve: pd.DataFrame
+
+    @property
+    def bot(self) -> Bot:
+        """`expert` with the trained weights."""
+        return find_bot(self.weights)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Chart the learning curve."""
+        return learning_chart(self.curve, ax)
+
+    def _summary(self) -> Summary:
+        rows = [
+            [
+                f"{row.deals:,}",
+                with_interval(row.mean_score, row.score_low, row.score_high),
+                with_interval(row.exact_rate, row.exact_low, row.exact_high, ".1%"),
+            ]
+            for row in self.curve.itertuples()
+        ]
+        return Summary(
+            f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
+            ["Deals learned from", "Points a game", "Bids made"],
+            rows,
+            f"Self-play on the same {self.curve.n[0]:,} games. In brackets, 95% intervals.",
+        )
+
+
+def _starting_weights(start: PathSource, seed: int) -> tuple[Weights, bool]:
+    if Path(start).suffix:
+        return load_weights(Path(start).expanduser()), False
+    is_fresh = choose("start", start, ("expert", "nothing")) == "nothing"
+    return fresh_weights(seed) if is_fresh else load_weights(SHIPPED), is_fresh
+
+
+def _test(path: Path, rules: Rules, games: int, seed: int, threads: int) -> dict[str, Any]:
+    bot = find_bot(path)
+    # Another seed, since the test must not be on deals that were learned from.
+    played = play_duplicate([Entry(rules, bot, bot)], range(games), MAX_SEED - seed, threads, False)
+    row: dict[str, Any] = {"n": games}
+    for name, short in (("mean_score", "score"), ("exact_rate", "exact")):
+        mean, low, high = map(float, sample_mean(played[:, 0, MEASURES.index(name)]))
+        row |= {name: mean, f"{short}_low": low, f"{short}_high": high}
+    return row
+
+
+def train(
+    out: PathSource,
+    *,
+    rules: presets.RulesSource | None = None,
+    start: PathSource = "expert",
+    steps: int = STEPS,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Training:
+    """Train `expert`'s networks by self-play, 512 deals a step, into the new folder `out`.
+
+    `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
+    the house rules, and is tested at Ohio. A seed gives the same weights for any `threads`.
+    """
+    steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
+    threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
+    weights, is_fresh = _starting_weights(start, seed)
+    folder = Path(out).expanduser()
+    with writing(folder):
+        if folder.is_dir() and any(folder.iterdir()):
+            raise InputError(f"{folder} is not empty. Choose a new folder.")
+        (folder / "checkpoints").mkdir(parents=True)
+
+    games = max(min(TEST_DEALS, TEST_DEALS_A_STEP * steps) // len(house_rules.hand_sizes), 20)
+    curve: list[dict[str, Any]] = []
+
+    def checkpoint(step: int) -> None:
+        path = folder / "checkpoints" / f"step-{step:08}.npz"
+        with writing(folder):
+            save_weights(weights, path)
+            save_weights(weights, folder / "weights.npz")
+            tested = _test(path, house_rules, games, seed, threads)
+            curve.append({"step": step, "deals": step * DEALS_A_STEP} | tested)
+            pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
+
+    checkpoint(0)
+    rounds = mixed_rounds(seed) if rules is None else rounds_of(house_rules)
+    with progress_bar(steps, "steps", progress) as report:
+        for step in learn(weights, rounds, steps, seed, threads, is_fresh):
+            if step * CHECKPOINTS % steps < CHECKPOINTS:
+                checkpoint(step)
+            report(step)
+    training = Training(folder / "weights.npz", seed, pd.DataFrame(curve))
+    save_chart(training.plot, folder / "curve.png")
+    return training

@@ -1,9 +1,11 @@
-"""Facts about a hand that hold however the hidden cards lie."""
+"""What can be read from a hand without guessing how the hidden cards lie."""
 
 from ohio_lab.core.bits import count, first_bit, last_bit
 from ohio_lab.core.cards import DECK, ONE_SUIT, above
 from ohio_lab.core.jit import inline, jit
 from ohio_lab.games.ohio.view import View
+
+LUCKY_TRICKS = 3  # the losers that a bidder may hope to be spared
 
 
 @jit
@@ -28,11 +30,35 @@ def certain_tricks(view: View) -> int:
     return view.cards
 
 
+@jit
+def _losers(view: View) -> float:
+    """Count the losers among each suit's top three cards, as far as their betters are in play."""
+    losers = 0
+    for start in range(0, 64, 16):
+        suit, held, winners = view.hand & ONE_SUIT << start, 0, 0
+        while suit and held < 3:
+            card = last_bit(suit)
+            suit ^= 1 << card
+            held += 1
+            winners = max(winners, held - count(view.unseen & above(card)))
+        losers += held - winners
+    return losers * (view.players - 1) * view.cards / count(view.unseen)
+
+
 @inline
 def sensible_bids(view: View) -> int:
-    """Return the legal bids that are not below the certain tricks, if there are any."""
+    """Return the legal bids from the certain tricks up to what the hand could take with luck.
+
+    The ceiling stops a gambit that self-play finds: bid every trick on an ordinary hand, and count
+    on the others to bid nil and duck. It fails at any table that does not oblige. A dealer who has
+    heard every bid has no ceiling.
+    """
     high_enough = view.legal & -(1 << certain_tricks(view))
-    return high_enough if high_enough else view.legal
+    bids = high_enough if high_enough else view.legal
+    if view.players_after == 0 and not view.round_.simultaneous:
+        return bids
+    within_reach = bids & ((2 << int(view.cards + LUCKY_TRICKS - _losers(view))) - 1)
+    return within_reach if within_reach else bids
 
 
 @inline

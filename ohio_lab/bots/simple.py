@@ -15,7 +15,7 @@ def random_move(view: View, settings: int) -> int:
 
 
 @inline
-def _counted_tricks(view: View) -> float:
+def counted_tricks(view: View) -> float:
     tricks = 0.0
     for suit in range(4):
         held = view.hand & suit_cards(suit)
@@ -33,7 +33,7 @@ def _counted_tricks(view: View) -> float:
 def novice_move(view: View, settings: int) -> int:
     """Count aces, guarded honours and trumps. Play high until the bid is made, and then low."""
     if view.bidding:
-        return view.nearest_bid(_counted_tricks(view))
+        return view.nearest_bid(counted_tricks(view))
     if view.tricks_needed > 0 and view.winners:
         return highest(view.winners)
     losers = view.legal & ~view.winners

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ohio_lab.bots.counter import choose_bid
 from ohio_lab.bots.learned import expert, features
 from ohio_lab.bots.learned.network import SHAPES
 from ohio_lab.bots.learned.rollout import try_move
+from ohio_lab.bots.simple import counted_tricks
 from ohio_lab.core.bits import count, first_bit, nth_bit
 from ohio_lab.core.cards import DECK, DECK_SIZE, NO_CARD, suit_cards
 from ohio_lab.core.jit import Record, inline, jit, kernel, records
@@ -29,6 +31,7 @@ from ohio_lab.games.ohio.view import View, view_of
 
 FREAK_SHARE = 0.08  # of learners' hands: self-play alone almost never deals long, solid suits
 STRAY_SHARE = 0.1  # of learners' bids: search and hooks ask how to play for an unlikely bid
+STRANGER_SHARE = 0.2  # of deals: opponents may bid like simpler players, as real ones do
 BIDS_TRIED = 4
 MAX_EMPHASIS = 3.0
 
@@ -104,6 +107,14 @@ def _deal_freak(round: Record, deal: Record, learner: int, stream: int) -> None:
                 stock ^= bit
 
 
+@jit
+def _strangers_bid(view: View, usual: int) -> int:
+    style = view.random_below(3)
+    if style == 0:
+        return view.nearest_bid(counted_tricks(view))
+    return choose_bid(view, 0.0) if style == 1 else usual
+
+
 @inline
 def _keep_decision(lessons: Lessons, view: View, survey: expert.Survey, size: int) -> None:
     for suit in range(4):
@@ -123,7 +134,8 @@ def _study_bids(brain: Record, round: Record, deal: Record, trial: Record, lesso
     for number in range(size):
         bid = nth_bit(untried, view.random_below(count(untried)))
         if number < BIDS_TRIED - 1:
-            bid = expert.rate_bids(brain, view, untried, bid)[0]
+            sensible = untried & expert.options_of(view)
+            bid = expert.rate_bids(brain, view, sensible if sensible else untried, bid)[0]
         untried ^= 1 << bid
         chosen = bid if number == stray else chosen
         try_move(brain, round, deal, trial, bid, True)
@@ -188,11 +200,14 @@ def _play_episodes(
         if scale_to_fraction(draw(choices, 2)) < FREAK_SHARE:
             _deal_freak(round, deal, learner, draw(choices, 3))
 
+        has_strangers = scale_to_fraction(draw(choices, 4)) < STRANGER_SHARE
+
         known = np.nan
         while not is_over(deal.table):
             view = view_of(round, deal)
             if view.position != learner:
                 move = expert.best_move(brain, view)
+                move = _strangers_bid(view, move) if has_strangers and view.bidding else move
             elif view.bidding:
                 move = _study_bids(brain, round, deal, trial, bid_lessons)
             else:

@@ -15,7 +15,7 @@ from ohio_lab.bots.learned.rollout import try_move
 from ohio_lab.bots.simple import counted_tricks
 from ohio_lab.core.bits import count, first_bit, nth_bit
 from ohio_lab.core.cards import DECK, DECK_SIZE, NO_CARD, suit_cards
-from ohio_lab.core.jit import Record, inline, jit, kernel, records
+from ohio_lab.core.jit import Record, inline, jit, records
 from ohio_lab.core.streams import (
     BOTS_STREAM,
     CARDS_STREAM,
@@ -135,7 +135,7 @@ def _study_bids(brain: Record, round: Record, deal: Record, trial: Record, lesso
         bid = nth_bit(untried, view.random_below(count(untried)))
         if number < BIDS_TRIED - 1:
             sensible = untried & expert.options_of(view)
-            bid = expert.rate_bids(brain, view, sensible if sensible else untried, bid)[0]
+            bid = expert.rate(brain, view, sensible if sensible else untried, bid, False)[0]
         untried ^= 1 << bid
         chosen = bid if number == stray else chosen
         try_move(brain, round, deal, trial, bid, True)
@@ -179,7 +179,7 @@ def _study_cards(
     return usual, known
 
 
-@kernel
+@expert.network_kernel
 def _play_episodes(
     brains: np.ndarray,
     rounds: np.ndarray,

@@ -64,7 +64,7 @@ def _move_fit(brain: Record, then: View, move: int) -> float:
     asked = move if then.bidding else stand_in(options, move)
     if options == 1 << asked:
         return 1.0
-    _, best, actual = rate(brain, then, options, asked)
+    _, best, actual = rate(brain, then, options, asked, False)
     if then.bidding:
         shortfall = (best - actual) / (BID_TOLERANCE * stake_of(then, move))
         return BID_DOUBT + (1 - BID_DOUBT) * math.exp(-shortfall)

@@ -8,14 +8,14 @@ import math
 
 import numpy as np
 
-from ohio_lab.bots.learned.expert import best_move, options_of
+from ohio_lab.bots.learned.expert import best_move, network_kernel, options_of
 from ohio_lab.bots.learned.rollout import try_move
 from ohio_lab.bots.learned.settings import settings_at
 from ohio_lab.bots.search import one_card
 from ohio_lab.bots.search.belief import next_world, prepare, start_chain
 from ohio_lab.bots.search.trials import lay_out, new_search
 from ohio_lab.core.bits import count, first_bit
-from ohio_lab.core.jit import Record, inline, jit, kernel
+from ohio_lab.core.jit import Record, inline
 from ohio_lab.core.memory import record_maker
 from ohio_lab.games.ohio.play import score
 from ohio_lab.games.ohio.view import View
@@ -60,8 +60,8 @@ def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
     return rivals
 
 
-@jit
-def search_move(brain: Record, view: View, samples: int) -> int:
+@inline
+def _search_move(brain: Record, view: View, samples: int) -> int:
     usual = best_move(brain, view)
     rivals = options_of(view) & ~(1 << usual)
     search, race, round = new_search(), _new_race(), view.round_
@@ -91,9 +91,9 @@ def search_move(brain: Record, view: View, samples: int) -> int:
     return _leader(race, rivals, usual, worlds)[0]
 
 
-@kernel
+@network_kernel
 def move(view: View, address: int) -> int:
     if view.cards == 1 and view.bidding:
         return one_card.best_bid(view)
     settings = settings_at(address)
-    return search_move(settings.brain, view, settings.samples)
+    return _search_move(settings.brain, view, settings.samples)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ohio_lab.bots.learned.expert import best_move
+from ohio_lab.bots.learned.expert import best_move, network_kernel
 from ohio_lab.bots.learned.rollout import try_move
 from ohio_lab.bots.reading import distinct_cards
 from ohio_lab.bots.search.belief import BELIEF, next_world, prepare, start_chain
 from ohio_lab.bots.search.worlds import WORLD
-from ohio_lab.core.jit import Record, jit, kernel
+from ohio_lab.core.jit import Record, jit
 from ohio_lab.core.memory import copy_record, record_maker
 from ohio_lab.games.ohio.play import clear_table, place_bid
 from ohio_lab.games.ohio.state import DEAL
@@ -30,7 +30,7 @@ def lay_out(brain: Record, view: View, world: Record, deal: Record) -> None:
         copy_record(deal.table, view.table_)
 
 
-@kernel
+@network_kernel
 def sample_outcomes(
     settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, worlds: int, counts: np.ndarray
 ) -> None:

@@ -24,5 +24,12 @@ from .core.notation import show_cards as show_cards
 from .games.ohio.rules import Rules as Rules
 from .games.ohio.view import View as View
 from .games.presets import rules as rules
+from .studies.catalogue import reference as reference
+from .studies.catalogue import study as study
+from .studies.guide.sheet import Guide as Guide
+from .studies.result import Study as Study
+from .studies.sweep import sweep as sweep
+from .studies.tournament import Tournament as Tournament
+from .studies.tournament import tournament as tournament
 from .training.train import Training as Training
 from .training.train import train as train

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SAMPLES, FEWEST_SAMPLES = 4_000, 40
+PASSED_OVER = " A bid far beyond the hand is not advised: it pays only if the others all duck."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,11 +76,13 @@ class Advice(Summarised):
         ]
         best = [self._move(option) for option in self._options].index(self.best)
         method = f"{self.samples:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
+        is_passed_over = any(option.loss < 0 for option in self._options)
         return Summary(
             f"{self._situation}. {'Bid' if self._is_bid else 'Play'} {rows[best][0]}.",
             ["Bid" if self._is_bid else "Card", "Chance of making the bid", "Expected score"],
             rows,
-            f"{method if self.samples else 'Exact'}. {self.opponents}",
+            f"{method if self.samples else 'Exact'}. {self.opponents}"
+            + PASSED_OVER * is_passed_over,
             best,
         )
 

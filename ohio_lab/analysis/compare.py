@@ -6,8 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from ohio_lab.analysis import duplicate
-from ohio_lab.analysis.display import Summarised, Summary, counted, with_interval
-from ohio_lab.analysis.duplicate import SCORE, Entry, checked_duplicate_games, play_duplicate
+from ohio_lab.analysis.display import (
+    BOT_RESULTS,
+    Summarised,
+    Summary,
+    counted,
+    rows_of,
+    with_interval,
+)
+from ohio_lab.analysis.duplicate import (
+    SCORE,
+    Entry,
+    checked_duplicate_games,
+    measure_columns,
+    play_duplicate,
+)
 from ohio_lab.analysis.intervals import sample_mean
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError, finite_number
@@ -45,15 +58,11 @@ class Comparison(Summarised):
         return f"{first} is {'better' if low > 0 else 'worse'} than {second}: {gap} points a game."
 
     def _summary(self) -> Summary:
-        measures = np.stack(sample_mean(self._measured), axis=-1)
-        rows = [
-            [name, with_interval(*score), with_interval(*wins, ".1%"), with_interval(*made, ".1%")]
-            for name, (score, wins, made, _) in zip(self.bots, measures, strict=True)
-        ]
+        rows = rows_of({"bot": self.bots} | measure_columns(self._measured), BOT_RESULTS)
         capped = " The cap came before the precision." * (self.precision_reached is False)
         return Summary(
             self._verdict(),
-            ["Bot", "Points a game", "Games won", "Bids made"],
+            [column.label for column in BOT_RESULTS],
             rows,
             f"{self._rules_name}: {counted(self.games, 'duplicate game')} in every seat against "
             f"{self.field}, seed {self.seed}. In brackets, 95% intervals.{capped}",

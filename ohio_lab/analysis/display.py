@@ -1,8 +1,25 @@
 """Results as a heading, a table and a note: the same words for a terminal and a notebook."""
 
 import math
+from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from ohio_lab.analysis.intervals import end_names
+
+
+class Column(NamedTuple):
+    """A column of a table as people see it. One with a `style` is a measure, with an interval."""
+
+    name: str
+    label: str
+    style: str = ""
+
+
+POINTS = Column("mean_score", "Points a game", ".1f")
+WINS = Column("win_rate", "Games won", ".1%")
+MADE = Column("exact_rate", "Bids made", ".1%")
+BOT_RESULTS = (Column("bot", "Bot"), POINTS, WINS, MADE)
 
 
 class Summary(NamedTuple):
@@ -64,9 +81,21 @@ class Summarised:
 def with_interval(value: float, low: float, high: float, style: str = ".1f") -> str:
     """Write `12.3 (11.0 to 13.6)`, or the value alone where there is no interval."""
     if math.isnan(low):
-        return f"{value:{style}}"
+        return "unknown" if math.isnan(value) else f"{value:{style}}"
     ends = (f"{end:{style}}".rstrip("%") for end in (low, high))
     return "{} ({} to {})".format(f"{value:{style}}", *ends)
+
+
+def rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
+    """Put a DataFrame, or a dict of columns, into words."""
+
+    def cells(column: Column) -> list[str]:
+        if not column.style:
+            return [f"{v:,}" if column.name == "n" else str(v) for v in table[column.name]]
+        values = zip(*(table[name] for name in (column.name, *end_names(column.name))), strict=True)
+        return [with_interval(value, low, high, column.style) for value, low, high in values]
+
+    return [list(row) for row in zip(*map(cells, columns), strict=True)]
 
 
 def counted(number: int, noun: str) -> str:

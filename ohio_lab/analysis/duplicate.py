@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ohio_lab.analysis.intervals import mean_interval, rate_interval, with_ends
 from ohio_lab.bots.bot import Bot
-from ohio_lab.core.errors import whole_number
+from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.progress import progress_bar
 from ohio_lab.engine.chunks import in_chunks, threads_for
 from ohio_lab.engine.seating import Seating
@@ -15,7 +16,7 @@ from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import POINT
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
-MAX_ENTRIES = 100
+MAX_MEASURED = 10_000_000  # games times entries, since each is kept
 
 # What is measured of each game, as the mean over the seats taken.
 MEASURES = ("mean_score", "win_rate", "exact_rate", "nil_rate")
@@ -48,12 +49,17 @@ def _seatings(entry: Entry, seed: int) -> list[Seating]:
     ]
 
 
+def win_shares(totals: np.ndarray) -> np.ndarray:
+    """Return each seat's share of the win, from totals whose last axis is the seat."""
+    is_top = totals == totals.max(axis=-1, keepdims=True)
+    return np.asarray(is_top / is_top.sum(axis=-1, keepdims=True))
+
+
 def _measure(results: np.ndarray) -> np.ndarray:
     """Return `MEASURES` by game and seat."""
     totals = results["score"].sum(axis=1, dtype=np.int64)
-    is_top = totals == totals.max(axis=1, keepdims=True)
     made, nils = results["bid"] == results["tricks"], results["bid"] == 0
-    wins = is_top / is_top.sum(axis=1, keepdims=True)
+    wins = win_shares(totals)
     return np.stack([totals / POINT, wins, made.mean(axis=1), nils.mean(axis=1)], axis=-1)
 
 
@@ -70,6 +76,9 @@ def play_duplicate(
     entries: Sequence[Entry], games: range, seed: int, threads: int | None, progress: bool
 ) -> np.ndarray:
     """Return `MEASURES` by game and entry."""
+    if len(games) * len(entries) > MAX_MEASURED:
+        most = MAX_MEASURED // len(entries)
+        raise InputError(f"With {len(entries)} line-ups to play, games must be {most:,} at most.")
     tables = [_seatings(entry, seed) for entry in entries]
     threads = threads_for(threads, *(seatings[0] for seatings in tables))
     played, done = [], games.start
@@ -81,3 +90,14 @@ def play_duplicate(
             played.append(chunk)
             report(done := done + len(chunk))
     return np.concatenate(played)
+
+
+def measure_columns(measured: np.ndarray) -> dict[str, np.ndarray]:
+    """Return `n`, and each of `MEASURES` with its interval, by entry."""
+    games = len(measured)
+    columns = {"n": np.full(measured.shape[1], games)}
+    for name, values in zip(MEASURES, np.moveaxis(measured, -1, 0), strict=True):
+        interval = rate_interval if name.endswith("_rate") else mean_interval
+        mean = values.mean(axis=0)
+        columns |= with_ends(name, mean, *interval(mean, values.var(axis=0) / games, games))
+    return columns

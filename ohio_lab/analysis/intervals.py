@@ -39,6 +39,16 @@ def rate_interval(rate: Numbers, variance: Numbers, clusters: Numbers) -> tuple[
     return wilson(rate, np.where(is_measured, trials, clusters))
 
 
+def end_names(column: str) -> tuple[str, str]:
+    """Name the columns of an interval: `mean_score` has `score_low`, `win_rate` has `win_low`."""
+    stem = column.removeprefix("mean_").removesuffix("_rate")
+    return f"{stem}_low", f"{stem}_high"
+
+
+def with_ends(column: str, value: Numbers, low: Numbers, high: Numbers) -> dict[str, Numbers]:
+    return dict(zip((column, *end_names(column)), (value, low, high), strict=True))
+
+
 def sample_mean(values: np.ndarray) -> tuple[Numbers, Numbers, Numbers]:
     """Return the mean of independent values along the first axis, with its interval."""
     mean = values.mean(axis=0)

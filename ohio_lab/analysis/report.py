@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader
 from ohio_lab.analysis.charts.style import save_chart
 from ohio_lab.analysis.display import Summary, with_interval
 from ohio_lab.core.files import replacing, writing
+from ohio_lab.engine.outcome import BotNote
 from ohio_lab.games.ohio.rules import describe
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ def _misses(run: "Run") -> Summary:
     return Summary("", ["Bot", "Made", "Bid too high", "Bid too low", "Nils made"], rows)
 
 
+def _is_as_named(bot: BotNote) -> bool:
+    """A name already shows the parameters that were changed."""
+    return bot.name.partition("(")[0] == bot.origin.partition("(")[0]
+
+
 def write_report(run: "Run", folder: Path) -> Path:
     scores = run.mean_score()
     leader = scores.bot[scores.mean_score.idxmax()]
@@ -49,7 +55,7 @@ def write_report(run: "Run", folder: Path) -> Path:
             save_chart(partial(draw, bot=leader) if name in FOR_ONE_BOT else draw, path)
             charts.append({"caption": caption, "png": b64encode(path.read_bytes()).decode()})
         settings = describe(run.rules) | {
-            f"Seat {seat}": bot.name if bot.name == bot.origin else f"{bot.name}: {bot.origin}"
+            f"Seat {seat}": bot.name if _is_as_named(bot) else f"{bot.name}: {bot.origin}"
             for seat, bot in enumerate(run._plan.bots)
         }
         settings |= {"Seed": str(run.seed), "Made by": f"Ohio Lab {run.version}"}

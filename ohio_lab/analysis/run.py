@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ohio_lab.analysis.display import Summarised, Summary, counted, with_interval
+from ohio_lab.analysis.intervals import with_ends
 from ohio_lab.analysis.scoreboard import seat_results
 from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.files import PathSource
@@ -70,13 +71,8 @@ class Run(Summarised):
         rows = []
         for seat, result in enumerate(seat_results(self._plan, self._outcome)):
             row = {"seat": seat, "bot": result["bot"], "n": self.games}
-            for name, short in (
-                ("mean_score", "score"),
-                ("win_rate", "win"),
-                ("exact_rate", "exact"),
-            ):
-                low, high = result[f"{name}_ci"]
-                row |= {name: result[name], f"{short}_low": low, f"{short}_high": high}
+            for name in ("mean_score", "win_rate", "exact_rate"):
+                row |= with_ends(name, result[name], *result[f"{name}_ci"])
             rows.append(row)
         return pd.DataFrame(rows)
 

@@ -7,7 +7,17 @@ from typing import Annotated
 
 import typer
 
-from ohio_lab.cli import advise, compare, engine, report, simulate, train
+from ohio_lab.cli import (
+    advise,
+    compare,
+    engine,
+    notebooks,
+    report,
+    simulate,
+    study,
+    tournament,
+    train,
+)
 from ohio_lab.core.errors import BotError, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -23,9 +33,12 @@ for command in (
     simulate.simulate,
     report.report,
     compare.compare,
+    tournament.tournament,
+    study.study,
     advise.advise,
     train.train,
     engine.engine,
+    notebooks.notebooks,
 ):
     app.command()(command)
 

@@ -5,6 +5,7 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -18,6 +19,10 @@ Seed = Annotated[int | None, Option(help="Fixes the result. If left out, one is 
 Threads = Annotated[int | None, Option(help="All cores by default. The result is the same.")]
 Cards = Annotated[int | None, Option(help="Make each game one round of this many cards.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Save = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Write a .csv, .html, .png, .svg or .pdf. May be repeated."),
+]
 
 
 @contextmanager
@@ -44,3 +49,20 @@ def run_data(run: Any) -> dict[str, Any]:
 
     facts = {name: getattr(run, name) for name in ("games", "deals", "seconds", "seed", "partial")}
     return facts | {"rules": run.rules.name, "players": seat_results(run._plan, run._outcome)}
+
+
+def check_saves(paths: list[Path] | None) -> None:
+    """Refuse a file that cannot be written before the games are played, and not after."""
+    from ohio_lab.studies.result import checked_target
+
+    for path in paths or ():
+        checked_target(path)
+
+
+def show_study(study: Any, paths: list[Path] | None, as_json: bool) -> None:
+    if as_json:
+        print_json({"note": study.note, "seed": study.seed, "rows": study.table.to_dict("records")})
+    else:
+        print(study)
+    for path in paths or ():
+        study.save(path)

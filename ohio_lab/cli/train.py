@@ -24,7 +24,7 @@ def train(
     threads: shared.Threads = None,
     json: shared.Json = False,
 ) -> None:
-    """Train expert's networks by self-play, or tune them for house rules."""
+    """Train expert by self-play, or tune it for house rules."""
     import ohio_lab
 
     training = ohio_lab.train(

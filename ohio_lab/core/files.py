@@ -30,3 +30,9 @@ def writing(path: Path) -> Iterator[None]:
         in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
         cause = "a file is in the way" if in_the_way else error.strerror or error
         raise InputError(f"Cannot write to {path}: {cause}.") from None
+
+
+def shipped_folder(name: str) -> Path:
+    """Return `notebooks` or `data`: inside an installed package, or beside a checkout's."""
+    package = Path(__file__).parents[1]
+    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, passed by address
 
-LAYERS = ("core", "games", "bots", "engine", "analysis", "training")
+LAYERS = ("core", "games", "bots", "engine")  # a kernel above these calls them and its own layer
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
@@ -48,7 +48,7 @@ def cache_folder(layer: str) -> Path:
     numba's own check looks at one file, and so misses a change to a callee in another.
     """
     digest = hashlib.sha256(numba.__version__.encode())
-    for name in LAYERS[: LAYERS.index(layer) + 1]:
+    for name in LAYERS[: LAYERS.index(layer) + 1] if layer in LAYERS else (*LAYERS, layer):
         for source in sorted((Path(__file__).parents[1] / name).rglob("*.py")):
             digest.update(source.read_bytes())
     root = Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
-from numba import types
 from numba.core import cgutils
 from numba.extending import (
     lower_builtin,

@@ -9,9 +9,8 @@ from matplotlib.axes import Axes
 
 from ohio_lab.analysis.charts.choices import learning_chart
 from ohio_lab.analysis.charts.style import save_chart
-from ohio_lab.analysis.display import Summarised, Summary, with_interval
-from ohio_lab.analysis.duplicate import MEASURES, Entry, play_duplicate
-from ohio_lab.analysis.intervals import sample_mean
+from ohio_lab.analysis.display import MADE, POINTS, Column, Summarised, Summary, rows_of
+from ohio_lab.analysis.duplicate import Entry, measure_columns, play_duplicate
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.learned.weights import SHIPPED, Weights, load_weights, save_weights
 from ohio_lab.bots.naming import find_bot
@@ -50,18 +49,11 @@ class Training(Summarised):
         return learning_chart(self.curve, ax)
 
     def _summary(self) -> Summary:
-        rows = [
-            [
-                f"{row.deals:,}",
-                with_interval(row.mean_score, row.score_low, row.score_high),
-                with_interval(row.exact_rate, row.exact_low, row.exact_high, ".1%"),
-            ]
-            for row in self.curve.itertuples()
-        ]
+        columns = (Column("n", "Deals learned from"), POINTS, MADE)
         return Summary(
             f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
-            ["Deals learned from", "Points a game", "Bids made"],
-            rows,
+            [column.label for column in columns],
+            rows_of(self.curve.assign(n=self.curve.deals), columns),
             f"Self-play on the same {self.curve.n[0]:,} games. In brackets, 95% intervals.",
         )
 
@@ -77,11 +69,8 @@ def _test(path: Path, rules: Rules, games: int, seed: int, threads: int) -> dict
     bot = find_bot(path)
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate([Entry(rules, bot, bot)], range(games), MAX_SEED - seed, threads, False)
-    row: dict[str, Any] = {"n": games}
-    for name, short in (("mean_score", "score"), ("exact_rate", "exact")):
-        mean, low, high = map(float, sample_mean(played[:, 0, MEASURES.index(name)]))
-        row |= {name: mean, f"{short}_low": low, f"{short}_high": high}
-    return row
+    columns = measure_columns(played).items()
+    return {name: values[0] for name, values in columns if not name.startswith("win")}
 
 
 def train(

@@ -12,6 +12,7 @@ from ohio_lab.analysis.charts.style import (
     INK,
     MUTED,
     errors,
+    focused,
     framed,
     lines,
     literal,
@@ -54,6 +55,6 @@ def bars_across(ax: Axes, names: Sequence[object], table: pd.DataFrame, value: s
 def learning_chart(curve: pd.DataFrame, ax: Axes | None) -> Axes:
     note = f"Self-play on the same {curve.n[0]:,} games; bars are 95% intervals"
     ax = framed(ax, "Learning curve", "Deals learned from", "Points a game", note)
-    table = curve.assign(low=curve.score_low, high=curve.score_high, deals=curve.deals * 1.0)
+    table = focused(curve, "mean_score").assign(deals=curve.deals * 1.0)
     ax.xaxis.set_major_formatter(EngFormatter(sep=""))
     return lines(ax, table, "deals", "mean_score")

@@ -4,12 +4,12 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from ohio_lab.analysis.charts import style
-from ohio_lab.analysis.charts.style import FEWEST, as_percent, framed, heat_map, lines
+from ohio_lab.analysis.charts.heat import heat_map
+from ohio_lab.analysis.charts.style import FEWEST, as_percent, framed, lines
 from ohio_lab.analysis.display import counted
 from ohio_lab.analysis.intervals import wilson
 
@@ -62,7 +62,7 @@ class RunCharts:
         note = self._note(where, "± is the 95% interval", f"blank under {FEWEST} bids")
         ax = framed(ax, "How often each bid is made (%)", "Cards in hand", "Bid", note)
         table = self._run.bid_success(["bid", "cards"], **where)
-        return _rates(ax, table[table.n >= FEWEST], ["bid", "cards"], "Bids made exactly")
+        return heat_map(ax, table[table.n >= FEWEST], ["bid", "cards"], "rate", "Bids made exactly")
 
     def bid_against_tricks(
         self, ax: Axes | None = None, *, bot: Any = None, cards: Any = None
@@ -81,7 +81,7 @@ class RunCharts:
         )
         table["low"], table["high"] = wilson(table.rate, table.bids / seats)
         table = table[(table.bids >= FEWEST) & (table.rate >= 0.005)]
-        return _rates(ax, table, ["tricks", "bid"], "Share of the bid's deals")
+        return heat_map(ax, table, ["tricks", "bid"], "rate", "Share of the bid's deals")
 
     def final_scores(self, ax: Axes | None = None) -> Axes:
         """The spread of each bot's score at the end of a game."""
@@ -106,14 +106,3 @@ def _edges(scores: np.ndarray) -> np.ndarray:
     step = np.diff(scores).min() if len(scores) > 1 else 1.0
     width = step * np.ceil((np.ptp(scores) + step) / step / HISTOGRAM_BARS)
     return np.arange(scores[0] - step / 2, scores[-1] + width, width)
-
-
-def _rates(ax: Axes, table: pd.DataFrame, axes: list[str], label: str) -> Axes:
-    cells = table.set_index(axes)
-
-    def text(row: int, column: int) -> str:
-        cell = cells.loc[row, column]
-        margin = 50 * (cell.high - cell.low)
-        return f"{100 * cell.rate:.0f}" + (f"±{margin:.0f}" if margin >= 0.5 else "")
-
-    return heat_map(ax, cells.rate.unstack(), label, text)

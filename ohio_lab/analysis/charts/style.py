@@ -11,13 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from ohio_lab.analysis.intervals import end_names
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import writing
 
 # The Okabe-Ito colours, which stay apart under colour blindness. Markers differ too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 MARKERS = "os^Dv<>"
-SHADES = "viridis"
 INK, FAINT, MUTED = "#222222", "#E4E4E4", "#A9B8C4"
 FIGURE: dict[str, Any] = {"figsize": (7.4, 4.2), "layout": "constrained", "facecolor": "white"}
 FEWEST = 30  # a figure from fewer cases than this is not drawn
@@ -64,6 +64,12 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
     ax.legend(handles, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
+def focused(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Copy one measure's interval to `low` and `high`, where the charts look for it."""
+    low, high = end_names(column)
+    return table.assign(low=table[low], high=table[high])
+
+
 def errors(table: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> np.ndarray:
     return np.abs([table[value] - table[low], table[high] - table[value]])
 
@@ -85,26 +91,6 @@ def lines(ax: Axes, table: pd.DataFrame, x: str, y: str, group: str | None = Non
             ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     if group:
         legend(ax, handles, list(groups))
-    return ax
-
-
-def heat_map(
-    ax: Axes, grid: pd.DataFrame, label: str, text: Callable[[Any, Any], str], top: float = 1
-) -> Axes:
-    """Colour the cells of `grid` that are not NaN, and write `text(row, column)` in each."""
-    if say_if_empty(ax, grid):
-        return ax
-    image = ax.imshow(grid, cmap=SHADES, vmin=0, vmax=top, origin="lower", aspect="auto")
-    for y, x in zip(*np.nonzero(grid.notna().to_numpy()), strict=True):
-        colour = "white" if grid.iat[y, x] < 0.6 * top else "black"
-        words = text(grid.index[y], grid.columns[x])
-        ax.text(x, y, words, ha="center", va="center", size=7.5, color=colour, linespacing=0.9)
-    ax.set_xticks(range(grid.shape[1]), map(literal, grid.columns))
-    ax.set_yticks(range(grid.shape[0]), map(literal, grid.index))
-    ax.grid(False)
-    ax.spines[:].set_visible(False)
-    bar = ax.figure.colorbar(image, ax=ax, label=label, format=PercentFormatter(1), pad=0.02)
-    bar.ax.spines[:].set_visible(False)
     return ax
 
 

@@ -252,7 +252,7 @@ def _bid_above_share(view: View, position: int) -> float:
 
 @inline
 def bid_state_features(view: View, outlook: Outlook, trump: Holding, strength: float) -> Vector:
-    heard, cards, points = _bids_heard(view), view.cards, view.round_.points
+    heard, cards = _bids_heard(view), view.cards
     nils = highest_bid = 0
     for position in range(heard):
         nils += view.table_.bids[position] == 0

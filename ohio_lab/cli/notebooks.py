@@ -1,0 +1,32 @@
+"""`ohio-lab notebooks`"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ohio_lab.core.files import shipped_folder, writing
+
+
+def notebooks(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to put them.")],
+    lab: Annotated[bool, Option("--open", help="Then open them in JupyterLab.")] = False,
+) -> None:
+    """Copy the notebooks and their data to a folder."""
+    copied = kept = 0
+    with writing(folder):
+        for name, target in (("notebooks", folder), ("data", folder / "data")):
+            target.mkdir(parents=True, exist_ok=True)
+            for source in filter(Path.is_file, shipped_folder(name).iterdir()):
+                if (target / source.name).exists():
+                    kept += 1
+                else:
+                    shutil.copyfile(source, target / source.name)
+                    copied += 1
+    untouched = f" Left alone {kept} that were already there." * (kept > 0)
+    print(f"Copied {copied} files to {folder}.{untouched}", flush=True)
+    if lab:
+        os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", str(folder.resolve())])

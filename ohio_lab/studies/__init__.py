@@ -1,0 +1,1 @@
+"""Internal: questions that take many simulations, each answered with a table and a chart."""

@@ -1,0 +1,1 @@
+"""Internal: the one-page bidding guide."""

@@ -1,6 +1,6 @@
 """Measuring each legal move of a position."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,7 +87,7 @@ def weigh_options(
 
 def _widened(
     made: np.ndarray, scores: np.ndarray, points: np.ndarray, samples: int
-) -> tuple[tuple[np.ndarray, ...], ...]:
+) -> tuple[Any, Any]:
     """Return intervals that stay in range, and allow for outcomes too rare to have been seen."""
     fewest_trials = max(samples / ALIKE_WORLDS, CHAINS)
     chance, variance = made.mean(axis=0), made.var(axis=0, ddof=1) / CHAINS

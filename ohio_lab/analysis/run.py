@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ohio_lab.analysis.display import Summarised, Summary, counted, with_interval
+from ohio_lab.analysis.display import BOT_RESULTS, Summarised, Summary, counted, rows_of
 from ohio_lab.analysis.intervals import with_ends
 from ohio_lab.analysis.scoreboard import seat_results
 from ohio_lab.core.errors import InputError, whole_number
@@ -68,13 +68,16 @@ class Run(Summarised):
         """Each seat's points a game, share of wins and share of bids made."""
         import pandas as pd
 
+        return pd.DataFrame(self._seat_rows())
+
+    def _seat_rows(self) -> list[dict[str, Any]]:
         rows = []
         for seat, result in enumerate(seat_results(self._plan, self._outcome)):
             row = {"seat": seat, "bot": result["bot"], "n": self.games}
             for name in ("mean_score", "win_rate", "exact_rate"):
                 row |= with_ends(name, result[name], *result[f"{name}_ci"])
             rows.append(row)
-        return pd.DataFrame(rows)
+        return rows
 
     def mean_score(self, by: Keys = "bot", **where: Any) -> pd.DataFrame:
         """Points a deal."""
@@ -158,20 +161,13 @@ class Run(Summarised):
         return write_report(self, Path(target).expanduser())
 
     def _summary(self) -> Summary:
-        rows = [
-            [
-                result["bot"],
-                with_interval(result["mean_score"], *result["mean_score_ci"]),
-                with_interval(result["win_rate"], *result["win_rate_ci"], ".1%"),
-                with_interval(result["exact_rate"], *result["exact_rate_ci"], ".1%"),
-            ]
-            for result in seat_results(self._plan, self._outcome)
-        ]
+        seats = self._seat_rows()
+        rows = rows_of({name: [seat[name] for seat in seats] for name in seats[0]}, BOT_RESULTS)
         partial = f" (partial: {self._plan.games:,} were planned)" if self.partial else ""
         return Summary(
             f"{self.rules.name}: {counted(self.games, 'game')}{partial}, "
             f"{counted(self.deals, 'deal')}, seed {self.seed}",
-            ["Bot", "Points a game", "Games won", "Bids made"],
+            [column.label for column in BOT_RESULTS],
             rows,
             "In brackets, 95% intervals.",
         )

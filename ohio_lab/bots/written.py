@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -23,7 +23,7 @@ from ohio_lab.games.ohio.state import ROUND, TABLE
 from ohio_lab.games.ohio.view import VIEW, View
 
 CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 2, *[ctypes.c_void_p] * 2)
-PYTHON_ROUND, PYTHON_TABLE = (np.ctypeslib.as_ctypes_type(dtype) for dtype in (ROUND, TABLE))
+PYTHON_ROUND, PYTHON_TABLE = map(np.ctypeslib.as_ctypes_type, cast(Any, (ROUND, TABLE)))
 NOT_A_MOVE = -1
 
 _callback_at = tuple_reader((types.int64,))

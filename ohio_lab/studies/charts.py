@@ -55,5 +55,5 @@ def draw_lines(
 ) -> Axes:
     ax = _frame(study, ax, across.label, measure.label, "95% intervals")
     if measure.style.endswith("%"):
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
     return lines(ax, focused(table, measure.name), across.name, measure.name, group)

@@ -99,7 +99,7 @@ def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:
 
 
 def card_loss(temperature: float) -> Loss:
-    """Lose the reward expected of a softmax choice among the cards, less a bonus for its entropy."""
+    """Lose the reward expected of a softmax choice of card, less a bonus for its entropy."""
 
     def loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
         def total(values: np.ndarray) -> np.ndarray:

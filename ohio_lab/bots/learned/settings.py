@@ -6,6 +6,7 @@ import numpy as np
 
 from ohio_lab.bots.learned.network import BRAIN
 from ohio_lab.bots.learned.weights import SHIPPED, as_brain, load_weights
+from ohio_lab.core.files import PathSource
 from ohio_lab.core.jit import records
 from ohio_lab.core.memory import record_reader
 
@@ -13,7 +14,7 @@ SETTINGS = np.dtype([("brain", BRAIN), ("shade", "i8"), ("likeliest", "i8"), ("s
 settings_at = record_reader(SETTINGS)
 
 
-def settings_for(weights: str | Path | None, **values: int) -> np.recarray:
+def settings_for(weights: PathSource | None, **values: int) -> np.recarray:
     """Return one `SETTINGS` record, with the shipped weights unless a file is named."""
     settings = records(SETTINGS)
     path = SHIPPED if weights is None else Path(str(weights)).expanduser()

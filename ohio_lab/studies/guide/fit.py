@@ -12,27 +12,42 @@ from ohio_lab.studies.topic import Setup
 
 # The nil count is fitted to this many tenths either side of zero, so that rounding loses little.
 NIL_TENTHS = 20
-RIDGE = 1e-3  # for each case: it keeps items that always go together from cancelling out
+RIDGE = 1e-4  # for each case, since some items always go together
+LEAST_USE = 0.015  # an item stays if the squared error would grow by this share without it
 
 
 def count_bids(setup: Setup, chunk: Chunk) -> np.ndarray:
     """Return the products of items and bid with each other: by round, for nils and the rest."""
     games, rounds, players = chunk.results.shape
-    rows = np.empty((rounds, games, players, ITEM_COUNT + 1))
-    list_bids(rounds_of(setup.rules), chunk.logs, records(DEAL), rows)
-    rows = rows.reshape(rounds, games * players, ITEM_COUNT + 1)
+    listed = np.empty((rounds, games, players, ITEM_COUNT + 1))
+    list_bids(rounds_of(setup.rules), chunk.logs, records(DEAL), listed)
+    rows = listed.reshape(rounds, games * players, ITEM_COUNT + 1)
     kinds = np.stack([rows * (rows[..., -1:] == 0), rows * (rows[..., -1:] != 0)], axis=1)
     return np.asarray(kinds.swapaxes(-1, -2) @ kinds)
 
 
-def _whole_fit(products: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def _useful_items(products: np.ndarray, targets: np.ndarray, squares: float) -> list[int]:
+    """Drop the item that explains least for as long as it is hardly missed: people count these."""
+    items = list(range(ITEM_COUNT))
+    while len(items) > 1:
+        inverse = np.linalg.inv(products[np.ix_(items, items)])
+        values = inverse @ targets[items]
+        explained = (values**2 / inverse.diagonal())[1:]
+        if explained.min() > LEAST_USE * (squares - values @ targets[items]):
+            break
+        del items[1 + explained.argmin()]
+    return items
+
+
+def _whole_fit(products: np.ndarray, targets: np.ndarray, squares: float) -> np.ndarray:
     """Round one value at a time and refit the rest, which then make up for the rounding."""
-    products = products + RIDGE * products[0, 0] * np.diag(np.arange(ITEM_COUNT) > 0)
-    values, free = np.zeros(ITEM_COUNT), list(range(ITEM_COUNT))
-    spread = products.diagonal() - products[0] ** 2 / max(products[0, 0], 1)
-    for item in np.argsort(-spread, kind="stable"):
+    cases = max(products[0, 0], 1)
+    spread = products.diagonal() - products[0] ** 2 / cases
+    products = products + RIDGE * cases * np.eye(ITEM_COUNT)
+    values, free = np.zeros(ITEM_COUNT), _useful_items(products, targets, squares)
+    for item in sorted(free, key=lambda item: -spread[item]):
         rest = targets[free] - products[free] @ values
-        fitted = np.linalg.lstsq(products[np.ix_(free, free)], rest)[0]
+        fitted = np.linalg.solve(products[np.ix_(free, free)], rest)
         values[item] = np.rint(fitted[free.index(item)])
         free.remove(item)
     return values.astype(np.int64)
@@ -49,11 +64,12 @@ def fit_guide(rules: Rules, sums: np.ndarray) -> pd.DataFrame:
         # A nil that pays more than one trick does is a choice of its own, and no small bid.
         has_nil_count = (points[:, 0, 0] > points[:, 1, 1]).any()
         bids = others if has_nil_count else nils + others
-        counts = {"tricks": (bids, TENTHS * bids[-1])}
+        counts = {"tricks": (bids, TENTHS * bids[-1], TENTHS**2 * bids[-1, -1])}
         if has_nil_count:
-            counts["nil"] = (nils + others, NIL_TENTHS * (nils[0] - others[0]))
-        for name, (products, targets) in counts.items():
+            both = nils + others
+            counts["nil"] = (both, NIL_TENTHS * (nils[0] - others[0]), NIL_TENTHS**2 * both[0, 0])
+        for name, (products, targets, squares) in counts.items():
             column = {"cards": cards, "trump": trump, "count": name, "item": ITEMS}
-            values = _whole_fit(products[:-1, :-1], targets[:-1])
+            values = _whole_fit(products[:-1, :-1], targets[:-1], squares)
             columns.append(pd.DataFrame(column | {"n": int(products[0, 0]), "tenths": values}))
     return pd.concat(columns, ignore_index=True)

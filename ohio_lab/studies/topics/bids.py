@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from ohio_lab.analysis.charts.style import MUTED
+from ohio_lab.analysis.charts.style import FEWEST, MUTED
 from ohio_lab.analysis.display import MADE, Column
 from ohio_lab.bots.learned.expert import network_kernel, rate
 from ohio_lab.bots.learned.settings import settings_for
@@ -92,9 +92,10 @@ def _count_forecasts(setup: Setup, chunk: Chunk) -> np.ndarray:
 
 
 def _calibration_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-    ax = draw_lines(study, ax, measure or MADE, study.table, PREDICTED)
+    ax = draw_lines(study, ax, measure or MADE, study.table[study.table.n >= FEWEST], PREDICTED)
     ax.axline((0, 0), (1, 1), color=MUTED, linewidth=1, zorder=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlim=(0, 1), ylim=(0, 1))
     return ax
 
 

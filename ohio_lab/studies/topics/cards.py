@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ohio_lab.analysis.charts.style import FEWEST
-from ohio_lab.analysis.display import MADE, Column
+from ohio_lab.analysis.display import MADE, Column, counted
 from ohio_lab.core.cards import rank_of
 from ohio_lab.core.jit import inline, kernel, records
 from ohio_lab.core.notation import RANKS
@@ -23,6 +23,7 @@ from ohio_lab.studies.topics.columns import CASES, DEAL_POINTS, HAND_SIZE
 RANK_NAMES = [rank.replace("T", "10") for rank in RANKS]
 KINDS = ("trump", "side suit", "no trump")
 KEYS = grid(cards=range(MAX_CARDS + 1), kind=KINDS, rank=RANK_NAMES)
+KIND, RANK = Column("kind", "Suit"), Column("rank", "Card")
 TAKES = Column("trick_rate", "Takes a trick", ".1%")
 HELD, TAKEN, POINTS, BIDS_MADE = range(4)
 SIZES_DRAWN = (0.25, 0.75, 1.0)  # of the way through the hand sizes
@@ -77,9 +78,7 @@ def _chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
         table = table[table.cards.isin(np.quantile(sizes, SIZES_DRAWN, method="lower"))]
     table = table.assign(
         place=table["rank"].map(RANK_NAMES.index).astype(int),
-        line=[
-            f"{kind}, {cards} cards" for kind, cards in zip(table.kind, table.cards, strict=True)
-        ],
+        line=[f"{row.kind}, {counted(row.cards, 'card')}" for row in table.itertuples()],
     )
     ax = draw_lines(study, ax, measure or TAKES, table, Column("place", "Card"), "line")
     ax.set_xticks(range(len(RANKS)), RANK_NAMES)
@@ -89,15 +88,7 @@ def _chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
 CARDS = SelfPlay(
     Layout(
         "What each card is worth",
-        (
-            HAND_SIZE,
-            Column("kind", "Suit"),
-            Column("rank", "Card"),
-            CASES,
-            TAKES,
-            DEAL_POINTS,
-            MADE,
-        ),
+        (HAND_SIZE, KIND, RANK, CASES, TAKES, DEAL_POINTS, MADE),
         _chart,
         "Points and bids made are those of the card's holder.",
     ),

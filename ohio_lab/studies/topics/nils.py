@@ -1,4 +1,4 @@
-"""When a nil at no trump pays: each hand is played twice, once as a nil and once as anything but."""
+"""When a nil at no trump pays: each hand is played once as a nil, and once as anything but."""
 
 from dataclasses import replace
 from pathlib import Path

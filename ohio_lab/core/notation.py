@@ -26,7 +26,7 @@ _SUIT_WORDS = {"❤": 2} | {
 }
 _VOID = "-"
 _WORD = re.compile("|".join(sorted([*_RANK_WORDS, *_SUIT_WORDS], key=len, reverse=True)))
-_SEPARATORS = re.compile(r"\bof\b|[\s,;:/|+&.'\"“”‘’()\[\]{}_-]+")
+_SEPARATORS = re.compile(r"\b(?:of|and)\b|[\s,;:/|+&.'\"“”‘’()\[\]{}_-]+")
 _PBN = re.compile(r"(?:[nesw]:)?" + r"\.".join([r" *((?:[2-9tjqka]|10)*|-) *"] * 4))
 
 Cards = str | Iterable[str]

@@ -1,0 +1,25 @@
+import matplotlib
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ohio_lab as ol
+
+matplotlib.use("Agg")
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)  # fmt: skip
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    from matplotlib import pyplot
+
+    pyplot.close("all")
+
+
+@pytest.fixture(scope="session")
+def mixed_run():
+    return ol.simulate("ohio", ["counter", "counter", "novice", "random"], games=3_000, seed=1)

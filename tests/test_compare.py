@@ -1,0 +1,99 @@
+"""Comparisons, tournaments and sweeps."""
+
+import numpy as np
+import pytest
+
+import ohio_lab as ol
+
+QUICK = {"field": "counter", "seed": 1}
+
+
+@pytest.mark.parametrize("bot", ["counter", "expert"])
+def test_a_deterministic_bot_equals_itself(bot):
+    result = ol.compare(bot, bot, games=50, **QUICK)
+    assert (result.difference, result.ci) == (0, (0, 0)) and "the same" in str(result)
+
+
+@pytest.mark.parametrize("size", [{"games": 100}, {"precision": 2.5}])
+def test_intervals_cover_zero_95_times_in_100(size):
+    intervals = [
+        ol.compare("random", "random", field="random", seed=seed, threads=1, **size).ci
+        for seed in range(200)
+    ]
+    # A true 95% gives from 182 to 197 of 200, 99 times in 100.
+    assert 182 <= sum(low < 0 < high for low, high in intervals) <= 197
+
+
+def test_precision_and_its_cap():
+    result = ol.compare("counter", "novice", precision=2, **QUICK)
+    assert result.precision_reached and 1.5 < result.ci[1] - result.difference <= 2
+    capped = ol.compare("counter", "novice", precision=0.01, games=150, **QUICK)
+    assert (capped.games, capped.precision_reached) == (150, False) and "cap" in str(capped)
+
+
+def test_one_game_gives_no_verdict():
+    result = ol.compare("counter", "novice", games=1, **QUICK)
+    assert np.isnan(result.ci).all() and "cannot say" in str(result) and "nan" not in str(result)
+
+
+def test_a_bot_that_never_wins_is_not_given_a_zero_interval():
+    assert "0.0% (0.0 to 0.0)" not in str(ol.compare("random", "counter", games=5, **QUICK))
+
+
+def test_a_tournament_ranks_its_bots():
+    result = ol.tournament("novice random counter", games=100, seed=1)
+    table = result.table
+    assert table.bot.tolist() == ["counter", "novice", "random"] and table.gap_low[1] > 0
+    assert table["rank"].tolist() == [1, 2, 3]
+    pair = result.pairs.where(bot="novice", field="counter").table
+    assert pair.gain.item() == pytest.approx(
+        ol.compare("novice", "counter", games=100, **QUICK).difference
+    )
+    assert len(result.plot().patches) == 3 and result.pairs.plot().images
+
+
+def test_equal_bots_share_a_rank():
+    table = ol.tournament(["counter", ol.bot("counter", name="twin")], games=5, seed=1).table
+    assert table["rank"].tolist() == [1, 1]
+
+
+def test_a_parameter_sweep_is_paired():
+    result = ol.sweep("Optimism", [0, 1], bot="counter", games=100, seed=1)
+    same = ol.compare("counter(optimism=1)", "counter", games=100, **QUICK)
+    row = result.table.iloc[1]
+    assert (row.difference, row.difference_low) == pytest.approx((same.difference, same.ci[0]))
+    assert result.plot(measure="exact rate").get_ylabel() == "Bids made"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("players", range(3, 6)),
+        ("hook", ["off", 5, "always"]),
+        ("scoring", ["ohio", "wizard", lambda bid, tricks, round: tricks]),
+        ("scoring.made", [0, 5, 10.5]),
+        ("rules", {"A": "ohio", "$B$": "oh-hell", "C": ol.rules(must_trump=True)}),
+    ],
+)
+def test_rule_sweeps(name, values):
+    result = ol.sweep(name, values, bot="counter", games=30, seed=1)
+    assert result.table.mean_score.nunique() == result.table.value.nunique() == 3
+    assert result.table.nil_rate.nunique() > 1  # the bots bid afresh
+    result.plot().figure.draw_without_rendering()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ol.sweep("nil_bonsu", [1]), "Did you mean 'nil_bonus'"),
+        (lambda: ol.sweep("players", []), "from 1 to 100 values"),
+        (lambda: ol.sweep("players", [4, 9]), "from 3 to 7"),
+        (lambda: ol.sweep("nil_bonus", range(100), games=10**6), "100,000 at most"),
+        (lambda: ol.tournament(["counter"]), "from 2 to 20"),
+        (lambda: ol.tournament("counter,Counter"), "entered twice"),
+        (lambda: ol.compare("counter", "novice", precision=0), "above zero"),
+    ],
+)
+def test_refusals(call, cause):
+    with pytest.raises(ol.InputError, match=cause):
+        call()

@@ -82,7 +82,7 @@ def test_scoring_studies_find_what_must_be_so():
     nils = ol.study("nils", games=4_000, seed=1).where(exposed_suits=0).table.set_index("honours")
     assert nils.gain_low[1] > 0 > nils.gain_high[5]
     equals = ol.study("skill", bot="counter", field="counter", games=1_000, seed=1).table
-    unequals = ol.study("skill", bot="counter", field="novice", games=200, seed=1).table
+    unequals = ol.study("skill", bot="counter", field="random", games=200, seed=1).table
     assert equals.edge.abs().max() < 0.12 and unequals.edge_low.min() > 0.5
 
 

@@ -43,7 +43,8 @@ def test_intervals_treat_a_deal_as_one_cluster(mixed_run, rows, by):
     table = mixed_run.mean_score(by).set_index(by).sort_index()
     assert table.n.tolist() == rows.groupby(by).size().tolist()
     large = (table.n > 1_000).to_numpy()
-    assert np.allclose((table.high - table.mean_score)[large], 1.96 * error[large], rtol=0.005)
+    half_width = error * student.ppf(0.975, by_deal.groupby(by).size() - 1)
+    assert np.allclose((table.high - table.mean_score)[large], half_width[large], rtol=0.003)
 
 
 def test_the_scoreboard_is_by_whole_games(mixed_run, rows):

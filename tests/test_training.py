@@ -13,7 +13,7 @@ SHORT = ol.rules(schedule=[4, 5])
 
 
 def test_training_from_nothing_learns(tmp_path):
-    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=150, seed=1)
+    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=500, seed=1)
     curve = training.curve
     assert curve.score_low.iloc[-1] > curve.score_high[0] and (tmp_path / "curve.png").exists()
     assert len(list(tmp_path.glob("checkpoints/*.npz"))) == len(curve) == 11

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ohio_lab.core.errors import InputError
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import POINT
 
@@ -55,7 +56,10 @@ def write_rows(table: pa.Table, path: Path) -> None:
 
 def read_rows(parts: Sequence[Path], games: int) -> pa.Table:
     """Read the first `games` games."""
-    return pq.read_table(list(parts), filters=[("game", "<", games)])
+    try:
+        return pq.read_table(list(parts), filters=[("game", "<", games)])
+    except (OSError, pa.ArrowInvalid):
+        raise InputError(f"A file in {parts[0].parent} is missing or damaged.") from None
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def _next_card(deal: Record, stream: int, dealt: int) -> int:
     place = dealt + scale_below(draw(stream, dealt), DECK_SIZE - dealt)
     card = deal.deck[place]
     deal.deck[place] = deal.deck[dealt]
-    return card + 0
+    return int(card)
 
 
 @jit

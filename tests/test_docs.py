@@ -1,0 +1,52 @@
+"""The manual's examples run, and its links and names lead somewhere."""
+
+import re
+import runpy
+
+import pytest
+from support import ROOT
+
+import ohio_lab as ol
+from ohio_lab.cli.app import app
+from ohio_lab.cli.study import TOPICS as TOPICS_IN_HELP
+from ohio_lab.studies.catalogue import TOPICS
+
+PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    assert runpy.run_path("example.py")["ol"] is ol
+
+
+def test_the_rules_file_is_its_python_twin(tmp_path):
+    page = ROOT / "docs" / "rules.md"
+    (tmp_path / "club.toml").write_text(blocks(page, "toml")[0])
+    (tmp_path / "club.py").write_text(blocks(page, "python")[0])
+    twin = runpy.run_path(tmp_path / "club.py")["club"]
+    assert ol.rules(tmp_path / "club.toml") == ol.rules(twin, name="club")
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+                assert anchor in anchors, f"{page.name} links to {path}#{anchor}"
+
+
+def test_every_command_topic_and_view_name_is_in_the_manual():
+    manual = " ".join(page.read_text() for page in PAGES)
+    commands = [command.callback.__name__ for command in app.registered_commands]
+    for name in [*commands, *TOPICS, *(name for name in dir(ol.View) if name[0] != "_")]:
+        assert re.search(rf"`{name}\b", manual), name
+    assert all(topic in TOPICS_IN_HELP for topic in TOPICS)

@@ -24,5 +24,7 @@ from .core.notation import show_cards as show_cards
 from .games.ohio.rules import Rules as Rules
 from .games.ohio.view import View as View
 from .games.presets import rules as rules
+from .live.entry import play as play
+from .live.entry import review as review
 from .training.train import Training as Training
 from .training.train import train as train

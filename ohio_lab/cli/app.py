@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ohio_lab.cli import advise, compare, engine, report, simulate, train
+from ohio_lab.cli import advise, compare, engine, play, report, review, simulate, train
 from ohio_lab.core.errors import BotError, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -24,6 +24,8 @@ for command in (
     report.report,
     compare.compare,
     advise.advise,
+    play.play,
+    review.review,
     train.train,
     engine.engine,
 ):

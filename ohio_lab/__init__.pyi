@@ -26,5 +26,7 @@ from .games.ohio.view import View as View
 from .games.presets import rules as rules
 from .live.entry import play as play
 from .live.entry import review as review
+from .live.game import Game as Game
+from .live.reviewing import Review as Review
 from .training.train import Training as Training
 from .training.train import train as train

@@ -1,0 +1,49 @@
+"""`ohio-lab play`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ohio_lab.cli import shared
+
+
+def play(
+    rules: Annotated[
+        str | None,
+        Option(metavar="PRESET|FILE", help="ohio (the default), ohio-hook, oh-hell, or TOML."),
+    ] = None,
+    players: Annotated[
+        str | None,
+        Option(
+            metavar="Ana,expert,...",
+            help=f"People's names and bots, in seat order. The bots are {shared.BOT_FORMS}. "
+            "expert takes the seats left over.",
+        ),
+    ] = None,
+    seed: shared.Seed = None,
+    record: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Save here after every move. A game already there resumes."),
+    ] = None,
+    cards: Annotated[int | None, Option(help="Play one round of this many cards.")] = None,
+    hand: Annotated[
+        str | None, Option(metavar="CARDS", help="Play one round with these cards.")
+    ] = None,
+    trump: Annotated[
+        str | None, Option(metavar="CARD|SUIT|none", help="The trump of that one round.")
+    ] = None,
+    dealer: Annotated[
+        str | None, Option(metavar="NAME|SEAT", help="Who deals first. By default the last seat.")
+    ] = None,
+    coach: Annotated[bool, Option(help="Offer hints and undo, and grade each round.")] = True,
+    pace: Annotated[float, Option(metavar="SECONDS", help="The pause before a bot moves.")] = 0.7,
+) -> None:
+    """Play against bots or friends, with a coach."""
+    from ohio_lab.live.opening import Request, open_session
+    from ohio_lab.live.screen import Screen, checked_pace
+    from ohio_lab.live.terminal.playing import Terminal
+
+    pace = checked_pace(pace)
+    session = open_session(Request(rules, players, cards, hand, trump, dealer, seed), record)
+    Terminal(Screen(session, coach, pace)).run()

@@ -1,0 +1,130 @@
+"""Hints, the grade of each decision, and what `expert` does with the same cards."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from ohio_lab.analysis.advice import Advice, advise
+from ohio_lab.analysis.options import Option
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.core.errors import InputError
+from ohio_lab.engine.asking import Asker
+from ohio_lab.engine.faults import position_of
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.live.players import USUAL_BOT, is_built_in, ready
+from ohio_lab.live.records import Entry
+from ohio_lab.live.rounds import Move, Round, move_name
+
+SAMPLES = 1_000
+# The seeds are fixed, so a figure follows from what the player could see and from nothing else.
+FIRST_LOOK, SECOND_LOOK = 1, 2
+TRIFLE, SERIOUS = 0.1, 2.0  # points
+FLAGGED = ("slip", "mistake")
+
+
+class Decision(NamedTuple):
+    """A move that had an alternative."""
+
+    step: int  # how many moves came before it
+    trick: int  # from 1; 0 for the bid
+    move: Move
+    best: int
+    loss: float
+    loss_low: float
+    loss_high: float
+    grade: str  # best, close, slip or mistake
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.grade in FLAGGED
+
+    @property
+    def best_name(self) -> str:
+        return move_name(self.best, self.move.is_bid)
+
+
+class Result(NamedTuple):
+    made: bool
+    score: int  # in hundredths
+
+
+def result_of(round: Round, seat: int) -> Result:
+    return Result(round.bid_of(seat) == round.tricks_of(seat), round.score_of(seat))
+
+
+@lru_cache(maxsize=2048)
+def _advice(
+    rules: Rules,
+    hand: str,
+    trump: str | None,
+    bids: tuple[int, ...],
+    moves: str,
+    samples: int,
+    seed: int,
+) -> Advice:
+    return advise(hand, trump, bids=bids, moves=moves, rules=rules, samples=samples, seed=seed)
+
+
+def advice_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> Advice:
+    """Weigh the options of the player to move. Only that player's view is passed on."""
+    seen = position_of(round.view)
+    hand, moves = " ".join(seen["hand"]), " ".join(seen["moves"])
+    return _advice(round.deal.rules, hand, seen["trump"], tuple(seen["bids"]), moves, samples, seed)
+
+
+def options_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> list[Option]:
+    return advice_for(round, samples, seed)._options
+
+
+def grade_of(option: Option) -> str:
+    if option.loss < 0.005:
+        return "best"
+    if option.loss_low <= 0 or option.loss < TRIFLE:
+        return "close"
+    return "slip" if option.loss < SERIOUS else "mistake"
+
+
+def _judged(before: Round, move: Move, samples: int) -> Decision:
+    # The best of many noisy options looks better than it is, so a fresh sample must agree.
+    for seed in (FIRST_LOOK, SECOND_LOOK):
+        options = options_for(before, samples, seed)
+        made = next(option for option in options if option.move == move.value)
+        if grade_of(made) not in FLAGGED:
+            break
+    grade = grade_of(made)
+    best = move.value if grade == "best" else next(o.move for o in options if o.best)
+    trick = len(before.moves) // len(before.deal.hands)
+    losses = (max(loss, 0.0) for loss in (made.loss, made.loss_low, made.loss_high))
+    return Decision._make([len(before.moves), trick, move, best, *losses, grade])
+
+
+def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decision]:
+    """Grade each of a seat's moves that was not forced."""
+    replay, decisions = Round(round.deal), []
+    for move in round.moves:
+        if move.seat == seat and len(replay.legal) > 1:
+            decisions.append(_judged(replay, move, samples))
+        replay.make(move.value)
+    return decisions
+
+
+@lru_cache(maxsize=16)
+def _stand_in(recipe: str | None) -> Asker:
+    if recipe is not None and is_built_in(recipe):
+        with suppress(InputError):  # its weights may be gone
+            return ready(find_bot(recipe))
+    return ready(find_bot(USUAL_BOT))
+
+
+@lru_cache(maxsize=1024)
+def _replayed_by(round: Round, recipes: tuple[str | None, ...]) -> Round:
+    replay = Round(round.deal)
+    while not replay.is_over:
+        replay.make_by(_stand_in(recipes[replay.turn]))
+    return replay
+
+
+def par_of(entry: Entry, seat: int) -> Result:
+    """Replay a deal with `expert` in `seat`, against the same built-in bots or else `expert`."""
+    recipes = tuple(None if other == seat else r for other, r in enumerate(entry.recipes))
+    return result_of(_replayed_by(entry.round, recipes), seat)

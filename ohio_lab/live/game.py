@@ -1,0 +1,132 @@
+"""A game as users hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ohio_lab.analysis.advice import Advice
+from ohio_lab.core.errors import InputError
+from ohio_lab.core.files import PathSource
+from ohio_lab.core.notation import code
+from ohio_lab.live import coach
+from ohio_lab.live.reviewing import Review
+from ohio_lab.live.scene import sorted_hand
+from ohio_lab.live.screen import Screen, read_move
+from ohio_lab.live.study import study_of
+
+if TYPE_CHECKING:
+    from ohio_lab.live.notebook.table import Table
+
+
+class Game:
+    """A game with people in it. Make one with `ohio_lab.play`.
+
+    In a notebook it is a card table. From code, each `move` is followed at once by the bots' moves
+    and by any new deal, so that a person is always to move until the game is `over`.
+    """
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._session = screen, screen.session
+        self._table: Table | None = None
+        self._session.settle()
+
+    @property
+    def seed(self) -> int:
+        return self._session.seed
+
+    @property
+    def over(self) -> bool:
+        return self._session.is_over
+
+    @property
+    def round(self) -> int:
+        """The number of the round, from 1."""
+        return self._session.round.deal.number
+
+    @property
+    def bidding(self) -> bool:
+        """Whether a bid is wanted, and not a card."""
+        return self._session.round.is_bidding
+
+    @property
+    def turn(self) -> str | None:
+        """The name of the person to move, if any."""
+        seat = self._session.person_to_move
+        return None if seat is None else self._session.names[seat]
+
+    @property
+    def hand(self) -> list[str]:
+        """The cards of the person to move, such as `["AS", "TH"]`."""
+        seat = self._session.person_to_move
+        held = 0 if seat is None else self._session.round.hand_of(seat)
+        return [code(card) for card in sorted_hand(held)]
+
+    @property
+    def legal(self) -> list[int] | list[str]:
+        """The bids, or the cards, open to the person to move."""
+        if self._session.person_to_move is None:
+            return []
+        round = self._session.round
+        return round.legal if self.bidding else list(map(code, sorted_hand(round.view.legal)))
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each player's total over the finished rounds."""
+        sheet = self._screen.sheet
+        return dict(zip(sheet.labels, sheet.totals, strict=True))
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._screen.put_down()
+            if self._table:
+                self._table.refresh()
+
+    def _reach_a_person(self) -> None:
+        self._session.settle()  # the table may have stopped at a bot, or between rounds
+        if self.over:
+            raise InputError("The game is over.")
+
+    def move(self, move: int | str) -> None:
+        """Make a bid such as `2`, or play a card such as `"10♥"`, for the person to move."""
+        with self._changing():
+            self._reach_a_person()
+            self._session.make(read_move(move, self.bidding))
+            self._session.settle()
+
+    def hint(self) -> Advice:
+        """Weigh each option of the person to move, on what that person can see."""
+        self._screen.require_coach()
+        if self._session.person_to_move is None:
+            with self._changing():
+                self._reach_a_person()
+        return coach.advice_for(self._session.round, coach.SAMPLES)
+
+    def undo(self) -> None:
+        """Take back the last move that a person made, and all that came after it."""
+        with self._changing():
+            self._screen.undo()
+
+    def save(self, path: PathSource) -> None:
+        """Save to a new file, now and after every later move."""
+        with self._changing():
+            self._session.save_as(path)
+
+    def review(self, *, round: int | None = None, player: int | str | None = None) -> Review:
+        """Review the finished rounds, or one of them."""
+        return Review(study_of(self._session.finished, round, player, coach.SAMPLES))
+
+    def __repr__(self) -> str:
+        from ohio_lab.live.terminal.frame import as_plain_text
+
+        return as_plain_text(self._screen)
+
+    def _ipython_display_(self) -> None:
+        from ohio_lab.live.notebook.table import Table
+
+        self._table = self._table or Table(self._screen)
+        self._table.show()

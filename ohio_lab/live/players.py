@@ -1,0 +1,143 @@
+"""Who sits at the table: telling people from bots, and what each is called."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from difflib import get_close_matches
+from numbers import Integral
+from typing import NamedTuple
+
+from ohio_lab.bots.bot import Bot, strategies_of
+from ohio_lab.bots.builtin import BUILT_IN
+from ohio_lab.bots.naming import BotSource, find_bot
+from ohio_lab.bots.strategy import with_arguments
+from ohio_lab.core.errors import InputError, brief, whole_number
+from ohio_lab.core.progress import wait_for_compiler
+from ohio_lab.engine.asking import Asker
+
+PlayersSource = BotSource | Iterable[BotSource]
+
+MAX_NAME, MAX_LINE_UP = 40, 2_000
+USUAL_PERSON, USUAL_BOT = "You", "expert"
+OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
+
+_BUILT_IN_CALL = re.compile(rf"({'|'.join(BUILT_IN)})\s*(\([^()]*\))?", re.IGNORECASE)
+_BOT_FILE = re.compile(r".*\.(npz|py\s*(:.*)?)(\([^()]*\))?", re.IGNORECASE)
+_BETWEEN_PLAYERS = re.compile(r"[,;](?![^()]*\))")
+
+
+class Player(NamedTuple):
+    name: str
+    bot: Bot | None  # None for a person
+
+
+def read_players(source: PlayersSource | None, seats: int) -> list[Player]:
+    """Seat the players named, and `expert` in the seats left over."""
+    if source is None:
+        source = [USUAL_PERSON]
+    elif isinstance(source, str):
+        source = _split(source)
+    listed = list(source) if isinstance(source, Iterable) else [source]
+    if not 1 <= len(listed) <= seats:
+        raise InputError(
+            f"These rules seat {seats} players, but {len(listed)} were named. "
+            f"Name from 1 to {seats}: {USUAL_BOT} takes the seats left over."
+        )
+    players = [_read_player(item) for item in listed + [USUAL_BOT] * (seats - len(listed))]
+    names = [player.name.casefold() for player in players]
+    for player in players:
+        if player.bot is None and names.count(player.name.casefold()) > 1:
+            raise InputError(f"Two players are called {brief(player.name)}. Give each a name.")
+    return players
+
+
+def _split(text: str) -> list[str]:
+    if len(text) > MAX_LINE_UP:
+        raise InputError(f"The players take more than the limit of {MAX_LINE_UP:,} characters.")
+    names, words = _BETWEEN_PLAYERS.split(text.strip().rstrip(",;")), text.split()
+    # "Ana expert novice" is three players, but "Ana Maria" is one.
+    return words if len(names) == 1 and len(words) > 1 and any(map(is_built_in, words)) else names
+
+
+def _read_player(source: object) -> Player:
+    if isinstance(source, str):
+        name = source.strip()
+        if not is_built_in(name) and not _BOT_FILE.fullmatch(name):
+            return Player(_checked_name(name), None)
+    bot = find_bot(source)
+    return Player(bot.name, bot)
+
+
+def _checked_name(name: str) -> str:
+    if not name:
+        raise InputError("A player's name is missing.")
+    if len(name) > MAX_NAME:
+        raise InputError(f"The name {brief(name)} is over the limit of {MAX_NAME} characters.")
+    if printable(name) != name:
+        raise InputError(f"The name {brief(name)} has a character that cannot be shown.")
+    if name.islower() and (near := get_close_matches(name, BUILT_IN, 1, cutoff=0.8)):
+        raise InputError(
+            f"Unknown bot {brief(name)}. Did you mean {near[0]!r}? "
+            "To seat a person of that name, give it a capital letter."
+        )
+    return name
+
+
+def printable(text: str) -> str:
+    """Replace what would steer a terminal, or break a line or an SVG file."""
+    unfit = ("Cc", "Cs", "Zl", "Zp")
+    return "".join(
+        "�" if unicodedata.category(c) in unfit or c in "\ufffe\uffff" else c for c in text
+    )
+
+
+def is_built_in(text: str) -> bool:
+    return _BUILT_IN_CALL.fullmatch(text) is not None
+
+
+def recipe_of(bot: Bot | None) -> str | None:
+    """Return the text that brings a built-in bot back. A record never names code to be run."""
+    if bot is None:
+        return None
+    bidder, player = strategies_of(bot)
+    usual = BUILT_IN.get(bidder.origin)
+    if usual is None or bidder != player or bidder.build is not usual.build:
+        return OWN_BOT
+    changes = {
+        key: value for key, value in bidder.parameters if (key, value) not in usual.parameters
+    }
+    recipe = with_arguments(bidder.origin, changes)
+    return recipe if is_built_in(recipe) else OWN_BOT
+
+
+def labels_for(names: Sequence[str]) -> list[str]:
+    """Number the names that are shared: `expert 1`, `expert 2`."""
+    return [
+        printable(name) + (f" {names[: seat + 1].count(name)}" if names.count(name) > 1 else "")
+        for seat, name in enumerate(names)
+    ]
+
+
+def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
+    """Read a player's name as the table shows it, or a seat's number."""
+    folded, text = [label.casefold() for label in labels], str(wanted).strip().casefold()
+    if isinstance(wanted, Integral):
+        return whole_number(f"As a seat's number, {kind}", wanted, 0, len(labels) - 1)
+    if text in folded:
+        return folded.index(text)
+    if re.fullmatch("[0-9]{1,9}", text):
+        return find_seat(kind, int(text), labels)
+    raise InputError(
+        f"{kind} must be a seat from 0 to {len(labels) - 1}, or one of {', '.join(labels)}; "
+        f"not {brief(wanted)}."
+    )
+
+
+def ready(bot: Bot) -> Asker:
+    """Compile a bot, and say so if that takes long."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        return wait_for_compiler(pool.submit(Asker, bot))
+    finally:
+        pool.shutdown(wait=False)

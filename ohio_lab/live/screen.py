@@ -1,0 +1,189 @@
+"""The one screen that the people share: whose hand is on it, and what it waits for."""
+
+import re
+import unicodedata
+from enum import StrEnum
+
+from ohio_lab.analysis.advice import read_bids
+from ohio_lab.analysis.display import Summary
+from ohio_lab.analysis.options import Option
+from ohio_lab.core.errors import BotError, InputError, brief, finite_number
+from ohio_lab.core.notation import MAX_TEXT, SUIT_NAMES, card
+from ohio_lab.live import coach
+from ohio_lab.live.players import printable
+from ohio_lab.live.scene import Scene, Sheet, news_of, scene_of, sheet_of
+from ohio_lab.live.session import Session
+from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
+
+PACE, MAX_PACE = 0.7, 60  # seconds
+TRICK_PAUSE = 2  # times the pace
+
+_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
+_BID_WORDS = {word: bid for bid, word in enumerate(_NUMBER_NAMES.split())} | {"none": 0}
+
+
+class Phase(StrEnum):
+    BOT = "bot"
+    HAND_OVER = "hand-over"
+    BID = "bid"
+    CARD = "card"
+    ROUND_OVER = "round-over"
+    GAME_OVER = "game-over"
+
+
+def read_move(typed: object, is_bid: bool) -> int:
+    """Read a bid or a card as a person would type it."""
+    text = str(typed)
+    if len(text) > MAX_TEXT:
+        raise InputError(f"That is over the limit of {MAX_TEXT:,} characters.")
+    text = unicodedata.normalize("NFKC", text).strip()
+    text = re.sub(r"^(i )?(bid|play( the)?|the)\b\s*|[.!]$", "", text, flags=re.IGNORECASE)
+    if not is_bid:
+        return card(text)
+    bids = [_BID_WORDS.get(bid, bid) for bid in read_bids(text)]
+    if len(bids) != 1 or not isinstance(bids[0], int):
+        raise InputError(f"A bid is a number of tricks, such as 0 or 1, not {brief(typed)}.")
+    return bids[0]
+
+
+def checked_pace(pace: object) -> float:
+    seconds = finite_number("pace", pace)
+    if not 0 <= seconds <= MAX_PACE:
+        raise InputError(f"pace must be from 0 to {MAX_PACE} seconds, not {brief(pace)}.")
+    return seconds
+
+
+class Screen:
+    """All that a face needs. It holds no drawing, and a face holds no rules."""
+
+    def __init__(self, session: Session, has_coach: bool, pace: float) -> None:
+        self.session, self.has_coach, self._pace = session, has_coach, pace
+        self.hint: list[Option] = []
+        self._holder: int | None = None
+        self.put_down()
+
+    def put_down(self) -> None:
+        """Turn the hand face down, unless there is nobody to hide it from."""
+        people, self.hint = self.session.people, []
+        self._holder = people[0] if len(people) == 1 else None
+
+    @property
+    def phase(self) -> Phase:
+        session = self.session
+        if session.round.is_over:
+            return Phase.GAME_OVER if session.is_over else Phase.ROUND_OVER
+        if session.person_to_move is None:
+            return Phase.BOT
+        if session.person_to_move != self._holder:
+            return Phase.HAND_OVER
+        return Phase.BID if session.round.is_bidding else Phase.CARD
+
+    @property
+    def scene(self) -> Scene:
+        session = self.session
+        seats = (session.person_to_move, self._holder, *session.people, 0)
+        near = next(seat for seat in seats if seat is not None)
+        rounds = len(session.rules.hand_sizes)
+        return scene_of(session.rounds, session.labels, near, near == self._holder, rounds)
+
+    @property
+    def sheet(self) -> Sheet:
+        return sheet_of(self.session.rounds, self.session.labels)
+
+    @property
+    def mover(self) -> str:
+        return self.session.labels[self.session.round.turn]
+
+    @property
+    def news(self) -> str:
+        return news_of(self.session.round, self.session.labels)
+
+    @property
+    def pause(self) -> float:
+        """How long to leave the table as it is before a bot moves."""
+        tricks = self.session.round.tricks
+        return self._pace * (TRICK_PAUSE if tricks and tricks[-1].winner is not None else 1)
+
+    @property
+    def prompt(self) -> str:
+        round, phase = self.session.round, self.phase
+        if phase is Phase.GAME_OVER:
+            leaders, top = self.sheet.leaders, max(self.sheet.totals)
+            won = "won" if len(leaders) == 1 else "shared the win"
+            return f"Game over. {' and '.join(leaders)} {won} with {top}."
+        if phase is Phase.ROUND_OVER:
+            return f"Round {round.deal.number} is over."
+        if phase is Phase.HAND_OVER:
+            return f"Pass the screen to {self.mover}."
+        if phase is Phase.BID:
+            barred = set(range(round.deal.cards + 1)) - set(round.legal)
+            hook = f", but not {barred.pop()}" if barred else ""
+            return f"{self.mover} to bid: 0 to {round.deal.cards}{hook}."
+        if phase is Phase.BOT:
+            return f"Waiting for {self.mover}…"
+        view = round.view
+        if not view.led:
+            return f"{self.mover} to lead."
+        led = SUIT_NAMES[round.tricks[-1].moves[0].value >> 4]
+        return (
+            f"{self.mover} to play: {f'follow {led}' if view.legal & view.led else f'{led} led'}."
+        )
+
+    def _require_choice(self) -> None:
+        if self.phase not in (Phase.BID, Phase.CARD):
+            raise InputError(f"Not now. {self.prompt}")
+
+    def move(self, typed: object) -> None:
+        self._require_choice()
+        hint, self.hint, steps = self.hint, [], len(self.session.round.moves)
+        try:
+            self.session.make(read_move(typed, self.session.round.is_bidding))
+        finally:
+            if len(self.session.round.moves) == steps:  # a slip does not cost the hint
+                self.hint = hint
+
+    def go_on(self) -> None:
+        """Show the next person their hand, let a bot move, or deal the next round."""
+        phase = self.phase
+        if phase is Phase.HAND_OVER:
+            self._holder = self.session.person_to_move
+        elif phase is Phase.ROUND_OVER:
+            self.put_down()
+            self.session.step()
+        elif phase is Phase.BOT:
+            try:
+                self.session.step()
+            except BotError as error:
+                # The full message gives the bot's hand away.
+                cause, deed = error.__cause__, "made an illegal move"
+                if cause is not None:
+                    deed = f"raised {type(cause).__name__}: {str(cause).rstrip('.')}"
+                raise BotError(printable(f"The bot {self.mover} {deed}.")) from None
+
+    def require_coach(self) -> None:
+        if not self.has_coach:
+            raise InputError("This game is played without the coach, so with no hints or undo.")
+
+    def ask_hint(self) -> None:
+        self.require_coach()
+        self._require_choice()
+        self.hint = coach.options_for(self.session.round, coach.SAMPLES)
+
+    def undo(self) -> None:
+        self.require_coach()
+        if self.session.can_undo:
+            self.put_down()
+        self.session.undo()
+
+    def verdicts(self) -> list[Verdict]:
+        """Grade each person's play in the round that has just ended."""
+        entry, people = self.session.finished[-1], self.session.people * self.has_coach
+        for seat in people:
+            coach.par_of(entry, seat)  # now, to spread the wait over the game
+        return [verdict_on(entry, seat, coach.SAMPLES) for seat in people]
+
+    def accuracy(self) -> Summary | None:
+        session = self.session
+        if not (session.is_over and session.people and self.has_coach):
+            return None
+        return accuracy_summary(session.finished, session.people)

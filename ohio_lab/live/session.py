@@ -1,0 +1,110 @@
+"""A game in progress: its rounds so far, who plays them, and where they are saved."""
+
+from collections.abc import Sequence
+
+from ohio_lab.core.errors import BotError, InputError
+from ohio_lab.core.files import PathSource
+from ohio_lab.games.ohio.rules import Rules, as_options
+from ohio_lab.live.dealing import shuffled
+from ohio_lab.live.players import Player, labels_for, ready, recipe_of
+from ohio_lab.live.records import Entry, line_of
+from ohio_lab.live.rounds import Round
+from ohio_lab.live.saving import SaveFile
+
+
+class Session:
+    """Moves one step at a time, so that each face can set its own pace."""
+
+    def __init__(
+        self, rules: Rules, players: Sequence[Player], rounds: list[Round], file: SaveFile | None
+    ) -> None:
+        self.rules, self.rounds, self.file = rules, rounds, file
+        self.names = [player.name for player in players]
+        self.labels = labels_for(self.names)
+        self.recipes = [recipe_of(player.bot) for player in players]
+        self.people = [seat for seat, player in enumerate(players) if player.bot is None]
+        self._askers = {seat: ready(bot) for seat, (_, bot) in enumerate(players) if bot}
+        self._lines = [self._line(round) for round in rounds]
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def seed(self) -> int:
+        return self.round.deal.seed
+
+    @property
+    def is_over(self) -> bool:
+        return self.round.is_over and len(self.rounds) == len(self.rules.hand_sizes)
+
+    @property
+    def person_to_move(self) -> int | None:
+        round = self.round
+        return round.turn if not round.is_over and round.turn in self.people else None
+
+    @property
+    def finished(self) -> list[Entry]:
+        return [Entry(round, self.names, self.recipes) for round in self.rounds if round.is_over]
+
+    def make(self, move: int) -> None:
+        """Make a person's move."""
+        self.round.make(move)
+        self.save()
+
+    def step(self) -> None:
+        """Do the next thing that needs no person: a bot's move, or the next deal."""
+        if self.round.is_over:
+            dealer = self.round.deal.seat_at(0)
+            self.rounds.append(Round(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
+        else:
+            try:
+                self.round.make_by(self._askers[self.round.turn])
+            except BotError as error:
+                if isinstance(error.__cause__, KeyboardInterrupt):
+                    raise KeyboardInterrupt from None
+                raise
+        self.save()
+
+    def settle(self) -> None:
+        """Play on until a person must move, or the game is over."""
+        while self.person_to_move is None and not self.is_over:
+            self.step()
+
+    def _last_choice(self) -> tuple[int, int] | None:
+        for index, round in reversed(list(enumerate(self.rounds))):
+            for step, move in reversed(list(enumerate(round.moves))):
+                if move.seat in self.people:
+                    return index, step
+        return None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_choice() is not None
+
+    def undo(self) -> None:
+        """Go back to just before the last move that a person made."""
+        if (last := self._last_choice()) is None:
+            raise InputError("There is nothing to undo.")
+        index, step = last
+        self.rounds[index:] = [self.rounds[index].rewound(step)]
+        self.save()
+
+    def _line(self, round: Round) -> str:
+        more = {"game_rules": as_options(self.rules)} if round.deal.number == 1 else {}
+        return line_of(round, self.names, self.recipes, **more)
+
+    def save(self) -> None:
+        self._lines[len(self.rounds) - 1 :] = [self._line(self.round)]
+        if self.file:
+            self.file.write("".join(self._lines))
+
+    def save_as(self, path: PathSource) -> None:
+        """Save to a new file, now and after every later move."""
+        file = SaveFile(path)
+        if self.file and self.file.path == file.path:
+            return self.save()
+        if not file.is_blank:
+            raise InputError(f"{file.path} already exists, and is left alone. Name another file.")
+        file.write("".join(self._lines))
+        self.file = file

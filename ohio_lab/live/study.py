@@ -1,0 +1,97 @@
+"""The finished deals of one game, opened for review."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ohio_lab.analysis.advice import FEWEST_SAMPLES
+from ohio_lab.analysis.display import Summary
+from ohio_lab.bots.builtin import MAX_SAMPLES
+from ohio_lab.core.errors import InputError, whole_number
+from ohio_lab.engine.chunks import MAX_GAMES
+from ohio_lab.games.ohio.options import MAX_ROUNDS
+from ohio_lab.live.players import find_seat, labels_for
+from ohio_lab.live.records import Entry, at_line, read_entry, read_lines
+from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
+
+CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
+
+
+@dataclass(frozen=True)
+class Study:
+    entries: list[Entry]
+    seats: list[int]  # whose decisions are graded
+    samples: int
+    note: str = ""
+
+    @property
+    def labels(self) -> list[str]:
+        return labels_for(self.entries[0].names)
+
+    def verdict(self, entry: Entry, seat: int) -> Verdict:
+        return verdict_on(entry, seat, self.samples)
+
+    def accuracy(self) -> Summary:
+        return accuracy_summary(self.entries, self.seats)
+
+
+def study_of(
+    entries: list[Entry], round: int | None, player: int | str | None, samples: int
+) -> Study:
+    """Choose what to review. An unfinished round is left out, since its cards are still secret."""
+    samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
+    finished = [entry for entry in entries if entry.round.is_over]
+    if not finished:
+        raise InputError("No round is finished yet, so there is nothing to review.")
+    notes = [
+        f"Round {entry.round.deal.number} is unfinished, and stays hidden."
+        for entry in entries
+        if not entry.round.is_over
+    ]
+    if round is not None:
+        number = whole_number("round", round, 1, MAX_ROUNDS)
+        numbers = ", ".join(str(entry.round.deal.number) for entry in finished)
+        finished = [entry for entry in finished if entry.round.deal.number == number]
+        if not finished:
+            raise InputError(f"There is no finished round {number}. Choose from: {numbers}.")
+    first = finished[0]
+    seats = [seat for seat, recipe in enumerate(first.recipes) if recipe is None] or [0]
+    if player is not None:
+        seats = [find_seat("player", player, labels_for(first.names))]
+    return Study(finished, seats, samples, " ".join(notes) if round is None else "")
+
+
+def open_study(
+    path: Path, game: int | None, round: int | None, player: int | str | None, samples: int
+) -> Study:
+    """Read one game of a record: the first, unless another is named."""
+    wanted = None if game is None else whole_number("game", game, 0, MAX_GAMES)
+    entries: list[Entry] = []
+    has_others, last_game = False, None
+    for count, (number, fields) in enumerate(read_lines(path)):
+        last_game = fields.get("game", 0)
+        wanted = last_game if wanted is None else wanted
+        has_others |= last_game != wanted
+        if last_game == wanted or count < CHECKED_LINES:
+            with at_line(path, number):
+                entry = read_entry(fields)
+                if last_game == wanted:
+                    _check_belongs(entry, entries)
+                    entries.append(entry)
+        elif entries:
+            break
+    if not entries:
+        if last_game is None:
+            raise InputError(f"{path} holds no deals.")
+        raise InputError(f"{path} has no game {wanted}. Its last is game {last_game!r}.")
+    study = study_of(entries, round, player, samples)
+    if has_others and game is None:
+        return replace(study, note=f"{study.note} This is game {wanted} of several.".strip())
+    return study
+
+
+def _check_belongs(entry: Entry, earlier: list[Entry]) -> None:
+    deal = entry.round.deal
+    if any(other.round.deal.number == deal.number for other in earlier):
+        raise InputError(f"Round {deal.number} of game {deal.game} is there twice.")
+    if earlier and entry.names != earlier[0].names:
+        raise InputError(f"Its players differ from those earlier in game {deal.game}.")

@@ -33,6 +33,7 @@ class Decision(NamedTuple):
     loss_low: float
     loss_high: float
     grade: str  # best, close, slip or mistake
+    seed: int  # of the sample that the figures come from
 
     @property
     def is_flagged(self) -> bool:
@@ -95,7 +96,7 @@ def _judged(before: Round, move: Move, samples: int) -> Decision:
     best = move.value if grade == "best" else next(o.move for o in options if o.best)
     trick = len(before.moves) // len(before.deal.hands)
     losses = (max(loss, 0.0) for loss in (made.loss, made.loss_low, made.loss_high))
-    return Decision._make([len(before.moves), trick, move, best, *losses, grade])
+    return Decision._make([len(before.moves), trick, move, best, *losses, grade, seed])
 
 
 def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decision]:

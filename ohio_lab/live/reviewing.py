@@ -29,7 +29,7 @@ class Review:
         for entry in study.entries:
             for seat in study.seats:
                 for decision in study.verdict(entry, seat).decisions:
-                    _, trick, move, best, *figures = decision
+                    _, trick, move, best, *figures, _ = decision
                     moves = [m if move.is_bid else code(m) for m in (move.value, best)]
                     where = [entry.round.deal.number, study.labels[seat], trick]
                     rows.append([*where, *moves, *figures, decision.is_flagged])

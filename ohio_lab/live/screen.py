@@ -31,6 +31,9 @@ class Phase(StrEnum):
     GAME_OVER = "game-over"
 
 
+ENDED = (Phase.ROUND_OVER, Phase.GAME_OVER)
+
+
 def read_move(typed: object, is_bid: bool) -> int:
     """Read a bid or a card as a person would type it."""
     text = str(typed)

@@ -30,8 +30,8 @@ class Study:
     def verdict(self, entry: Entry, seat: int) -> Verdict:
         return verdict_on(entry, seat, self.samples)
 
-    def accuracy(self) -> Summary:
-        return accuracy_summary(self.entries, self.seats)
+    def accuracy(self, seats: list[int] | None = None) -> Summary:
+        return accuracy_summary(self.entries, seats or self.seats)
 
 
 def study_of(

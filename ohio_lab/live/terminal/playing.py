@@ -14,7 +14,7 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.notation import code
 from ohio_lab.games.ohio.rules import describe
 from ohio_lab.live.players import OWN_BOT, printable
-from ohio_lab.live.screen import Phase, Screen
+from ohio_lab.live.screen import ENDED, Phase, Screen
 from ohio_lab.live.terminal import keyboard, tables
 from ohio_lab.live.terminal.frame import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
 from ohio_lab.live.verdicts import GRADES_NOTE
@@ -28,7 +28,6 @@ Type a bid as a number, and a card in any usual way: 10h, TH, 10♥, h10, ten of
   save FILE   save there from now on
   quit        leave
 D marks the dealer, ▶ whose turn it is, and ★ who took the trick."""
-ENDED = (Phase.ROUND_OVER, Phase.GAME_OVER)
 
 
 class Terminal:
@@ -164,7 +163,7 @@ class Terminal:
         """Carry out `line` if it is a command, and say whether it was."""
         word, _, rest = line.partition(" ")
         command = "save" if word.lower() == "save" else line.lower()
-        if command in ("quit", "exit", "q"):
+        if command in ("quit", "exit"):
             raise EOFError
         if command in ("hint", "?", "h"):
             self._attempt(self._hint)

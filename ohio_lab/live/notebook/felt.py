@@ -1,0 +1,203 @@
+"""A scene as one SVG picture, the same for the live table and for a saved notebook."""
+
+import math
+from html import escape
+
+from ohio_lab.core.notation import SUIT_NAMES, code, show
+from ohio_lab.live.notebook import shapes
+from ohio_lab.live.notebook.shapes import CHALK, FAINT, GOLD, INK, box, placed, ring, text
+from ohio_lab.live.scene import Scene, Seat
+
+WIDTH, HEIGHT = 480, 470
+CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
+PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
+MADE, OVER = "#8df0b0", "#ffa69e"
+SHADE = 'fill-opacity=".3"'
+
+# Where the other players sit, clockwise from the near seat, by the number at the table.
+_LEFT, _RIGHT, _TOP = 68, 412, 72
+_PLACES = {
+    3: [(_LEFT, 112), (_RIGHT, 112)],
+    4: [(_LEFT, 194), (240, _TOP), (_RIGHT, 194)],
+    5: [(_LEFT, 212), (150, _TOP), (330, _TOP), (_RIGHT, 212)],
+    6: [(_LEFT, 234), (_LEFT, 140), (240, _TOP), (_RIGHT, 140), (_RIGHT, 234)],
+    7: [(_LEFT, 236), (_LEFT, 152), (166, _TOP), (314, _TOP), (_RIGHT, 152), (_RIGHT, 236)],
+}
+
+
+def _steps_round(scene: Scene, seat: int) -> int:
+    return (seat - scene.near_seat) % len(scene.seats)
+
+
+def _place_of(scene: Scene, seat: int) -> tuple[int, int]:
+    return [(CENTRE_X, NEAR_Y), *_PLACES[len(scene.seats)]][_steps_round(scene, seat)]
+
+
+def _fan(cards: int, most_step: float, room: float) -> list[float]:
+    """Return the middles of `cards` things in a row about zero."""
+    step = min(most_step, room / max(cards - 1, 1))
+    return [step * (place - (cards - 1) / 2) for place in range(cards)]
+
+
+def _standing(seat: Seat, is_bidding: bool) -> tuple[str, str]:
+    if seat.bid is None:
+        return "bid sealed" if seat.has_bid else "no bid yet", FAINT
+    if is_bidding:
+        return f"bid {seat.bid}", CHALK
+    is_missed = not seat.tricks <= seat.bid <= seat.tricks + seat.held
+    colour = OVER if is_missed else MADE if seat.tricks == seat.bid else CHALK
+    return f"bid {seat.bid} · won {seat.tricks}", colour
+
+
+def _plate(scene: Scene, number: int) -> str:
+    seat, parts = scene.seats[number], []
+    if number != scene.near_seat:
+        back = box(14, 20, 2, "#33508c", 'stroke="#f3efe6" stroke-width="1.2"')
+        parts += [placed(x, -PLATE_HEIGHT / 2 - 2, back) for x in _fan(seat.held, 9, 70)]
+    standing, colour = _standing(seat, scene.is_bidding)
+    parts += [
+        box(PLATE_WIDTH, PLATE_HEIGHT, 10, "#0f3a29"),
+        ring(PLATE_WIDTH, PLATE_HEIGHT, 10) * (number == scene.turn),
+        text(0, -4, seat.label, 14, bold=True, room=PLATE_WIDTH - 12),
+        text(0, 14, standing, 13, colour, room=PLATE_WIDTH - 10),
+    ]
+    if number == scene.dealer:
+        button = f'<circle r="10" fill="{CHALK}"/>' + text(0, 4.5, "D", 12, INK, bold=True)
+        parts.append(
+            placed(PLATE_WIDTH / 2 - 4, 1 - PLATE_HEIGHT / 2, f"<title>Dealer</title>{button}")
+        )
+    return placed(*_place_of(scene, number), f"<title>{escape(seat.label)}</title>{''.join(parts)}")
+
+
+def _trick(scene: Scene) -> str:
+    trick, parts = scene.trick, []
+    if trick is None:
+        return ""
+    is_crowded = len(scene.seats) > 5
+    for move in trick.moves:
+        angle = 2 * math.pi * _steps_round(scene, move.seat) / len(scene.seats)
+        x = CENTRE_X - (80 if is_crowded else 66) * math.sin(angle)
+        y = CENTRE_Y + (60 if is_crowded else 48) * math.cos(angle)
+        card = shapes.face(move.value, scene.trump_suit)
+        card += ring(shapes.WIDTH + 5, shapes.HEIGHT + 5, 8) * (move.seat == trick.winner)
+        if move is trick.moves[-1]:
+            from_x, from_y = _place_of(scene, move.seat)
+            start = f"--x:{from_x - x:.0f}px;--y:{from_y - y:.0f}px"
+            card = f'<g class="ohio-newest" style="{start}">{card}</g>'
+        elif trick.winner not in (None, move.seat):
+            card += box(shapes.WIDTH, shapes.HEIGHT, 6, "#0f3a29", 'fill-opacity=".22"')
+        parts.append(placed(x, y, card, 0.78 if is_crowded else 1))
+    return "".join(parts)
+
+
+def _trump(scene: Scene) -> str:
+    suit = scene.trump_suit
+    if suit is None:
+        return text(18, NEAR_Y + 5, "No trump", 15, GOLD, bold=True, anchor="start")
+    if scene.turned is None:
+        mark = '<circle r="20" fill="#fff3cf"/>' + shapes.pip(0, 0, suit, 24)
+    else:
+        mark = placed(0, 0, shapes.face(scene.turned, suit), 0.7)
+    return (
+        placed(36, NEAR_Y - 3, mark)
+        + text(64, NEAR_Y - 6, "Trump", 12, FAINT, anchor="start")
+        + text(64, NEAR_Y + 11, SUIT_NAMES[suit], 15, GOLD, bold=True, anchor="start")
+    )
+
+
+def _last_trick(scene: Scene) -> str:
+    trick = scene.last_trick
+    if trick is None or trick.winner is None:
+        return ""
+    cards = [
+        placed(x, 6, shapes.small_face(move.value) + ring(23, 35, 4) * (move.seat == trick.winner))
+        for x, move in zip(_fan(len(trick.moves), 27, 136), trick.moves, strict=True)
+    ]
+    caption = text(0, -19, f"Last trick: {scene.seats[trick.winner].label}", 12, FAINT, room=160)
+    return placed(390, NEAR_Y, caption + "".join(cards))
+
+
+def _button(move: object, key: str, label: str, drawing: str) -> str:
+    return (
+        f'<g class="ohio-move" role="button" aria-label="{label}" data-action="move" '
+        f'data-value="{move}" data-key="{key.lower()}">{drawing}</g>'
+    )
+
+
+def _star(x: float, y: float) -> str:
+    points = " ".join(
+        f"{radius * math.sin(k * math.pi / 5):.1f},{-radius * math.cos(k * math.pi / 5):.1f}"
+        for k, radius in enumerate([9, 4] * 5)
+    )
+    return placed(x, y, f'<polygon points="{points}" fill="{GOLD}" stroke="#6b4e00"/>')
+
+
+def _bids(scene: Scene, best: int | None, is_live: bool) -> str:
+    bids = range(scene.cards + 1)
+    rows = math.ceil(len(bids) / 5)
+    across, parts = math.ceil(len(bids) / rows), []
+    for bid in bids:
+        row, column = divmod(bid, across)
+        x = _fan(min(across, len(bids) - row * across), 44, 200)[column]
+        chip = f'<circle r="19" fill="{CHALK}"/>' + text(0, 6.5, bid, 18, INK, bold=True)
+        if bid not in scene.legal:
+            chip = f'<g opacity=".3">{chip}</g>'
+        elif is_live:
+            chip += ring(43, 43, 22, 'class="ohio-cursor"')
+            chip = _button(bid, str(bid)[-1], f"Bid {bid}", chip)
+        chip += _star(15, -15) * (bid == best)
+        parts.append(placed(CENTRE_X + x, CENTRE_Y + 10 + _fan(rows, 43, 200)[row], chip))
+    return text(CENTRE_X, CENTRE_Y - 21.5 * rows + 2, "How many tricks?", 13, FAINT) + "".join(
+        parts
+    )
+
+
+def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
+    places = _fan(scene.seats[scene.near_seat].held, shapes.WIDTH + 4, WIDTH - shapes.WIDTH - 24)
+    if not scene.hand:
+        return "".join(placed(CENTRE_X + x, HAND_Y, shapes.back()) for x in places)
+    is_choosing, parts = bool(scene.legal) and not scene.is_bidding, []
+    for x, card in zip(places, scene.hand, strict=True):
+        is_raised = is_choosing and card in scene.legal
+        drawing = shapes.face(card, scene.trump_suit)
+        if is_raised and is_live:
+            drawing += ring(shapes.WIDTH + 2, shapes.HEIGHT + 2, 7, 'class="ohio-cursor"')
+            drawing = _button(code(card), show(card)[0], f"Play {shapes.spoken(card)}", drawing)
+        elif is_choosing and not is_raised:
+            drawing += box(shapes.WIDTH, shapes.HEIGHT, 6, "#0f3a29", SHADE)
+            # A click on it is answered with the reason.
+            asks = f' data-action="move" data-value="{code(card)}"' * is_live
+            drawing = f'<g class="ohio-barred"{asks}>{drawing}</g>'
+        drawing += _star(-15, -49) * (is_choosing and card == best)
+        parts.append(placed(CENTRE_X + x, HAND_Y - RAISE * is_raised, drawing))
+    return "".join(parts)
+
+
+def _notice(words: str, y: int) -> str:
+    return placed(
+        CENTRE_X,
+        y,
+        box(440, 44, 12, "#0f3a29", 'fill-opacity=".94"')
+        + text(0, 6, words, 18, GOLD, bold=True, room=416),
+    )
+
+
+def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bool = False) -> str:
+    """Draw the table. `best` is a move to star, and `notice` is laid where the hand would be."""
+    parts = [
+        f'<rect width="{WIDTH}" height="{HEIGHT}" rx="16" fill="#1c6243"/>',
+        f'<ellipse cx="{CENTRE_X}" cy="{CENTRE_Y}" rx="176" ry="124" fill="#23734f"/>',
+        text(16, 24, scene.title, 14, bold=True, anchor="start"),
+        text(WIDTH - 16, 24, scene.bids_text, 14, FAINT, anchor="end"),
+        *(_plate(scene, seat) for seat in range(len(scene.seats))),
+        _trump(scene),
+        _last_trick(scene),
+        _bids(scene, best, is_live) if scene.is_bidding and scene.legal else _trick(scene),
+        _hand(scene, best, is_live),
+        _notice(notice, HAND_Y) if notice else "",
+    ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
+        f'height="{HEIGHT}" font-family="system-ui, Helvetica, Arial, sans-serif" role="group" '
+        f'aria-label="{scene.title}. {scene.trump_text}">{"".join(parts)}</svg>'
+    )

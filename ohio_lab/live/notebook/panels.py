@@ -1,0 +1,135 @@
+"""The HTML beside the felt: buttons, hints, grades and the score sheet."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from ohio_lab.analysis.display import Summary
+from ohio_lab.analysis.options import Option
+from ohio_lab.core.notation import show
+from ohio_lab.live.rounds import Round
+from ohio_lab.live.scene import Sheet, sorted_hand
+from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, decision_cells
+
+
+def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "") -> str:
+    """`keys` are those that press it, as JavaScript names them."""
+    tip = f' title="Key: {keys.split()[0].removeprefix("Arrow")}"' if keys else ""
+    return (
+        f'<button type="button" class="{kind}" data-action="{action}" data-keys="{keys}"'
+        f"{tip}{' disabled' * (not enabled)}>{escape(label)}</button>"
+    )
+
+
+def chooser(action: str, title: str, labels: Sequence[str], chosen: int) -> str:
+    options = (
+        f'<option value="{number}"{" selected" * (number == chosen)}>{escape(label)}</option>'
+        for number, label in enumerate(labels)
+    )
+    return f'<select data-choose="{action}" aria-label="{title}">{"".join(options)}</select>'
+
+
+def note(words: str) -> str:
+    return f'<p class="ohio-note">{escape(words)}</p>'
+
+
+def section(heading: str, *content: str) -> str:
+    return f'<section><div class="ohio-heading">{escape(heading)}</div>{"".join(content)}</section>'
+
+
+def _row(cells: Iterable[str], attributes: str = "") -> str:
+    return f"<tr {attributes}>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
+
+
+def _table(kind: str, columns: Sequence[str], rows: Iterable[str]) -> str:
+    head = "".join(f"<th>{escape(column)}</th>" for column in columns)
+    return (
+        f'<div class="ohio-scroll"><table class="{kind}"><thead><tr>{head}</tr></thead>'
+        f"<tbody>{''.join(rows)}</tbody></table></div>"
+    )
+
+
+def _card(card: int, is_gone: bool = False) -> str:
+    classes = "ohio-red " * (card >> 4 in (1, 2)) + "ohio-gone" * is_gone
+    return f'<span class="{classes}">{show(card)}\ufe0e</span>'  # the mark says: not as an emoji
+
+
+def sheet_panel(sheet: Sheet) -> str:
+    rows = [
+        _row(
+            [str(number)]
+            + [
+                f"<small>{mark.tricks}/{mark.bid}</small> "
+                f'<span class="{"ohio-good" if mark.made else "ohio-bad"}">{mark.points}</span>'
+                for mark in marks
+            ]
+        )
+        for number, _, marks in sheet.rows
+    ]
+    rows.append(_row(["Total", *map(str, sheet.totals)], 'class="ohio-total"'))
+    key = note("Tricks won / bid, and points.") * bool(sheet.rows)
+    return section("Score sheet", _table("ohio-sheet", ["", *sheet.labels], rows), key)
+
+
+def options_panel(
+    heading: str, options: list[Option], is_bid: bool, made: int | None = None
+) -> str:
+    rows = []
+    for option in sorted(options, key=lambda option: (not option.best, -option.expected_score)):
+        name = str(option.move) if is_bid else _card(option.move)
+        marks = " ★" * option.best + " <small>chosen</small>" * (option.move == made)
+        bar = f'<span class="ohio-bar" style="--share:{option.chance:.0%}"></span>'
+        margin = (option.score_high - option.score_low) / 2
+        points = f"{option.expected_score:.1f} <small>± {margin:.1f}</small>"
+        cells = [name + marks, f"{bar}{option.chance:.0%}", points]
+        rows.append(_row(cells, 'class="ohio-marked"' * option.best))
+    columns = ["Bid" if is_bid else "Card", "Chance to make", "Expected points"]
+    return section(heading, _table("ohio-options", columns, rows))
+
+
+def verdict_panel(verdict: Verdict, step: int | None = None) -> str:
+    """With `step`, its row is marked, and a click on any row goes to that move."""
+    rows = []
+    for decision in verdict.decisions:
+        when, chose, best, loss, grade = decision_cells(decision)
+        if not decision.move.is_bid:
+            chose, best = _card(decision.move.value), best and _card(decision.best)
+        figure, _, interval = loss.partition(" ")
+        badge = f'<span class="ohio-grade ohio-{grade}">{grade}</span>'
+        link = f'data-action="seek" data-value="{decision.step}"' * (step is not None)
+        marked = ' class="ohio-marked"' * (decision.step == step)
+        cells = [when, chose, best, f"{figure} <small>{interval}</small>", badge]
+        rows.append(_row(cells, link + marked))
+    table = _table("ohio-grades", DECISION_COLUMNS, rows) + note(GRADES_NOTE) if rows else ""
+    return section("Coach", f"<p>{escape(verdict.headline)}</p>", table)
+
+
+def summary_panel(summary: Summary) -> str:
+    rows = (_row(map(escape, cells)) for cells in summary.rows)
+    return section(
+        summary.heading, _table("ohio-summary", summary.columns, rows), note(summary.note)
+    )
+
+
+def hands_panel(round: Round, labels: list[str]) -> str:
+    """Every hand face up, so only for a deal that has been played out."""
+    rows = []
+    for seat, dealt in enumerate(round.deal.hands):
+        held = round.hand_of(seat)
+        cards = " ".join(_card(card, not held >> card & 1) for card in sorted_hand(dealt))
+        rows.append(_row([escape(labels[seat]), cards]))
+    return section("Hands", _table("ohio-hands", [], rows))
+
+
+def page_of(felt: str, under: Sequence[str], beside: Sequence[str], error: str) -> str:
+    alert = f'<div class="ohio-error" role="alert">{escape(error)}</div>' * bool(error)
+    return (
+        f'<div class="ohio-main">{felt}{alert}{"".join(under)}</div>'
+        f'<div class="ohio-side">{"".join(beside)}</div>'
+    )
+
+
+def bar_of(news: str, prompt: str, *controls: str) -> str:
+    return (
+        f'<div class="ohio-controls"><div class="ohio-status"><small>{escape(news)}</small>'
+        f'<b>{escape(prompt)}</b></div><div class="ohio-buttons">{"".join(controls)}</div></div>'
+    )

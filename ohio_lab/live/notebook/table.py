@@ -1,0 +1,81 @@
+"""The card table in a notebook."""
+
+from typing import Any
+
+from ohio_lab.live.notebook import panels
+from ohio_lab.live.notebook.felt import felt_of
+from ohio_lab.live.notebook.widget import Page, Widget
+from ohio_lab.live.rounds import Round
+from ohio_lab.live.screen import ENDED, Phase, Screen
+
+KEYS = "Keys: ← → or a rank to choose, Enter to play"
+
+
+class Table(Widget):
+    def __init__(self, screen: Screen) -> None:
+        super().__init__()
+        self._screen = screen
+        self._graded: Round | None = None
+        self._grades: list[str] = []
+
+    def act(self, action: str, value: Any) -> None:
+        screen = self._screen
+        if action == "move":
+            screen.move(value)
+        else:
+            actions = {"go": screen.go_on, "hint": screen.ask_hint, "undo": screen.undo}
+            actions.get(action, self._grade)()
+
+    def _grade(self) -> None:
+        screen = self._screen
+        if screen.phase in ENDED:
+            accuracy = screen.accuracy()
+            self._grades = [panels.summary_panel(accuracy)] if accuracy else []
+            self._grades += map(panels.verdict_panel, screen.verdicts())
+            self._graded = screen.session.round
+
+    def _felt(self, is_live: bool) -> str:
+        screen = self._screen
+        best = next((option.move for option in screen.hint if option.best), None)
+        notice = screen.prompt if screen.phase in (*ENDED, Phase.HAND_OVER) else ""
+        return felt_of(screen.scene, best, notice, is_live)
+
+    def picture(self) -> tuple[str, str]:
+        scene = self._screen.scene
+        return self._felt(False), f"{scene.title}. {scene.trump_text}. {self._screen.prompt}"
+
+    def _buttons(self) -> list[str]:
+        screen, phase = self._screen, self._screen.phase
+        go_on = {
+            Phase.HAND_OVER: f"I am {screen.mover}",
+            Phase.ROUND_OVER: "Next round",
+            Phase.BOT: "Carry on" * bool(self.error),
+        }.get(phase)
+        buttons = [panels.button("go", go_on, "Enter", kind="ohio-primary")] if go_on else []
+        if screen.has_coach:
+            buttons.append(panels.button("hint", "Hint", "h ?", phase in (Phase.BID, Phase.CARD)))
+            buttons.append(panels.button("undo", "Undo", "u", screen.session.can_undo))
+        return buttons
+
+    def _footnote(self) -> str:
+        session, file = self._screen.session, self._screen.session.file
+        keys = KEYS + ", H for a hint, U to undo" * self._screen.has_coach
+        saved = f"Saved in {file.path}" if file and file.is_current else "Not saved"
+        return panels.note(f"{keys}. Seed {session.seed}. {saved}.")
+
+    def draw(self) -> Page:
+        screen, phase, round = self._screen, self._screen.phase, self._screen.session.round
+        beside, due = [], None
+        if phase is Phase.BOT:
+            due = ("go", screen.pause)
+        elif phase in ENDED and self._graded is round:
+            beside += self._grades
+        elif phase in ENDED and screen.has_coach and not self.error:
+            due = ("grade", 0.05)  # on a later page, so that the last card shows at once
+            beside.append(panels.section("Coach", panels.note("Going over the round…")))
+        elif screen.hint:
+            beside.append(panels.options_panel("Hint", screen.hint, round.is_bidding))
+        beside.append(panels.sheet_panel(screen.sheet))
+        under = [panels.bar_of(screen.news, screen.prompt, *self._buttons()), self._footnote()]
+        html = panels.page_of(self._felt(True), under, beside, self.error)
+        return Page(html, phase.value, len(round.moves), None if self.error else due)

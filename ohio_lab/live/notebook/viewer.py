@@ -1,0 +1,93 @@
+"""Stepping through finished deals in a notebook."""
+
+from typing import Any
+
+from ohio_lab.analysis.display import counted
+from ohio_lab.analysis.options import Option
+from ohio_lab.live import coach
+from ohio_lab.live.notebook import panels
+from ohio_lab.live.notebook.felt import felt_of
+from ohio_lab.live.notebook.widget import Page, Widget
+from ohio_lab.live.rounds import Round
+from ohio_lab.live.scene import Scene, news_of, scene_of
+from ohio_lab.live.study import Study
+from ohio_lab.live.verdicts import Verdict
+
+
+class Viewer(Widget):
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study, self._step = study, 0
+        self._open(0, study.seats[0])
+
+    def _open(self, index: int, seat: int) -> None:
+        """Grade a deal for one seat, and go to that seat's costliest decision."""
+        entry = self._study.entries[index]
+        self._verdict: Verdict = self._study.verdict(entry, seat)
+        self._accuracy = self._study.accuracy([seat])
+        self._index, self._seat, self._whole = index, seat, entry.round
+        flagged = [decision for decision in self._verdict.decisions if decision.is_flagged]
+        worst = max(flagged, key=lambda decision: decision.loss, default=None)
+        self._step = worst.step if worst else entry.round.deal.position_of(seat)
+
+    def act(self, action: str, value: Any) -> None:
+        last = len(self._whole.moves)
+        if action == "deal":
+            self._open(int(value), self._seat)
+        elif action == "seat":
+            self._open(self._index, int(value))
+        else:
+            steps = {"start": 0, "back": self._step - 1, "forward": self._step + 1, "end": last}
+            self._step = min(max(int(steps.get(action, value)), 0), last)
+
+    def _now(self) -> tuple[Round, Scene, list[Option]]:
+        round = self._whole.rewound(self._step)
+        scene = scene_of([round], self._study.labels, self._seat, face_up=True)
+        options = []
+        for decision in self._verdict.decisions:
+            if decision.step == self._step:
+                options = coach.options_for(round, self._study.samples, decision.seed)
+        return round, scene, options
+
+    def _felt(self, scene: Scene, options: list[Option]) -> str:
+        return felt_of(scene, next((option.move for option in options if option.best), None))
+
+    def picture(self) -> tuple[str, str]:
+        _, scene, options = self._now()
+        return self._felt(scene, options), f"{scene.title}. {self._verdict.headline}"
+
+    def _controls(self, round: Round) -> list[str]:
+        study, step, moves = self._study, self._step, self._whole.moves
+        prompt = "The round is over."
+        if step < len(moves):
+            verb = "bids" if moves[step].is_bid else "plays"
+            prompt = f"Next, {study.labels[moves[step].seat]} {verb} {moves[step]}."
+        deals = [
+            f"Round {deal.number}: {counted(deal.cards, 'card')}"
+            for deal in (entry.round.deal for entry in study.entries)
+        ]
+        bar = panels.bar_of(
+            news_of(round, study.labels),
+            prompt,
+            panels.button("start", "Start", "Home", step > 0),
+            panels.button("back", "‹ Back", "ArrowLeft", step > 0),
+            panels.button("forward", "Next ›", "ArrowRight", step < len(moves), "ohio-primary"),
+            panels.button("end", "End", "End", step < len(moves)),
+        )
+        choosers = panels.chooser("deal", "Deal", deals, self._index) + panels.chooser(
+            "seat", "Player", study.labels, self._seat
+        )
+        return [bar, f'<div class="ohio-buttons">{choosers}</div>', panels.note(study.note)]
+
+    def draw(self) -> Page:
+        round, scene, options = self._now()
+        beside = [panels.verdict_panel(self._verdict, self._step)]
+        if options:
+            made = self._whole.moves[self._step].value
+            beside.append(panels.options_panel("Options here", options, round.is_bidding, made))
+        beside += [
+            panels.hands_panel(round, self._study.labels),
+            panels.summary_panel(self._accuracy),
+        ]
+        html = panels.page_of(self._felt(scene, options), self._controls(round), beside, self.error)
+        return Page(html, "review", self._step)

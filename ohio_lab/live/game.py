@@ -10,6 +10,7 @@ from ohio_lab.analysis.advice import Advice
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource
 from ohio_lab.core.notation import code
+from ohio_lab.core.progress import in_notebook
 from ohio_lab.live import coach
 from ohio_lab.live.reviewing import Review
 from ohio_lab.live.scene import sorted_hand
@@ -126,6 +127,8 @@ class Game:
         return as_plain_text(self._screen)
 
     def _ipython_display_(self) -> None:
+        if not in_notebook():
+            return print(self)
         from ohio_lab.live.notebook.table import Table
 
         self._table = self._table or Table(self._screen)

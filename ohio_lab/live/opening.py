@@ -60,12 +60,11 @@ def open_session(request: Request, record: PathSource | None) -> Session:
 def _placed_hands(hand: HandSource | None, players: list[Player]) -> dict[int, list[int]]:
     if hand is None:
         return {}
-    if not isinstance(hand, Mapping):
-        first_person = next((seat for seat, p in enumerate(players) if p.bot is None), 0)
-        hand = {first_person: hand}
+    first_person = next((seat for seat, p in enumerate(players) if p.bot is None), 0)
+    given = list(hand.items()) if isinstance(hand, Mapping) else [(first_person, hand)]
     labels = labels_for([player.name for player in players])
-    hands = {find_seat("A key of hand", key, labels): parse_cards(hand[key]) for key in hand}
-    if len(hands) < len(hand):
+    hands = {find_seat("A key of hand", key, labels): parse_cards(cards) for key, cards in given}
+    if len(hands) < len(given):
         raise InputError("One player is given two hands.")
     if not hands or not all(hands.values()):
         raise InputError("The hand has no cards.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ohio_lab.core.notation import code
+from ohio_lab.core.progress import in_notebook
 from ohio_lab.live.study import Study
 from ohio_lab.live.verdicts import accuracy_of
 
@@ -46,6 +47,8 @@ class Review:
         return self._study.accuracy().as_text()
 
     def _ipython_display_(self) -> None:
+        if not in_notebook():
+            return print(self)
         from ohio_lab.live.notebook.viewer import Viewer
 
         Viewer(self._study).show()

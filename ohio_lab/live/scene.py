@@ -50,7 +50,7 @@ class Scene(NamedTuple):
         bids = [seat.bid for seat in self.seats if seat.bid is not None]
         if not bids or len(bids) < sum(seat.has_bid for seat in self.seats):
             return ""
-        return f"{sum(bids)} of {self.cards} bid"
+        return f"{sum(bids)} bid of {counted(self.cards, 'trick')}"
 
 
 class Mark(NamedTuple):

@@ -9,8 +9,10 @@ from ohio_lab.analysis.display import Summary
 from ohio_lab.analysis.options import Option
 from ohio_lab.core.errors import BotError, InputError, brief, finite_number
 from ohio_lab.core.notation import MAX_TEXT, SUIT_NAMES, card
+from ohio_lab.engine.records import as_points
 from ohio_lab.live import coach
-from ohio_lab.live.players import printable
+from ohio_lab.live.players import USUAL_PERSON, printable
+from ohio_lab.live.rounds import Round
 from ohio_lab.live.scene import Scene, Sheet, news_of, scene_of, sheet_of
 from ohio_lab.live.session import Session
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
@@ -54,6 +56,17 @@ def checked_pace(pace: object) -> float:
     if not 0 <= seconds <= MAX_PACE:
         raise InputError(f"pace must be from 0 to {MAX_PACE} seconds, not {brief(pace)}.")
     return seconds
+
+
+def _task_in(round: Round) -> str:
+    view = round.view
+    if view.bidding:
+        barred = set(range(round.deal.cards + 1)) - set(round.legal)
+        return f"bid: 0 to {round.deal.cards}{f', but not {barred.pop()}' if barred else ''}"
+    if not view.led:
+        return "lead"
+    led = SUIT_NAMES[round.tricks[-1].moves[0].value >> 4]
+    return f"play: follow {led}" if view.legal & view.led else f"play: {led} led, and none in hand"
 
 
 class Screen:
@@ -115,22 +128,17 @@ class Screen:
             won = "won" if len(leaders) == 1 else "shared the win"
             return f"Game over. {' and '.join(leaders)} {won} with {top}."
         if phase is Phase.ROUND_OVER:
-            return f"Round {round.deal.number} is over."
+            over = f"Round {round.deal.number} is over."
+            if len(self.session.people) != 1:
+                return over
+            (seat,) = self.session.people
+            return f"{over} {self.session.labels[seat]} scored {as_points(round.score_of(seat))}."
         if phase is Phase.HAND_OVER:
             return f"Pass the screen to {self.mover}."
-        if phase is Phase.BID:
-            barred = set(range(round.deal.cards + 1)) - set(round.legal)
-            hook = f", but not {barred.pop()}" if barred else ""
-            return f"{self.mover} to bid: 0 to {round.deal.cards}{hook}."
         if phase is Phase.BOT:
             return f"Waiting for {self.mover}…"
-        view = round.view
-        if not view.led:
-            return f"{self.mover} to lead."
-        led = SUIT_NAMES[round.tricks[-1].moves[0].value >> 4]
-        return (
-            f"{self.mover} to play: {f'follow {led}' if view.legal & view.led else f'{led} led'}."
-        )
+        task = _task_in(round)
+        return f"Your {task}." if self.mover == USUAL_PERSON else f"{self.mover} to {task}."
 
     def _require_choice(self) -> None:
         if self.phase not in (Phase.BID, Phase.CARD):

@@ -44,7 +44,7 @@ def verdict_on(entry: Entry, seat: int, samples: int) -> Verdict:
     elif result_of(round, seat).made:
         remark = "No clear loss."
     else:
-        remark = "No clear loss: the miss was down to the cards."
+        remark = "No clear loss, in spite of the miss."
     outcome = f"bid {round.bid_of(seat)}, took {round.tricks_of(seat)}"
     return Verdict(f"{labels_for(entry.names)[seat]} {outcome}. {remark}", decisions)
 

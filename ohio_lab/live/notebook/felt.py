@@ -168,7 +168,7 @@ def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
             # A click on it is answered with the reason.
             asks = f' data-action="move" data-value="{code(card)}"' * is_live
             drawing = f'<g class="ohio-barred"{asks}>{drawing}</g>'
-        drawing += _star(-15, -49) * (is_choosing and card == best)
+        drawing += _star(-15.5, 10) * (is_choosing and card == best)
         parts.append(placed(CENTRE_X + x, HAND_Y - RAISE * is_raised, drawing))
     return "".join(parts)
 

@@ -78,8 +78,9 @@ def options_panel(
         name = str(option.move) if is_bid else _card(option.move)
         marks = " ★" * option.best + " <small>chosen</small>" * (option.move == made)
         bar = f'<span class="ohio-bar" style="--share:{option.chance:.0%}"></span>'
-        margin = (option.score_high - option.score_low) / 2
-        points = f"{option.expected_score:.1f} <small>± {margin:.1f}</small>"
+        points = f"{option.expected_score:.1f}"
+        if option.score_high - option.score_low > 1e-9:
+            points += f" <small>({option.score_low:.1f} to {option.score_high:.1f})</small>"
         cells = [name + marks, f"{bar}{option.chance:.0%}", points]
         rows.append(_row(cells, 'class="ohio-marked"' * option.best))
     columns = ["Bid" if is_bid else "Card", "Chance to make", "Expected points"]

@@ -10,7 +10,7 @@ function render({ model, el }) {
   speaker.setAttribute("aria-live", "polite");
   el.append(hideStill, root, speaker);
 
-  let page, timer;
+  let page, timer, drawnAt;
   const moves = () => [...root.querySelectorAll(".ohio-move")];
   const chosen = () => root.querySelector(".ohio-chosen");
 
@@ -33,6 +33,7 @@ function render({ model, el }) {
     const kept = chosen()?.dataset.value;
     page = model.get("page");
     root.innerHTML = page.html;
+    drawnAt = performance.now();
     Object.assign(root.dataset, { turn: page.turn, phase: page.phase, step: page.step });
     root.classList.remove("ohio-busy");
     root.classList.toggle("ohio-moved", page.step === before?.step + 1);
@@ -61,6 +62,8 @@ function render({ model, el }) {
     const button = [...root.querySelectorAll("button:enabled")].find((b) =>
       b.dataset.keys.toLowerCase().split(" ").includes(key),
     );
+    // One Enter too many must not show the next player's hand.
+    if (page.phase === "hand-over" && key === "enter" && performance.now() - drawnAt < 600) return;
     if (button) {
       if (!isHeld || page.phase === "review") send(button.dataset.action);
     } else if (key === "enter") {

@@ -34,9 +34,9 @@ class Terminal:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.session = screen, screen.session
         self.console = tables.new_console()
-        is_typed = keyboard.prepare()
-        self.is_live = is_typed and self.console.is_terminal
-        self.redraws = self.is_live and not self.console.is_dumb_terminal
+        self.is_live = keyboard.prepare()
+        is_capable = self.console.is_terminal and not self.console.is_dumb_terminal
+        self.redraws = self.is_live and is_capable
         self.in_colour = self.console.color_system is not None and not self.console.no_color
         self.complaint = ""
         self.has_explained_grades = False
@@ -76,7 +76,8 @@ class Terminal:
     def _draw(self) -> None:
         screen, console = self.screen, self.console
         with console:  # one write, so that nothing flickers
-            console.clear()
+            if self.redraws:
+                console.clear()
             console.print(frame_of(screen.scene, screen.hint, console.width, self.in_colour))
             if self.redraws:
                 self._say(screen.news, QUIET)

@@ -19,7 +19,15 @@ class Seat(NamedTuple):
     has_bid: bool
     tricks: int
     held: int
+    to_come: int  # tricks, this one included
     total: float
+
+    @property
+    def standing(self) -> str:
+        """Whether the bid is `made` as things stand, is `missed` for good, or is still `open`."""
+        if self.bid is None or self.tricks < self.bid <= self.tricks + self.to_come:
+            return "open"
+        return "made" if self.tricks == self.bid else "missed"
 
 
 class Scene(NamedTuple):
@@ -111,6 +119,7 @@ def scene_of(
             round.bid_of(seat) is not None,
             round.tricks_of(seat),
             count(round.hand_of(seat)),
+            int(round.table.tricks_left),
             totals[seat],
         )
         for seat in deal.seats

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ohio_lab.analysis.display import Summary, counted, with_interval
+from ohio_lab.analysis.options import Option
 from ohio_lab.engine.records import as_points
 from ohio_lab.live.coach import Decision, decisions_of, par_of, result_of
 from ohio_lab.live.players import labels_for
@@ -47,6 +48,14 @@ def verdict_on(entry: Entry, seat: int, samples: int) -> Verdict:
         remark = "No clear loss, in spite of the miss."
     outcome = f"bid {round.bid_of(seat)}, took {round.tricks_of(seat)}"
     return Verdict(f"{labels_for(entry.names)[seat]} {outcome}. {remark}", decisions)
+
+
+def caveat_on(options: list[Option]) -> str:
+    """Explain a bid that the coach passes over although its figure is higher."""
+    higher = [str(option.move) for option in options if option.loss < -0.05]
+    if not higher:
+        return ""
+    return f"A bid of {' or '.join(higher)} does better only if the others oblige."
 
 
 def decision_cells(decision: Decision) -> list[str]:

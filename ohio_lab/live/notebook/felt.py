@@ -11,7 +11,7 @@ from ohio_lab.live.scene import Scene, Seat
 WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
 PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
-MADE, OVER = "#8df0b0", "#ffa69e"
+STANDINGS = {"open": CHALK, "made": "#8df0b0", "missed": "#ffa69e"}
 SHADE = 'fill-opacity=".3"'
 
 # Where the other players sit, clockwise from the near seat, by the number at the table.
@@ -44,9 +44,7 @@ def _standing(seat: Seat, is_bidding: bool) -> tuple[str, str]:
         return "bid sealed" if seat.has_bid else "no bid yet", FAINT
     if is_bidding:
         return f"bid {seat.bid}", CHALK
-    is_missed = not seat.tricks <= seat.bid <= seat.tricks + seat.held
-    colour = OVER if is_missed else MADE if seat.tricks == seat.bid else CHALK
-    return f"bid {seat.bid} · won {seat.tricks}", colour
+    return f"bid {seat.bid} · won {seat.tricks}", STANDINGS[seat.standing]
 
 
 def _plate(scene: Scene, number: int) -> str:

@@ -8,7 +8,7 @@ from ohio_lab.analysis.options import Option
 from ohio_lab.core.notation import show
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.scene import Sheet, sorted_hand
-from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, decision_cells
+from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, caveat_on, decision_cells
 
 
 def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "") -> str:
@@ -29,7 +29,7 @@ def chooser(action: str, title: str, labels: Sequence[str], chosen: int) -> str:
 
 
 def note(words: str) -> str:
-    return f'<p class="ohio-note">{escape(words)}</p>'
+    return f'<p class="ohio-note">{escape(words)}</p>' if words else ""
 
 
 def section(heading: str, *content: str) -> str:
@@ -84,7 +84,7 @@ def options_panel(
         cells = [name + marks, f"{bar}{option.chance:.0%}", points]
         rows.append(_row(cells, 'class="ohio-marked"' * option.best))
     columns = ["Bid" if is_bid else "Card", "Chance to make", "Expected points"]
-    return section(heading, _table("ohio-options", columns, rows))
+    return section(heading, _table("ohio-options", columns, rows), note(caveat_on(options)))
 
 
 def verdict_panel(verdict: Verdict, step: int | None = None) -> str:

@@ -9,14 +9,18 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ohio_lab.analysis.options import Option
+from ohio_lab.analysis.options import Option, best_option
 from ohio_lab.core.notation import SYMBOLS, show
 from ohio_lab.live.rounds import Trick
 from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen
+from ohio_lab.live.verdicts import caveat_on
 
 RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
+# The felt brings its own colours, so it looks the same on a light or a dark terminal.
+FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
+MADE, MISSED = "bold color(120)", "bold color(217)"
 CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
 
 
@@ -29,43 +33,56 @@ def card_text(card: int) -> Text:
     return Text.assemble((f"{show(card):>3} ", card_style(card)))
 
 
-def _played(trick: Trick | None, seat: int) -> Text:
-    for move in trick.moves if trick else ():
-        if trick and move.seat == seat:
-            return card_text(move.value).append(" ★" if trick.winner == seat else "", NOTICE)
-    return Text()
+def _tall_card(card: int, is_dull: bool = False) -> list[tuple[str, str]]:
+    style = card_style(card, is_dull)
+    return [(f"{show(card):<4}", style), (f"{SYMBOLS[card >> 4]:>3} ", style)]
 
 
-def _won(seat: Seat, is_bidding: bool) -> Text:
-    if is_bidding or seat.bid is None:
-        return Text()
-    style = GOOD if seat.tricks == seat.bid else BAD if seat.tricks > seat.bid else ""
-    pips = "●" * seat.tricks + "○" * (seat.bid - seat.tricks)
-    return Text(f"{seat.tricks} {pips if len(pips) <= 7 else ''}", style)
+def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
+    card = next((move.value for move in trick.moves if move.seat == seat), None) if trick else None
+    if trick is None or card is None:
+        return Text("\n" * is_tall)
+    star = ("★ " if trick.winner == seat else "  ", GOLD)
+    if not is_tall:
+        return Text.assemble(star, card_text(card))
+    top, bottom = _tall_card(card)
+    return Text.assemble(star, top, "\n  ", bottom)
 
 
-def _seats(scene: Scene, width: int) -> Table:
-    table = Table(box=None, header_style=QUIET, pad_edge=False, padding=(0, 1))
-    table.add_column(max_width=max(width - 48, 12), overflow="ellipsis", no_wrap=True)
-    table.add_column("Bid", justify="right")
-    table.add_column("Won", min_width=3, no_wrap=True)
-    table.add_column("Trick", min_width=6, no_wrap=True)
-    table.add_column("Last", min_width=6, no_wrap=True)
-    table.add_column("Score", justify="right")
+def _won(seat: Seat, room: int) -> Text:
+    style = {"made": MADE, "missed": MISSED}.get(seat.standing, "")
+    pips = "●" * seat.tricks + "○" * ((seat.bid or 0) - seat.tricks)
+    return Text(f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}", style)
+
+
+def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
+    """Give each player a column, with the card that they played at its foot."""
+    seats, room = range(len(scene.seats)), max((width - 4 - MARGIN) // len(scene.seats), 6)
+    table = Table.grid()
+    table.add_column(width=MARGIN - 1, style=FAINT)
+    names = []
     for number, seat in enumerate(scene.seats):
+        table.add_column(width=room, overflow="fold")
         is_on = number == scene.turn
-        table.add_row(
-            Text.assemble(
-                ("▶ " if is_on else "  ", NOTICE),
-                ("D " if number == scene.dealer else "  ", "bold cyan"),
-                (seat.label, "bold" if is_on else ""),
-            ),
-            Text(str(seat.bid) if seat.bid is not None else "?" * seat.has_bid),
-            _won(seat, scene.is_bidding),
-            _played(scene.trick, number),
-            _played(None if scene.last_trick is scene.trick else scene.last_trick, number),
-            Text(str(seat.total)),
-        )
+        dealer = (" (D)" * (number == scene.dealer), FAINT)
+        name = Table.grid()
+        name.add_column(width=2)
+        name.add_column(width=room - 3, overflow="fold")
+        label = Text.assemble((seat.label, GOLD if is_on else "bold"), dealer)
+        name.add_row(Text("▶" * is_on, GOLD), label)
+        names.append(name)
+    table.add_row("", *names)
+    table.add_row("Score", *(f"  {seat.total}" for seat in scene.seats))
+    table.add_row("Bid", *(f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats))
+    if not scene.is_bidding:
+        last = None if scene.last_trick is scene.trick else scene.last_trick
+        table.add_row("Won", *(_won(seat, room) for seat in scene.seats))
+        if in_colour:
+            table.add_row()
+        table.add_row("Trick", *(_played(scene.trick, seat, in_colour) for seat in seats))
+        if in_colour:
+            table.add_row()
+        table.add_row("Last", *(_played(last, seat, False) for seat in seats))
     return table
 
 
@@ -95,8 +112,7 @@ def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
             Text(" " * MARGIN),
         ]
         for card in cards:
-            style = card_style(card, is_dull=bool(raised) and card not in raised)
-            face = [(f"{show(card):<4}", style), (f"{SYMBOLS[card >> 4]:>3} ", style)]
+            face = _tall_card(card, is_dull=bool(raised) and card not in raised)
             gap = [(" " * 4, "")]
             for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
                 line.append(*part).append(" ")
@@ -122,30 +138,33 @@ def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
 
 
 def advice_line(scene: Scene, hint: list[Option]) -> Text:
-    best = next(option.move for option in hint if option.best)
+    best = best_option(hint)
     deed = f"bid {best}" if scene.is_bidding else f"play {show(best)}"
-    return Text(f"The coach would {deed}.", f"bold {GOOD}")
+    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (caveat_on(hint), QUIET))
 
 
 def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> RenderableType:
-    facts = " · ".join(filter(None, [scene.trump_text, scene.bids_text]))
-    trump = Text(facts)
+    trump = Text.assemble((scene.trump_text, GOLD))
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
-        trump = Text.assemble(symbol, " ", facts)
+        trump = Text.assemble(symbol, " ", trump)
+    felt_width = min(width, 80)
     felt = Panel(
-        Group(trump, _seats(scene, width)),
+        Group(trump, _seats(scene, felt_width, in_colour)),
         box.ROUNDED,
-        title=Text(scene.title, "bold"),
+        title=Text(scene.title, "bold color(231)"),
         title_align="left",
-        border_style=GOOD,
-        width=min(width, 78),
+        subtitle=Text(scene.bids_text) if scene.bids_text else None,
+        subtitle_align="right",
+        style=FELT,
+        border_style=FAINT,
+        width=felt_width,
     )
     lines: list[Text] = []
     if scene.hand:
-        lines += _hand(scene, hint, width) if in_colour else _plain_hand(scene)
+        lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
     if hint and (scene.is_bidding or not in_colour):
-        lines += hint_of(scene, hint, width)
+        lines += [Text(), *hint_of(scene, hint, width)]
     return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))
 
 

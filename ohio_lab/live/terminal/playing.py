@@ -20,14 +20,14 @@ from ohio_lab.live.terminal.frame import BAD, GOOD, QUIET, advice_line, frame_of
 from ohio_lab.live.verdicts import GRADES_NOTE
 
 HELP = """\
-Type a bid as a number, and a card in any usual way: 10h, TH, 10♥, h10, ten of hearts.
+Type a bid as a number, and a card in any usual way: 10h, TH, ten of hearts.
   hint or ?   each option's chance of making the bid, and its expected points
   undo        take back the last move
   score       the score sheet
   rules       the house rules
   save FILE   save there from now on
   quit        leave
-D marks the dealer, ▶ whose turn it is, and ★ who took the trick."""
+(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick."""
 
 
 class Terminal:
@@ -222,15 +222,15 @@ class Terminal:
         if verdicts and not self.has_explained_grades:
             console.print(Text(GRADES_NOTE, QUIET))
             self.has_explained_grades = True
-        console.print()
 
     def _wait_for_next_deal(self) -> None:
         while self.screen.phase is Phase.ROUND_OVER:
-            if not (self.is_live and self._obey(self._ask("Press Enter for the next round."))):
+            if not (self.is_live and self._obey(self._ask("\nPress Enter for the next round."))):
                 self._attempt(self.screen.go_on)
 
     def _sum_up_game(self) -> None:
         if len(self.session.rounds) > 1:
+            self.console.print()
             self.console.rule(Text("Final score", "bold"), style=GOOD, align="left")
             self.console.print(tables.sheet_table(self.screen.sheet))
         if accuracy := self.screen.accuracy():

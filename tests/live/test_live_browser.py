@@ -1,0 +1,132 @@
+"""The table in real JupyterLab."""
+
+import json
+import os
+import shutil
+import time
+
+import pytest
+from live_helpers import deals_in
+from live_lab import open_lab
+from playwright.sync_api import expect
+
+CELLS = [
+    """import ohio_lab as ol
+players = ["<b>Zoë</b>", "counter", "novice", "random"]
+ol.play("ohio", players, hand="AS KS QS", trump="2S", seed=1, pace=0.05, record="first.jsonl")""",
+    """hands = {0: "2H 3H 4C", 1: "AH KH 5C", 2: "6H 7H 8C", 3: "9H TH JC"}
+players = ["novice", "$x$", "novice", "novice"]
+ol.play("ohio", players, hand=hands, trump="none", dealer=1, pace=0, record="second.jsonl")""",
+    'ol.play("ohio", ["[red]", lambda view: 1 // 0], cards=1, pace=0)',
+]
+SLOW = {"timeout": 180_000}
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if chromium is None:
+        if os.environ.get("OHIO_LAB_REQUIRE_BROWSER"):
+            pytest.fail("OHIO_LAB_REQUIRE_BROWSER is set, but Chromium is not installed.")
+        pytest.skip("Chromium is not installed, so the table is not tested in JupyterLab.")
+    with open_lab(tmp_path_factory.mktemp("lab"), chromium) as opened:
+        yield opened
+
+
+def reach(table, phase):
+    expect(table).to_have_attribute("data-phase", phase, **SLOW)
+
+
+def click(table, name, **how):
+    turn = table.get_attribute("data-turn")
+    table.get_by_role("button", name=name, exact=True).click(**how)
+    expect(table).not_to_have_attribute("data-turn", turn, **SLOW)
+
+
+def play_by_clicking(lab, table):
+    click(table, "Hint")
+    expect(table.locator(".ohio-options .ohio-marked")).to_contain_text("3 ★")
+    click(table, "Bid 3")
+    for card in ("ace", "king", "queen"):
+        reach(table, "card")
+        click(table, f"Play {card} of spades")
+    reach(table, "game-over")
+    (deal,) = deals_in(lab.folder / "first.jsonl")
+    assert deal["scores"][0] == 19
+    expect(table.locator(".ohio-total td")).to_have_text(["Total", *map(str, deal["scores"])])
+    expect(table.locator(".ohio-sheet th").nth(1)).to_have_text("<b>Zoë</b>")
+    expect(table).to_contain_text("<b>Zoë</b> bid 3, took 3. No clear loss.", **SLOW)
+
+
+def play_by_keys_and_a_double_click(lab, table):
+    def held():
+        (deal,) = deals_in(lab.folder / "second.jsonl")
+        return set(deal["hands"][1]) - set(deal["moves"])
+
+    table.focus()
+    for key in ("a", "2", "ArrowRight", "ArrowLeft", "Enter"):
+        lab.page.keyboard.press(key)
+    reach(table, "card")
+    assert deals_in(lab.folder / "second.jsonl")[0]["bids"][1] == 2
+    expect(lab.page.locator(".jp-CodeCell")).to_have_count(len(CELLS))  # "a" would add one
+
+    table.locator(".ohio-barred").first.click()
+    expect(table.get_by_role("alert")).to_contain_text("you must follow")
+
+    # The second click comes on a fresh page, once the player is to move again.
+    turn, first = table.get_attribute("data-turn"), table.locator(".ohio-move").first
+    first.click()
+    expect(table).not_to_have_attribute("data-turn", turn)
+    reach(table, "card")
+    first.hover()
+    lab.page.mouse.down(click_count=2)
+    lab.page.mouse.up(click_count=2)
+    click(table, "Hint")
+    assert len(held()) == 2
+
+    click(table, "Undo")
+    assert len(held()) == 3
+    turn = table.get_attribute("data-turn")
+    first.dblclick()
+    expect(table).not_to_have_attribute("data-turn", turn)
+    reach(table, "card")
+    click(table, "Hint")
+    assert len(held()) == 2
+
+
+def saved_pictures(lab):
+    lab.command("docmanager:save")
+    for _ in range(100):
+        time.sleep(0.1)
+        cells = json.loads((lab.folder / "play.ipynb").read_text("utf-8") or "{}").get("cells")
+        if cells and cells[0]["outputs"]:
+            return ["".join(cell["outputs"][-1]["data"]["image/svg+xml"]) for cell in cells]
+    raise AssertionError("The notebook was not saved.")
+
+
+def test_playing_in_jupyterlab(lab):
+    requests, faults = [], []
+    lab.page.on("request", lambda request: requests.append(request.url))
+    lab.page.on("pageerror", lambda fault: faults.append(fault.stack))
+    lab.run("play.ipynb", *CELLS)
+    tables = lab.page.locator(".ohio-lab")
+    expect(tables).to_have_count(3, **SLOW)
+    first, second, third = tables.all()
+    stills = lab.page.locator("img[class^=ohio-still]")
+    expect(stills).to_have_count(3)
+    expect(stills.first).to_be_hidden()
+
+    untouched = second.inner_html()
+    play_by_clicking(lab, first)
+    assert second.inner_html() == untouched
+    expect(second.locator(".ohio-status b")).to_have_text("$x$ to bid: 0 to 3.")
+    play_by_keys_and_a_double_click(lab, second)
+    reach(first, "game-over")
+
+    click(third, "Bid 0")
+    expect(third.get_by_role("alert")).to_contain_text("raised ZeroDivisionError", **SLOW)
+    expect(third.locator("svg")).to_contain_text("[red]")
+
+    assert "Game over" in saved_pictures(lab)[0]
+    assert all(url.startswith((lab.address, "blob:", "data:")) for url in requests)
+    assert not [fault for fault in faults if "blob:" in fault]  # the widget's code is a blob

@@ -1,0 +1,145 @@
+"""`ohio-lab play`, fed by a pipe and by a person."""
+
+import subprocess
+from itertools import cycle
+from pathlib import Path
+
+import pytest
+from live_helpers import (
+    COMMAND,
+    HANDS,
+    ODD_NAMES,
+    PLAYERS,
+    assert_sound_ohio,
+    cards_named_in,
+    deals_in,
+    play_out,
+)
+
+import ohio_lab as ol
+
+GAME = ["play", "--players", "Ana,expert,expert,expert", "--seed", "11", "--record", "game.jsonl"]
+SLIPS = ["", "99", "banana", "1X", "  ", "AS KS", "-1", "Q", "\x1b[A"]
+CLEAR, LEAVE_SCREEN = "\x1b[2J", "\x1b[?1049l"
+
+
+@pytest.fixture
+def moves():
+    """Those of a whole game, which is left in straight.jsonl."""
+    return play_out(ol.play("ohio", "Ana", seed=11, record="straight.jsonl"))
+
+
+def assert_whole_game():
+    deals = deals_in("game.jsonl")
+    assert [deal["round"] for deal in deals] == list(range(1, 17))
+    for deal in deals:
+        assert_sound_ohio(deal)
+    assert deals == deals_in("straight.jsonl")
+
+
+def test_sixteen_rounds_with_slips_end_in_a_sound_record(command, moves, quick_coach):
+    forms = cycle([str, str.lower, lambda move: f" {move.replace('T', '10')} "])
+    lines = [f"{slip}\r\n{form(str(m))}\r\n" for m, slip, form in zip(moves, cycle(SLIPS), forms)]
+    status, output, _ = command(*GAME, typed="\ufeff" + "".join(lines))
+    assert status == 0
+    assert_whole_game()
+    assert output.count("\nAna bid ") == 2 * 16  # the move, and the coach's verdict
+    assert "expert, same cards" in output
+    assert "Game over." in output
+    assert "\x1b" not in output
+
+
+def test_a_game_killed_half_way_resumes(command, moves):
+    with subprocess.Popen(
+        [*COMMAND, *GAME, "--no-coach"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
+        process.stdin.write("".join(f"{move}\n" for move in moves[:70]).encode())
+        process.stdin.flush()
+        told = (line for line in process.stdout if line.startswith((b"Ana bid", b"Ana played")))
+        assert len([line for _, line in zip(range(70), told, strict=False)]) == 70
+        process.kill()
+    assert deals_in("game.jsonl")[-1]["unfinished"]
+    rest = "\n".join(map(str, moves[70:]))
+    status, output, _ = command(*GAME, "--no-coach", typed=rest)
+    assert (status, output.split()[0]) == (0, "Resumed:")
+    assert_whole_game()
+
+
+def test_slips_and_commands_are_answered(command, quick_coach):
+    ol.play("ohio", "Ana,Ben,Cy,Di", hand=HANDS, trump="9S", record="game.jsonl")
+    typed = b"undo\n1\nUNDO\nhint\n2\n0\n0\n0\nkh\n2s\n\xff\n" + b"7" * 9000
+    typed += b"\nhelp\nscore\nrules\nsave copy.jsonl\n3h\nquit\n6h\n"
+    status, output, _ = command("play", "--record", "game.jsonl", typed=typed)
+    assert status == 0
+    for answer in ("nothing to undo", "The coach would bid", "you must follow hearts", "Hook: off"):
+        assert answer in output
+    assert output.count("over the limit") == 1
+    assert output.endswith("To resume: ohio-lab play --record copy.jsonl\n")
+    (deal,) = deals_in("copy.jsonl")
+    assert (deal["bids"], deal["moves"]) == ([2, 0, 0, 0], ["KH", "3H"])
+
+
+def test_the_end_of_input_leaves_cleanly_and_shows_no_hidden_card(command, quick_coach):
+    ol.play("ohio", PLAYERS, hand=HANDS, trump="9S", record="game.jsonl")
+    status, output, errors = command("play", "--record", "game.jsonl", typed="1\nhint\nAS\n")
+    assert (status, errors) == (0, "")
+    assert cards_named_in(output) == {"AS", "4S", "KH", "9S", "2S", "5S", "8S"}
+    assert "is not saved" in command("play")[1]
+
+
+def test_a_failing_bot_does_not_show_its_hand(command):
+    Path("mine.py").write_text("def broken(view):\n    return 0 if view.bidding else 99\n")
+    arguments = ["--players", "Ana,mine.py:broken", "--hand", "AS KS", "--trump", "none"]
+    status, output, errors = command("play", *arguments, typed="2\nAS\n")
+    assert (status, errors) == (2, "Error: The bot broken made an illegal move.\n")
+    assert cards_named_in(output) == {"AS", "KS"}
+
+
+def test_names_appear_as_typed(command):
+    typed = "0\n0\n0\n0\nAS\n2S\n3S\n4S\n"
+    ol.play("ohio", ODD_NAMES, hand=dict(enumerate(["AS", "2S", "3S", "4S"])), record="game.jsonl")
+    played = command("play", "--record", "game.jsonl", typed=typed)[1]
+    for output in (played, command("review", "game.jsonl")[1]):
+        assert any(all(name in line for name in ODD_NAMES) for line in output.splitlines())
+        assert all(f"{name} bid 0, took" in output for name in ODD_NAMES)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["--players", "Ana,exprt"], ["--rules", "ohoi"], ["--pace", "nan"], ["--hand", "Z"]],
+)
+def test_bad_flags_exit_with_status_2(command, arguments):
+    status, output, errors = command("play", *arguments)
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+
+
+def test_two_people_at_a_real_terminal(monkeypatch):
+    if not hasattr(pexpect := pytest.importorskip("pexpect"), "spawn"):
+        pytest.skip("This system has no pseudo-terminals.")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    flags = ["play", "--players", "Ana,Ben,novice,novice", "--hand", "AS 4S KH", "--trump", "9S"]
+    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], *flags, "--pace", "0"], encoding="utf-8")
+
+    def screen_at(prompt):
+        child.expect_exact(prompt, timeout=180)
+        return child.before.rpartition(CLEAR)[2]
+
+    try:
+        assert cards_named_in(screen_at("Pass the screen to Ana")) == {"9S"}
+        child.sendline()
+        mine = screen_at("Ana to bid")
+        assert cards_named_in(mine) == {"9S", "AS", "4S", "KH"}
+        assert "\x1b[1;38;5;160;48;5;231mK♥" in mine  # red on white
+        child.send("1\n\n")  # one Enter too many
+        assert cards_named_in(screen_at("Pass the screen to Ben")) == {"9S"}
+        assert child.expect_exact(["Ben to bid", pexpect.TIMEOUT], timeout=0.5) == 1
+        child.sendintr()
+        child.expect(pexpect.EOF)
+    finally:
+        child.close(force=True)
+    assert child.exitstatus == 130
+    farewell = child.before.rpartition(LEAVE_SCREEN)[2]
+    assert "Traceback" not in farewell
+    path = farewell.partition("--record ")[2].splitlines()[0].strip("'")
+    assert ol.play(record=path).turn == "Ben"
+    Path(path).unlink()

@@ -1,0 +1,160 @@
+"""The notebook's table and viewer, driven by the messages that a browser sends."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from live_helpers import HANDS, ODD_NAMES, PLAYERS, SAMPLE, cards_named_in, deals_in, play_out
+
+import ohio_lab as ol
+from ohio_lab.core.notation import CODES
+from ohio_lab.live.notebook import shapes
+from ohio_lab.live.notebook.table import Table
+from ohio_lab.live.notebook.viewer import Viewer
+
+pytestmark = pytest.mark.usefixtures("quick_coach")
+
+
+def table_for(game):
+    game._table = Table(game._screen)
+    game._table.refresh()
+    return game._table
+
+
+def send(widget, action, value=None, turn=None):
+    message = {"action": action, "value": value, "turn": turn or widget.page["turn"]}
+    widget._handle_custom_msg(message, [])
+
+
+def wait(widget):
+    while widget.page["due"]:
+        send(widget, widget.page["due"][0])
+
+
+def offered(widget):
+    return re.findall(r'class="ohio-move"[^>]* data-value="(\w+)"', widget.page["html"])
+
+
+def cards_sent(widget):
+    """Return every card that is named or drawn in what goes to the browser."""
+    sent = f"{widget.get_state()['page']} {widget.picture()}"
+    drawings = {
+        name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
+        for card, name in CODES.items()
+    }
+    drawn = {name for name, forms in drawings.items() if any(form in sent for form in forms)}
+    return drawn | cards_named_in(re.sub(r' d="[^"]*"', "", sent))
+
+
+def test_no_page_of_a_game_for_three_people_holds_a_hidden_card():
+    names = ["Ana", "Ben", "counter", "Di"]
+    table = table_for(ol.play(ol.rules(schedule=[3, 2]), names, seed=1, record="game.jsonl"))
+    holder, hand_overs = None, 0
+    while (phase := table.page["phase"]) != "game-over":
+        deal = deals_in("game.jsonl")[-1]
+        holder = None if phase in ("hand-over", "round-over") else holder
+        held = set() if holder is None else set(deal["hands"][holder]) - set(deal["moves"])
+        assert cards_sent(table) - {deal["trump"], *deal["moves"]} == held
+        if phase == "hand-over":
+            holder = names.index(re.search(r">I am (\w+)<", table.page["html"])[1])
+            hand_overs += 1
+        if phase in ("bid", "card"):
+            send(table, "hint")
+            assert cards_sent(table) - {deal["trump"], *deal["moves"]} == held
+            send(table, "move", offered(table)[0])
+        else:
+            send(table, "go")
+    assert hand_overs >= 15
+    wait(table)
+    assert table.page["html"].count("expert, same cards") == 3
+
+
+def test_a_sealed_bid_and_an_undo_give_nothing_away():
+    table = table_for(
+        ol.play(ol.rules(bidding="simultaneous"), "Ana,Ben", hand=HANDS, trump="none")
+    )
+    send(table, "move", 3)
+    assert "Pass the screen to Ana" in table.error
+    for action, value in (("go", None), ("move", 3), ("go", None)):
+        send(table, action, value)
+    assert "bid sealed" in table.page["html"]
+    assert not re.search("bid 3|3 bid", table.page["html"])
+    send(table, "undo")
+    assert (table.page["phase"], cards_sent(table)) == ("hand-over", set())
+
+
+def test_a_click_on_an_old_page_is_ignored():
+    game = ol.play("ohio", PLAYERS, hand=HANDS, trump="9S")
+    table = table_for(game)
+    game.move(3)
+    turn = table.page["turn"]
+    send(table, "move", "AS", turn)
+    wait(table)
+    send(table, "move", "KH", turn)
+    assert (game.hand, table.error) == (["4S", "KH"], "")
+
+
+def test_bots_move_one_at_a_time_and_a_finished_trick_stays():
+    game = ol.play("ohio", PLAYERS, hand=HANDS, trump="9S", dealer=0, pace=0.5)
+    table, pauses = table_for(game), []
+    send(table, "move", 1)
+    while "took the trick" not in table.page["html"]:
+        pauses.append(table.page["due"])
+        send(table, *(("go",) if table.page["due"] else ("move", offered(table)[0])))
+    assert pauses == [("go", 0.5)] * 3 + [None]
+    assert table.page["html"].count("translate(8.0 19.0)") == 2 + 4 + 1  # hand, trick, trump
+
+
+def test_a_bots_error_shows_without_its_cards_and_play_can_go_on():
+    failures = [ZeroDivisionError("<i>oops</i>")]
+
+    def moody(view):
+        if failures:
+            raise failures.pop()
+        return view.nearest_bid(0)
+
+    table = table_for(ol.play("ohio", ["Ana", moody], hand=HANDS, trump="none"))
+    send(table, "move", 1)
+    wait(table)
+    assert "The bot moody raised ZeroDivisionError: &lt;i&gt;oops" in table.page["html"]
+    assert cards_sent(table) == {"AS", "4S", "KH"}
+    send(table, "go")
+    wait(table)
+    assert (table.page["phase"], table.error) == ("card", "")
+
+
+def test_names_stay_text_in_the_page_the_picture_and_the_viewer():
+    game = ol.play("ohio", ODD_NAMES, cards=2, seed=1)
+    table = table_for(game)
+    play_out(game)
+    wait(table)
+    viewer = Viewer(game.review()._study)
+    viewer.refresh()
+    for widget in (table, viewer):
+        picture = ElementTree.fromstring(widget.picture()[0])
+        assert set(ODD_NAMES) <= set(picture.itertext())
+        assert "<b>Zoë" not in widget.page["html"]
+        assert "&lt;b&gt;Zoë&lt;/b&gt; bid 0, took" in widget.page["html"]
+
+
+@pytest.mark.parametrize(("players", "cards"), [(3, 17), (5, 10), (6, 8), (7, 7)])
+def test_every_size_of_table_offers_every_bid(players, cards):
+    table = table_for(ol.play(ol.rules(players=players), cards=cards, seed=1))
+    assert offered(table) == [str(bid) for bid in range(cards + 1)]
+    assert len(cards_sent(table)) == cards
+
+
+def test_the_viewer_steps_through_any_deal_from_any_seat():
+    viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._study), deals_in(SAMPLE)[1]
+    viewer.refresh()
+    for action, value in (("deal", "1"), ("seat", "2"), ("start", None), ("back", None)):
+        send(viewer, action, value)
+    assert f"novice bid {deal['bids'][2]}, took {deal['tricks'][2]}" in viewer.page["html"]
+    told = []
+    for _ in range(12):
+        told += re.findall(r"<b>Next, [^<]* plays ([^<]*)</b>", viewer.page["html"])
+        send(viewer, "forward")
+    assert [cards_named_in(card).pop() for card in told] == deal["moves"]
+    assert "The round is over" in viewer.page["html"]
+    send(viewer, "seek", "2")
+    assert (viewer.page["step"], viewer.error) == (2, "")

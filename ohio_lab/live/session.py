@@ -54,22 +54,34 @@ class Session:
 
     def step(self) -> None:
         """Do the next thing that needs no person: a bot's move, or the next deal."""
-        if self.round.is_over:
-            dealer = self.round.deal.seat_at(0)
-            self.rounds.append(Round(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
-        else:
-            try:
-                self.round.make_by(self._askers[self.round.turn])
-            except BotError as error:
-                if isinstance(error.__cause__, KeyboardInterrupt):
-                    raise KeyboardInterrupt from None
-                raise
+        self._step()
         self.save()
 
     def settle(self) -> None:
         """Play on until a person must move, or the game is over."""
-        while self.person_to_move is None and not self.is_over:
-            self.step()
+        if self._runs_by_itself:
+            try:
+                while self._runs_by_itself:
+                    self._step()
+            finally:
+                self.save()
+
+    @property
+    def _runs_by_itself(self) -> bool:
+        return self.person_to_move is None and not self.is_over
+
+    def _step(self) -> None:
+        if self.round.is_over:
+            self._note_round()
+            dealer = self.round.deal.seat_at(0)
+            self.rounds.append(Round(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
+            return
+        try:
+            self.round.make_by(self._askers[self.round.turn])
+        except BotError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            raise
 
     def _last_choice(self) -> tuple[int, int] | None:
         for index, round in reversed(list(enumerate(self.rounds))):
@@ -94,8 +106,11 @@ class Session:
         more = {"game_rules": as_options(self.rules)} if round.deal.number == 1 else {}
         return line_of(round, self.names, self.recipes, **more)
 
-    def save(self) -> None:
+    def _note_round(self) -> None:
         self._lines[len(self.rounds) - 1 :] = [self._line(self.round)]
+
+    def save(self) -> None:
+        self._note_round()
         if self.file:
             self.file.write("".join(self._lines))
 

@@ -6,7 +6,7 @@ import shutil
 import time
 
 import pytest
-from live_helpers import deals_in
+from live_helpers import SAMPLE, deals_in
 from live_lab import open_lab
 from playwright.sync_api import expect
 
@@ -18,6 +18,7 @@ ol.play("ohio", players, hand="AS KS QS", trump="2S", seed=1, pace=0.05, record=
 players = ["novice", "$x$", "novice", "novice"]
 ol.play("ohio", players, hand=hands, trump="none", dealer=1, pace=0, record="second.jsonl")""",
     'ol.play("ohio", ["[red]", lambda view: 1 // 0], cards=1, pace=0)',
+    f"ol.review({str(SAMPLE)!r}, samples=40)",
 ]
 SLOW = {"timeout": 180_000}
 
@@ -110,10 +111,10 @@ def test_playing_in_jupyterlab(lab):
     lab.page.on("pageerror", lambda fault: faults.append(fault.stack))
     lab.run("play.ipynb", *CELLS)
     tables = lab.page.locator(".ohio-lab")
-    expect(tables).to_have_count(3, **SLOW)
-    first, second, third = tables.all()
+    expect(tables).to_have_count(4, **SLOW)
+    first, second, third, viewer = tables.all()
     stills = lab.page.locator("img[class^=ohio-still]")
-    expect(stills).to_have_count(3)
+    expect(stills).to_have_count(4)
     expect(stills.first).to_be_hidden()
 
     untouched = second.inner_html()
@@ -126,6 +127,12 @@ def test_playing_in_jupyterlab(lab):
     click(third, "Bid 0")
     expect(third.get_by_role("alert")).to_contain_text("raised ZeroDivisionError", **SLOW)
     expect(third.locator("svg")).to_contain_text("[red]")
+
+    viewer.get_by_label("Deal").select_option("Round 2: 2 cards")
+    expect(viewer.locator("svg")).to_contain_text("Round 2", **SLOW)
+    click(viewer, "End")
+    lab.page.keyboard.press("ArrowLeft")
+    expect(viewer).to_contain_text("Next, novice plays J♣")
 
     assert "Game over" in saved_pictures(lab)[0]
     assert all(url.startswith((lab.address, "blob:", "data:")) for url in requests)

@@ -76,7 +76,8 @@ def test_accuracy_is_set_beside_experts_in_the_same_seat_against_the_same_bots()
     def seated(name):
         return ["counter", name, "random", "novice"]
 
-    play_out(ol.play("ohio", seated("Ana"), seed=6, record="game.jsonl"))
+    play_out(game := ol.play("ohio", seated("Ana"), seed=6))
+    game.save("game.jsonl")
     ol.simulate("ohio", seated("expert"), games=1, seed=6, record="expert.jsonl", threads=1)
     (row,) = ol.review("game.jsonl").accuracy.to_dict("records")
     assert (row["player"], row["rounds"]) == ("Ana", 16)

@@ -1,5 +1,6 @@
 """`ohio-lab play`, fed by a pipe and by a person."""
 
+import io
 import subprocess
 from itertools import cycle
 from pathlib import Path
@@ -26,7 +27,10 @@ CLEAR, LEAVE_SCREEN = "\x1b[2J", "\x1b[?1049l"
 @pytest.fixture
 def moves():
     """Those of a whole game, which is left in straight.jsonl."""
-    return play_out(ol.play("ohio", "Ana", seed=11, record="straight.jsonl"))
+    game = ol.play("ohio", "Ana", seed=11)
+    made = play_out(game)
+    game.save("straight.jsonl")
+    return made
 
 
 def assert_whole_game():
@@ -85,6 +89,12 @@ def test_the_end_of_input_leaves_cleanly_and_shows_no_hidden_card(command, quick
     assert (status, errors) == (0, "")
     assert cards_named_in(output) == {"AS", "4S", "KH", "9S", "2S", "5S", "8S"}
     assert "is not saved" in command("play")[1]
+
+
+def test_suits_become_letters_where_the_output_has_no_symbols(command, monkeypatch):
+    monkeypatch.setattr("sys.stdout", output := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    command("play", "--hand", "AS 10H")
+    assert b"Hand:  AS 10H" in output.buffer.getvalue()
 
 
 def test_a_failing_bot_does_not_show_its_hand(command):

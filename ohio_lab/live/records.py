@@ -7,12 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, Field, StrictInt, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from ohio_lab.core.bits import members
 from ohio_lab.core.errors import InputError, brief, first_problem, whole_number
 from ohio_lab.core.notation import card, code, parse_cards
 from ohio_lab.core.streams import MAX_SEED
+from ohio_lab.core.text import plain
 from ohio_lab.engine.chunks import MAX_GAMES
 from ohio_lab.engine.faults import trump_code
 from ohio_lab.engine.positions import read_trump
@@ -36,19 +37,22 @@ class Entry(NamedTuple):
     game_rules: Rules | None = None  # on the first line of a live game
 
 
-class _Line(BaseModel):
-    game: Annotated[StrictInt, Field(ge=0, le=MAX_GAMES)] = 0
-    round: Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
-    dealer: StrictInt
+class _Heading(BaseModel):
+    game: Annotated[int, Field(ge=0, le=MAX_GAMES)] = 0
+
+
+class _Line(_Heading):
+    round: Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
+    dealer: int
     players: list[Annotated[str, Field(max_length=MAX_LINE_UP)]]
     hands: Annotated[list[list[str] | str], Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
     trump: str | None
-    bids: list[StrictInt | None]
+    bids: list[int | None]
     moves: list[str] | str
-    tricks: list[StrictInt] | None = None
+    tricks: list[int] | None = None
     scores: list[float] | None = None
-    unfinished: bool = False
-    seed: Annotated[StrictInt, Field(ge=0, le=MAX_SEED)] = 0
+    unfinished: bool | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     rules: dict[str, Any] = {}
     bots: list[str | None] | None = None
     game_rules: dict[str, Any] | None = None
@@ -125,12 +129,16 @@ def _as_object(line: str) -> dict[str, Any]:
     return fields
 
 
+def game_of(fields: dict[str, Any]) -> int:
+    return _Heading.model_validate(fields).game
+
+
 def read_entry(fields: dict[str, Any]) -> Entry:
     """Replay one line, and refuse it unless every move, trick count and score is right."""
     for key, known in (("format", RECORD_FORMAT), ("kind", "ohio")):
         if key not in fields:
             raise InputError(f"It is not a deal record: it has no {key}.")
-        if fields[key] != known:
+        if plain(fields[key]).removesuffix(".0") != str(known):
             raise InputError(f"This release reads {key} {known}, not {brief(fields[key])}.")
     line = _Line.model_validate(fields)
     for key in ("players", "bids", "tricks", "scores", "bots"):

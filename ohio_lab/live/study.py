@@ -10,7 +10,7 @@ from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.engine.chunks import MAX_GAMES
 from ohio_lab.games.ohio.options import MAX_ROUNDS
 from ohio_lab.live.players import find_seat, labels_for
-from ohio_lab.live.records import Entry, at_line, read_entry, read_lines
+from ohio_lab.live.records import Entry, at_line, game_of, read_entry, read_lines
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
 
 CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
@@ -68,21 +68,22 @@ def open_study(
     entries: list[Entry] = []
     has_others, last_game = False, None
     for count, (number, fields) in enumerate(read_lines(path)):
-        last_game = fields.get("game", 0)
-        wanted = last_game if wanted is None else wanted
-        has_others |= last_game != wanted
-        if last_game == wanted or count < CHECKED_LINES:
-            with at_line(path, number):
+        with at_line(path, number):
+            last_game = game_of(fields)
+            wanted = last_game if wanted is None else wanted
+            has_others |= last_game != wanted
+            if last_game == wanted:
                 entry = read_entry(fields)
-                if last_game == wanted:
-                    _check_belongs(entry, entries)
-                    entries.append(entry)
-        elif entries:
-            break
+                _check_belongs(entry, entries)
+                entries.append(entry)
+            elif count < CHECKED_LINES:
+                read_entry(fields)
+            elif entries:
+                break
     if not entries:
         if last_game is None:
             raise InputError(f"{path} holds no deals.")
-        raise InputError(f"{path} has no game {wanted}. Its last is game {last_game!r}.")
+        raise InputError(f"{path} has no game {wanted}. Its last is game {last_game}.")
     study = study_of(entries, round, player, samples)
     if has_others and game is None:
         return replace(study, note=f"{study.note} This is game {wanted} of several.".strip())

@@ -43,6 +43,9 @@ def test_a_game_resumed_at_every_move_is_the_game_played_straight_through():
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: "\n" + text.replace("\n", " \n\n").rstrip(),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace('"format": 1', '"format": 1.0').replace(
+            '"ohio", "g', '"Ohio", "g'
+        ),
     ],
 )
 def test_the_stored_sample_resumes_however_it_was_saved(saved, saved_as):

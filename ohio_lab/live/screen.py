@@ -125,8 +125,8 @@ class Screen:
         round, phase = self.session.round, self.phase
         if phase is Phase.GAME_OVER:
             leaders, top = self.sheet.leaders, max(self.sheet.totals)
-            won = "won" if len(leaders) == 1 else "shared the win"
-            return f"Game over. {' and '.join(leaders)} {won} with {top}."
+            sharers = f"{', '.join(leaders[:-1])} and {leaders[-1]} shared the win"
+            return f"Game over. {sharers if leaders[1:] else f'{leaders[0]} won'} with {top}."
         if phase is Phase.ROUND_OVER:
             over = f"Round {round.deal.number} is over."
             if len(self.session.people) != 1:

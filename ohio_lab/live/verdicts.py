@@ -41,7 +41,7 @@ def verdict_on(entry: Entry, seat: int, samples: int) -> Verdict:
     if flagged:
         lost = sum(decision.loss for decision in flagged)
         of_all = f"{len(flagged)} of {counted(len(decisions), 'decision')}"
-        remark = f"{of_all} cost {lost:.1f} expected points."
+        remark = f"Lost {lost:.1f} expected points on {of_all}."
     elif result_of(round, seat).made:
         remark = "No clear loss."
     else:

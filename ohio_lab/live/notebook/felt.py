@@ -12,7 +12,8 @@ WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
 PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
 STANDINGS = {"open": CHALK, "made": "#8df0b0", "missed": "#ffa69e"}
-SHADE = 'fill-opacity=".3"'
+DARK = "#0f3a29"
+DIMMED = box(shapes.WIDTH, shapes.HEIGHT, 6, DARK, 'fill-opacity=".26"')
 
 # Where the other players sit, clockwise from the near seat, by the number at the table.
 _LEFT, _RIGHT, _TOP = 68, 412, 72
@@ -54,7 +55,7 @@ def _plate(scene: Scene, number: int) -> str:
         parts += [placed(x, -PLATE_HEIGHT / 2 - 2, back) for x in _fan(seat.held, 9, 70)]
     standing, colour = _standing(seat, scene.is_bidding)
     parts += [
-        box(PLATE_WIDTH, PLATE_HEIGHT, 10, "#0f3a29"),
+        box(PLATE_WIDTH, PLATE_HEIGHT, 10, DARK),
         ring(PLATE_WIDTH, PLATE_HEIGHT, 10) * (number == scene.turn),
         text(0, -4, seat.label, 14, bold=True, room=PLATE_WIDTH - 12),
         text(0, 14, standing, 13, colour, room=PLATE_WIDTH - 10),
@@ -67,24 +68,32 @@ def _plate(scene: Scene, number: int) -> str:
     return placed(*_place_of(scene, number), f"<title>{escape(seat.label)}</title>{''.join(parts)}")
 
 
+def _card_place(scene: Scene, seat: int) -> tuple[float, float, float]:
+    """Return where a seat's card lies, and its scale. No card may cover another's rank."""
+    if len(scene.seats) <= 4:
+        angle = 2 * math.pi * _steps_round(scene, seat) / len(scene.seats)
+        return CENTRE_X - 68 * math.sin(angle), CENTRE_Y + 48 * math.cos(angle), 1
+    x, y = _place_of(scene, seat)
+    inward = 0.4 if y == _TOP else 0.48
+    return CENTRE_X + inward * (x - CENTRE_X), min(max(y, 134), 260), 0.78
+
+
 def _trick(scene: Scene) -> str:
     trick, parts = scene.trick, []
     if trick is None:
         return ""
-    is_crowded = len(scene.seats) > 5
     for move in trick.moves:
-        angle = 2 * math.pi * _steps_round(scene, move.seat) / len(scene.seats)
-        x = CENTRE_X - (80 if is_crowded else 66) * math.sin(angle)
-        y = CENTRE_Y + (60 if is_crowded else 48) * math.cos(angle)
+        x, y, scale = _card_place(scene, move.seat)
         card = shapes.face(move.value, scene.trump_suit)
-        card += ring(shapes.WIDTH + 5, shapes.HEIGHT + 5, 8) * (move.seat == trick.winner)
+        if move.seat == trick.winner:
+            card += ring(shapes.WIDTH + 5, shapes.HEIGHT + 5, 8)
+        elif trick.winner is not None:
+            card += DIMMED
         if move is trick.moves[-1]:
             from_x, from_y = _place_of(scene, move.seat)
             start = f"--x:{from_x - x:.0f}px;--y:{from_y - y:.0f}px"
             card = f'<g class="ohio-newest" style="{start}">{card}</g>'
-        elif trick.winner not in (None, move.seat):
-            card += box(shapes.WIDTH, shapes.HEIGHT, 6, "#0f3a29", 'fill-opacity=".22"')
-        parts.append(placed(x, y, card, 0.78 if is_crowded else 1))
+        parts.append(placed(x, y, card, scale))
     return "".join(parts)
 
 
@@ -162,7 +171,7 @@ def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
             drawing += ring(shapes.WIDTH + 2, shapes.HEIGHT + 2, 7, 'class="ohio-cursor"')
             drawing = _button(code(card), show(card)[0], f"Play {shapes.spoken(card)}", drawing)
         elif is_choosing and not is_raised:
-            drawing += box(shapes.WIDTH, shapes.HEIGHT, 6, "#0f3a29", SHADE)
+            drawing += DIMMED
             # A click on it is answered with the reason.
             asks = f' data-action="move" data-value="{code(card)}"' * is_live
             drawing = f'<g class="ohio-barred"{asks}>{drawing}</g>'
@@ -175,7 +184,7 @@ def _notice(words: str, y: int) -> str:
     return placed(
         CENTRE_X,
         y,
-        box(440, 44, 12, "#0f3a29", 'fill-opacity=".94"')
+        box(440, 44, 12, DARK, 'fill-opacity=".94"')
         + text(0, 6, words, 18, GOLD, bold=True, room=416),
     )
 

@@ -41,7 +41,7 @@ def _row(cells: Iterable[str], attributes: str = "") -> str:
 
 
 def _table(kind: str, columns: Sequence[str], rows: Iterable[str]) -> str:
-    head = "".join(f"<th>{escape(column)}</th>" for column in columns)
+    head = "".join(f"<th><span>{escape(column)}</span></th>" for column in columns)
     return (
         f'<div class="ohio-scroll"><table class="{kind}"><thead><tr>{head}</tr></thead>'
         f"<tbody>{''.join(rows)}</tbody></table></div>"

@@ -5,12 +5,12 @@ from ohio_lab.games.ohio.options import read_switch
 from ohio_lab.games.presets import RulesSource
 from ohio_lab.live.coach import SAMPLES
 from ohio_lab.live.game import Game
+from ohio_lab.live.lesson import open_lesson
 from ohio_lab.live.opening import HandSource, Request, open_session
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.reviewing import Review
 from ohio_lab.live.saving import as_path
 from ohio_lab.live.screen import PACE, Screen, checked_pace
-from ohio_lab.live.study import open_study
 
 
 def play(
@@ -52,4 +52,4 @@ def review(
     `game` is the record's first unless given, and `round` picks one deal. `player`, a name or a
     seat, says whose decisions to grade: by default the people's, or seat 0's if there are none.
     """
-    return Review(open_study(as_path(record), game, round, player, samples))
+    return Review(open_lesson(as_path(record), game, round, player, samples))

@@ -12,10 +12,10 @@ from ohio_lab.core.files import PathSource
 from ohio_lab.core.notation import code
 from ohio_lab.core.progress import in_notebook
 from ohio_lab.live import coach
+from ohio_lab.live.lesson import lesson_of
 from ohio_lab.live.reviewing import Review
 from ohio_lab.live.scene import sorted_hand
 from ohio_lab.live.screen import Screen, read_move
-from ohio_lab.live.study import study_of
 
 if TYPE_CHECKING:
     from ohio_lab.live.notebook.table import Table
@@ -119,7 +119,7 @@ class Game:
 
     def review(self, *, round: int | None = None, player: int | str | None = None) -> Review:
         """Review the finished rounds, or one of them."""
-        return Review(study_of(self._session.finished, round, player, coach.SAMPLES))
+        return Review(lesson_of(self._session.finished, round, player, coach.SAMPLES))
 
     def __repr__(self) -> str:
         from ohio_lab.live.terminal.frame import as_plain_text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ohio_lab.core.notation import code
 from ohio_lab.core.progress import in_notebook
-from ohio_lab.live.study import Study
+from ohio_lab.live.lesson import Lesson
 from ohio_lab.live.verdicts import accuracy_of
 
 if TYPE_CHECKING:
@@ -18,21 +18,21 @@ COLUMNS = ["round", "player", "trick", "move", "best", "loss", "loss_low", "loss
 class Review:
     """Finished deals with the coach's grades. In a notebook it is a step-through viewer."""
 
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson = lesson
 
     @property
     def decisions(self) -> pd.DataFrame:
         """Each move that was not forced, and the expected points it lost. Trick 0 is the bid."""
         import pandas as pd
 
-        study, rows = self._study, []
-        for entry in study.entries:
-            for seat in study.seats:
-                for decision in study.verdict(entry, seat).decisions:
+        lesson, rows = self._lesson, []
+        for entry in lesson.entries:
+            for seat in lesson.seats:
+                for decision in lesson.verdict(entry, seat).decisions:
                     _, trick, move, best, *figures, _ = decision
                     moves = [m if move.is_bid else code(m) for m in (move.value, best)]
-                    where = [entry.round.deal.number, study.labels[seat], trick]
+                    where = [entry.round.deal.number, lesson.labels[seat], trick]
                     rows.append([*where, *moves, *figures, decision.is_flagged])
         return pd.DataFrame(rows, columns=[*COLUMNS, "flagged"])
 
@@ -41,14 +41,16 @@ class Review:
         """Each player's bids made and score, beside `expert`'s with the same cards."""
         import pandas as pd
 
-        return pd.DataFrame([accuracy_of(self._study.entries, seat) for seat in self._study.seats])
+        return pd.DataFrame(
+            [accuracy_of(self._lesson.entries, seat) for seat in self._lesson.seats]
+        )
 
     def __repr__(self) -> str:
-        return self._study.accuracy().as_text()
+        return self._lesson.accuracy().as_text()
 
     def _ipython_display_(self) -> None:
         if not in_notebook():
             return print(self)
         from ohio_lab.live.notebook.viewer import Viewer
 
-        Viewer(self._study).show()
+        Viewer(self._lesson).show()

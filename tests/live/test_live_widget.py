@@ -128,7 +128,7 @@ def test_names_stay_text_in_the_page_the_picture_and_the_viewer():
     table = table_for(game)
     play_out(game)
     wait(table)
-    viewer = Viewer(game.review()._study)
+    viewer = Viewer(game.review()._lesson)
     viewer.refresh()
     for widget in (table, viewer):
         picture = ElementTree.fromstring(widget.picture()[0])
@@ -145,7 +145,7 @@ def test_every_size_of_table_offers_every_bid(players, cards):
 
 
 def test_the_viewer_steps_through_any_deal_from_any_seat():
-    viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._study), deals_in(SAMPLE)[1]
+    viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._lesson), deals_in(SAMPLE)[1]
     viewer.refresh()
     for action, value in (("deal", "1"), ("seat", "2"), ("start", None), ("back", None)):
         send(viewer, action, value)

@@ -5,26 +5,26 @@ from typing import Any
 from ohio_lab.analysis.display import counted
 from ohio_lab.analysis.options import Option
 from ohio_lab.live import coach
+from ohio_lab.live.lesson import Lesson
 from ohio_lab.live.notebook import panels
 from ohio_lab.live.notebook.felt import felt_of
 from ohio_lab.live.notebook.widget import Page, Widget
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.scene import Scene, news_of, scene_of
-from ohio_lab.live.study import Study
 from ohio_lab.live.verdicts import Verdict
 
 
 class Viewer(Widget):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, lesson: Lesson) -> None:
         super().__init__()
-        self._study, self._step = study, 0
-        self._open(0, study.seats[0])
+        self._lesson, self._step = lesson, 0
+        self._open(0, lesson.seats[0])
 
     def _open(self, index: int, seat: int) -> None:
         """Grade a deal for one seat, and go to that seat's costliest decision."""
-        entry = self._study.entries[index]
-        self._verdict: Verdict = self._study.verdict(entry, seat)
-        self._accuracy = self._study.accuracy([seat])
+        entry = self._lesson.entries[index]
+        self._verdict: Verdict = self._lesson.verdict(entry, seat)
+        self._accuracy = self._lesson.accuracy([seat])
         self._index, self._seat, self._whole = index, seat, entry.round
         flagged = [decision for decision in self._verdict.decisions if decision.is_flagged]
         worst = max(flagged, key=lambda decision: decision.loss, default=None)
@@ -42,11 +42,11 @@ class Viewer(Widget):
 
     def _now(self) -> tuple[Round, Scene, list[Option]]:
         round = self._whole.rewound(self._step)
-        scene = scene_of([round], self._study.labels, self._seat, face_up=True)
+        scene = scene_of([round], self._lesson.labels, self._seat, face_up=True)
         options = []
         for decision in self._verdict.decisions:
             if decision.step == self._step:
-                options = coach.options_for(round, self._study.samples, decision.seed)
+                options = coach.options_for(round, self._lesson.samples, decision.seed)
         return round, scene, options
 
     def _felt(self, scene: Scene, options: list[Option]) -> str:
@@ -57,17 +57,17 @@ class Viewer(Widget):
         return self._felt(scene, options), f"{scene.title}. {self._verdict.headline}"
 
     def _controls(self, round: Round) -> list[str]:
-        study, step, moves = self._study, self._step, self._whole.moves
+        lesson, step, moves = self._lesson, self._step, self._whole.moves
         prompt = "The round is over."
         if step < len(moves):
             verb = "bids" if moves[step].is_bid else "plays"
-            prompt = f"Next, {study.labels[moves[step].seat]} {verb} {moves[step]}."
+            prompt = f"Next, {lesson.labels[moves[step].seat]} {verb} {moves[step]}."
         deals = [
             f"Round {deal.number}: {counted(deal.cards, 'card')}"
-            for deal in (entry.round.deal for entry in study.entries)
+            for deal in (entry.round.deal for entry in lesson.entries)
         ]
         bar = panels.bar_of(
-            news_of(round, study.labels),
+            news_of(round, lesson.labels),
             prompt,
             panels.button("start", "Start", "Home", step > 0),
             panels.button("back", "‹ Back", "ArrowLeft", step > 0),
@@ -75,9 +75,9 @@ class Viewer(Widget):
             panels.button("end", "End", "End", step < len(moves)),
         )
         choosers = panels.chooser("deal", "Deal", deals, self._index) + panels.chooser(
-            "seat", "Player", study.labels, self._seat
+            "seat", "Player", lesson.labels, self._seat
         )
-        return [bar, f'<div class="ohio-buttons">{choosers}</div>', panels.note(study.note)]
+        return [bar, f'<div class="ohio-buttons">{choosers}</div>', panels.note(lesson.note)]
 
     def draw(self) -> Page:
         round, scene, options = self._now()
@@ -86,7 +86,7 @@ class Viewer(Widget):
             made = self._whole.moves[self._step].value
             beside.append(panels.options_panel("Options here", options, round.is_bidding, made))
         beside += [
-            panels.hands_panel(round, self._study.labels),
+            panels.hands_panel(round, self._lesson.labels),
             panels.summary_panel(self._accuracy),
         ]
         html = panels.page_of(self._felt(scene, options), self._controls(round), beside, self.error)

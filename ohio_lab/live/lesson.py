@@ -17,7 +17,7 @@ CHECKED_LINES = 500  # of a longer record, only these and the game asked for are
 
 
 @dataclass(frozen=True)
-class Study:
+class Lesson:
     entries: list[Entry]
     seats: list[int]  # whose decisions are graded
     samples: int
@@ -34,9 +34,9 @@ class Study:
         return accuracy_summary(self.entries, seats or self.seats)
 
 
-def study_of(
+def lesson_of(
     entries: list[Entry], round: int | None, player: int | str | None, samples: int
-) -> Study:
+) -> Lesson:
     """Choose what to review. An unfinished round is left out, since its cards are still secret."""
     samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
     finished = [entry for entry in entries if entry.round.is_over]
@@ -57,12 +57,12 @@ def study_of(
     seats = [seat for seat, recipe in enumerate(first.recipes) if recipe is None] or [0]
     if player is not None:
         seats = [find_seat("player", player, labels_for(first.names))]
-    return Study(finished, seats, samples, " ".join(notes) if round is None else "")
+    return Lesson(finished, seats, samples, " ".join(notes) if round is None else "")
 
 
-def open_study(
+def open_lesson(
     path: Path, game: int | None, round: int | None, player: int | str | None, samples: int
-) -> Study:
+) -> Lesson:
     """Read one game of a record: the first, unless another is named."""
     wanted = None if game is None else whole_number("game", game, 0, MAX_GAMES)
     entries: list[Entry] = []
@@ -84,10 +84,10 @@ def open_study(
         if last_game is None:
             raise InputError(f"{path} holds no deals.")
         raise InputError(f"{path} has no game {wanted}. Its last is game {last_game}.")
-    study = study_of(entries, round, player, samples)
+    lesson = lesson_of(entries, round, player, samples)
     if has_others and game is None:
-        return replace(study, note=f"{study.note} This is game {wanted} of several.".strip())
-    return study
+        return replace(lesson, note=f"{lesson.note} This is game {wanted} of several.".strip())
+    return lesson
 
 
 def _check_belongs(entry: Entry, earlier: list[Entry]) -> None:

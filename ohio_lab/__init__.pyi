@@ -24,6 +24,10 @@ from .core.notation import show_cards as show_cards
 from .games.ohio.rules import Rules as Rules
 from .games.ohio.view import View as View
 from .games.presets import rules as rules
+from .live.entry import play as play
+from .live.entry import review as review
+from .live.game import Game as Game
+from .live.reviewing import Review as Review
 from .studies.catalogue import reference as reference
 from .studies.catalogue import study as study
 from .studies.guide.sheet import Guide as Guide

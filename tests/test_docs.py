@@ -4,12 +4,12 @@ import re
 import runpy
 
 import pytest
-from support import ROOT
 
 import ohio_lab as ol
 from ohio_lab.cli.app import app
 from ohio_lab.cli.study import TOPICS as TOPICS_IN_HELP
 from ohio_lab.studies.catalogue import TOPICS
+from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

@@ -1,6 +1,7 @@
 """Reading the words and files that people type."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from ohio_lab.core.errors import InputError, unknown
 
 def plain(word: object) -> str:
     """Drop the differences that nobody means: letter case, and spaces, `_` or `-` between words."""
-    return re.sub(r"[\s_-]+", "-", str(word).strip().lower())
+    return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", str(word)).strip().lower())
 
 
 def choose(kind: str, word: object, valid: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from pydantic import BaseModel, StrictInt, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ohio_lab.core.errors import BotError, InputError, first_problem
 from ohio_lab.core.notation import code, parse_cards
@@ -20,8 +20,8 @@ MAX_LINE_BYTES = 10_000
 class _Request(BaseModel):
     hand: list[str] | str
     trump: str | None
-    cards: StrictInt | None = None
-    bids: list[StrictInt] = []
+    cards: int | None = None
+    bids: list[int] = []
     moves: list[str] | str = []
 
 

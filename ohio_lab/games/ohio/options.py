@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ohio_lab.core.cards import DECK_SIZE
-from ohio_lab.core.errors import InputError, brief, whole_number
+from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.notation import SUIT_NAMES, find_suit
 from ohio_lab.core.text import choose, plain
-from ohio_lab.games.ohio.scoring import checked_points
+from ohio_lab.games.ohio.scoring import read_points
 from ohio_lab.games.ohio.state import MAX_CARDS, MAX_PLAYERS, MIN_PLAYERS
 
 MAX_ROUNDS = 100
@@ -82,12 +82,7 @@ def read_nil_bonus(value: Any) -> float | None:
         if value is True:
             raise InputError("nil_bonus must be a number of points, or false for none.")
         return None
-    if isinstance(value, str):
-        try:
-            value = float(value)
-        except ValueError:
-            raise InputError(f"nil_bonus must be a number, not {brief(value)}.") from None
-    return checked_points("nil_bonus", value)
+    return read_points("nil_bonus", value)
 
 
 def read_nil_rounds(value: Any) -> str | tuple[int, ...]:

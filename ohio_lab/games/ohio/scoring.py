@@ -1,6 +1,7 @@
 """Scoring systems. Whatever its source, a round's scoring ends as a table of bid against tricks."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -88,12 +89,15 @@ def read_scoring(value: Any, inherited: ScoringFunction) -> ScoringFunction:
         inherited = SYSTEMS[choose("scoring system", changes.pop("system"), SYSTEMS)]
     if not isinstance(inherited, Formula):
         raise InputError("scoring coefficients need a `system` to change.")
-    checked: dict[str, Any] = {k: checked_points(f"scoring.{k}", v) for k, v in changes.items()}
+    checked: dict[str, Any] = {k: read_points(f"scoring.{k}", v) for k, v in changes.items()}
     return replace(inherited, **checked)
 
 
-def checked_points(name: str, value: Any) -> float:
-    """Return a number of points that is within the limits."""
+def read_points(name: str, value: Any) -> float:
+    """Return a number of points that is within the limits. It may have been typed in quotes."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = float(value)
     return finite_number(name, value, MAX_POINTS)
 
 
@@ -108,7 +112,7 @@ def tabulate(scoring: ScoringFunction, cards: int, round: int) -> tuple[tuple[fl
             raise
         except Exception as error:
             raise InputError(f"{where} raised {type(error).__name__}: {error}") from error
-        return checked_points(where, value)
+        return finite_number(where, value, MAX_POINTS)
 
     outcomes = range(cards + 1)
     return tuple(tuple(points(bid, tricks) for tricks in outcomes) for bid in outcomes)

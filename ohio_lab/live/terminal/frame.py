@@ -1,0 +1,175 @@
+"""The table drawn in text. Every string goes in as `Text`, so a name is never read as markup."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from ohio_lab.analysis.options import Option, best_option
+from ohio_lab.core.notation import SYMBOLS, show
+from ohio_lab.live.rounds import Trick
+from ohio_lab.live.scene import Scene, Seat
+from ohio_lab.live.screen import Screen
+from ohio_lab.live.verdicts import caveat_on
+
+RED_SUITS = (1, 2)
+GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
+# The felt brings its own colours, so it looks the same on a light or a dark terminal.
+FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
+MADE, MISSED = "bold color(120)", "bold color(217)"
+CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
+
+
+def card_style(card: int, is_dull: bool = False) -> str:
+    ink = "color(160)" if card >> 4 in RED_SUITS else "color(16)"
+    return f"{ink} on color(248)" if is_dull else f"bold {ink} on color(231)"
+
+
+def card_text(card: int) -> Text:
+    return Text.assemble((f"{show(card):>3} ", card_style(card)))
+
+
+def _tall_card(card: int, is_dull: bool = False) -> list[tuple[str, str]]:
+    style = card_style(card, is_dull)
+    return [(f"{show(card):<4}", style), (f"{SYMBOLS[card >> 4]:>3} ", style)]
+
+
+def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
+    card = next((move.value for move in trick.moves if move.seat == seat), None) if trick else None
+    if trick is None or card is None:
+        return Text("\n" * is_tall)
+    star = ("★ " if trick.winner == seat else "  ", GOLD)
+    if not is_tall:
+        return Text.assemble(star, card_text(card))
+    top, bottom = _tall_card(card)
+    return Text.assemble(star, top, "\n  ", bottom)
+
+
+def _won(seat: Seat, room: int) -> Text:
+    style = {"made": MADE, "missed": MISSED}.get(seat.standing, "")
+    pips = "●" * seat.tricks + "○" * ((seat.bid or 0) - seat.tricks)
+    return Text(f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}", style)
+
+
+def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
+    """Give each player a column, with the card that they played at its foot."""
+    seats, room = range(len(scene.seats)), max((width - 4 - MARGIN) // len(scene.seats), 6)
+    table = Table.grid()
+    table.add_column(width=MARGIN - 1, style=FAINT)
+    names = []
+    for number, seat in enumerate(scene.seats):
+        table.add_column(width=room, overflow="fold")
+        is_on = number == scene.turn
+        dealer = (" (D)" * (number == scene.dealer), FAINT)
+        name = Table.grid()
+        name.add_column(width=2)
+        name.add_column(width=room - 3, overflow="fold")
+        label = Text.assemble((seat.label, GOLD if is_on else "bold"), dealer)
+        name.add_row(Text("▶" * is_on, GOLD), label)
+        names.append(name)
+    table.add_row("", *names)
+    table.add_row("Score", *(f"  {seat.total}" for seat in scene.seats))
+    table.add_row("Bid", *(f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats))
+    if not scene.is_bidding:
+        last = None if scene.last_trick is scene.trick else scene.last_trick
+        table.add_row("Won", *(_won(seat, room) for seat in scene.seats))
+        if in_colour:
+            table.add_row()
+        table.add_row("Trick", *(_played(scene.trick, seat, in_colour) for seat in seats))
+        if in_colour:
+            table.add_row()
+        table.add_row("Last", *(_played(last, seat, False) for seat in seats))
+    return table
+
+
+def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
+    fit = max((width - MARGIN) // CELL, 1)
+    return (moves[start : start + fit] for start in range(0, len(moves), fit))
+
+
+def _hint_lines(moves: Sequence[int], hint: list[Option]) -> Iterator[Text]:
+    options = {option.move: option for option in hint}
+    for label, field, style in (("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")):
+        line = Text.assemble((label.ljust(MARGIN), QUIET))
+        for option in map(options.get, moves):
+            figure = f"{getattr(option, field):{style}}" if option else ""
+            figure = figure if len(figure) < CELL else figure.partition(".")[0]
+            line.append(f"{figure:>4} ", f"bold {GOOD}" if option and option.best else "")
+        yield line
+
+
+def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+    """Draw cards two lines tall, the legal ones a line higher than the rest."""
+    raised = [] if scene.is_bidding else scene.legal
+    for cards in _in_rows(scene.hand, width):
+        lines = [
+            Text(" " * MARGIN),
+            Text.assemble(("Hand".ljust(MARGIN), QUIET)),
+            Text(" " * MARGIN),
+        ]
+        for card in cards:
+            face = _tall_card(card, is_dull=bool(raised) and card not in raised)
+            gap = [(" " * 4, "")]
+            for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
+                line.append(*part).append(" ")
+        yield from lines
+        if hint and not scene.is_bidding:
+            yield from _hint_lines(cards, hint)
+
+
+def _plain_hand(scene: Scene) -> Iterator[Text]:
+    yield Text(f"Hand:  {' '.join(map(show, scene.hand))}")
+    if scene.legal and not scene.is_bidding:
+        yield Text(f"Legal: {' '.join(show(card) for card in scene.hand if card in scene.legal)}")
+
+
+def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+    """Lay out a hint in a row of its own."""
+    name = str if scene.is_bidding else show
+    moves = scene.legal if scene.is_bidding else [c for c in scene.hand if c in scene.legal]
+    for row in _in_rows(moves, width):
+        label = ("Bid" if scene.is_bidding else "Card").ljust(MARGIN)
+        yield Text.assemble((label, QUIET), ("".join(f"{name(m):>4} " for m in row), "bold"))
+        yield from _hint_lines(row, hint)
+
+
+def advice_line(scene: Scene, hint: list[Option]) -> Text:
+    best = best_option(hint)
+    deed = f"bid {best}" if scene.is_bidding else f"play {show(best)}"
+    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (caveat_on(hint), QUIET))
+
+
+def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> RenderableType:
+    trump = Text.assemble((scene.trump_text, GOLD))
+    if scene.trump_suit is not None and in_colour:
+        symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
+        trump = Text.assemble(symbol, " ", trump)
+    felt_width = min(width, 80)
+    felt = Panel(
+        Group(trump, _seats(scene, felt_width, in_colour)),
+        box.ROUNDED,
+        title=Text(scene.title, "bold color(231)"),
+        title_align="left",
+        subtitle=Text(scene.bids_text) if scene.bids_text else None,
+        subtitle_align="right",
+        style=FELT,
+        border_style=FAINT,
+        width=felt_width,
+    )
+    lines: list[Text] = []
+    if scene.hand:
+        lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
+    if hint and (scene.is_bidding or not in_colour):
+        lines += [Text(), *hint_of(scene, hint, width)]
+    return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))
+
+
+def as_plain_text(screen: Screen) -> str:
+    text = io.StringIO()
+    console = Console(file=text, width=80, color_system=None, force_jupyter=False)
+    console.print(frame_of(screen.scene, screen.hint, 80, False), Text(screen.prompt))
+    return text.getvalue().rstrip()

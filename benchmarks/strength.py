@@ -15,9 +15,9 @@ from ohio_lab.core.jit import records
 from ohio_lab.engine.asking import Asker
 from ohio_lab.engine.chunks import play_all
 from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over
-from ohio_lab.games.ohio.rules import rounds_of
 from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.presets import PRESETS
+from ohio_lab.games.presets import OHIO_PRESETS
+from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.studies.topic import Hands, Setup
 from ohio_lab.studies.topics.bids import predicted_chances
 
@@ -39,7 +39,7 @@ def ladder(games: int = 10_000) -> None:
 @app.command()
 def presets(games: int = 500) -> None:
     """expert less counter, among counters, under each preset and number of players."""
-    for name in PRESETS:
+    for name in OHIO_PRESETS:
         for players in range(3, 8):
             rules = ol.rules(name, players=players)
             gap = ol.compare(

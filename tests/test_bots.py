@@ -16,10 +16,10 @@ from ohio_lab.core.jit import records
 from ohio_lab.engine.asking import Asker
 from ohio_lab.engine.positions import read_position
 from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over
-from ohio_lab.games.ohio.rules import rounds_of
 from ohio_lab.games.ohio.state import DEAL
 from ohio_lab.games.ohio.view import view_of
-from ohio_lab.games.presets import PRESETS
+from ohio_lab.games.presets import OHIO_PRESETS
+from ohio_lab.games.rulebook import rounds_of
 from support import DECK, house_rules, move_of
 
 
@@ -35,7 +35,7 @@ def test_four_counters_make_most_of_their_bids():
 
 
 @pytest.mark.parametrize("players", range(3, 8))
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", OHIO_PRESETS)
 def test_expert_beats_counter(preset, players):
     rules = ol.rules(preset, players=players)
     assert ol.compare("expert", "counter", field="counter", rules=rules, games=80, seed=1).ci[0] > 0

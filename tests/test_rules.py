@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import ohio_lab as ol
 from ohio_lab.games.ohio.options import READERS
-from ohio_lab.games.ohio.rules import as_options, rounds_of
+from ohio_lab.games.rulebook import as_options, rounds_of
 from support import house_rules
 
 

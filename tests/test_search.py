@@ -14,14 +14,14 @@ from scipy.stats import chisquare
 import ohio_lab as ol
 from ohio_lab.bots.learned.settings import settings_for
 from ohio_lab.bots.search.belief import next_world, prepare, start_chain
-from ohio_lab.bots.search.trials import new_search
+from ohio_lab.bots.search.ohio_worlds import new_search
 from ohio_lab.core.bits import members
 from ohio_lab.core.jit import records
 from ohio_lab.engine.positions import read_position
 from ohio_lab.games.ohio.play import apply_move, deal_cards
-from ohio_lab.games.ohio.rules import rounds_of
 from ohio_lab.games.ohio.state import DEAL
 from ohio_lab.games.ohio.view import view_of
+from ohio_lab.games.rulebook import rounds_of
 from support import house_rules, move_of
 
 HOOKED = ol.rules(hook="always")

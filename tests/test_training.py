@@ -5,7 +5,7 @@ import pytest
 
 import ohio_lab as ol
 from ohio_lab.bots.learned.weights import SHIPPED, as_brain, load_weights
-from ohio_lab.games.ohio.rules import rounds_of
+from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.training.episodes import play_episodes
 from ohio_lab.training.gradients import as_batch, bid_loss, card_loss, fresh_weights, gradients
 

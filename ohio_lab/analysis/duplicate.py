@@ -13,7 +13,7 @@ from ohio_lab.core.progress import progress_bar
 from ohio_lab.engine.chunks import in_chunks, threads_for
 from ohio_lab.engine.seating import Seating
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
 MAX_MEASURED = 10_000_000  # games times entries, since each is kept

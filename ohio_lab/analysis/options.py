@@ -6,13 +6,13 @@ import numpy as np
 
 from ohio_lab.analysis.intervals import sample_mean, wilson
 from ohio_lab.bots.reading import sensible_bids
+from ohio_lab.bots.search.master import sample_outcomes
 from ohio_lab.bots.search.one_card import exact_chance
-from ohio_lab.bots.search.trials import sample_outcomes
 from ohio_lab.core.bits import members
 from ohio_lab.core.streams import draw
 from ohio_lab.engine.chunks import checked_threads, in_chunks
 from ohio_lab.engine.positions import Position
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 # Worlds along one chain are alike, so the intervals come from the spread between chains.
 CHAINS = 40

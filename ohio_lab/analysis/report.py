@@ -11,7 +11,7 @@ from ohio_lab.analysis.charts.style import save_chart
 from ohio_lab.analysis.display import Summary, with_interval
 from ohio_lab.core.files import replacing, writing
 from ohio_lab.engine.outcome import BotNote
-from ohio_lab.games.ohio.rules import describe
+from ohio_lab.games.rulebook import describe
 
 if TYPE_CHECKING:
     from ohio_lab.analysis.run import Run

@@ -18,7 +18,7 @@ from ohio_lab.engine.chunks import play_all
 from ohio_lab.engine.outcome import Outcome, Plan
 from ohio_lab.engine.seating import Seating
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 if TYPE_CHECKING:
     import pandas as pd

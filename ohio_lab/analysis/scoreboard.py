@@ -7,7 +7,7 @@ import numpy as np
 from ohio_lab.analysis.intervals import mean_interval, rate_interval, wilson
 from ohio_lab.engine.outcome import Outcome, Plan
 from ohio_lab.engine.tallies import MADE, SCORE, WHOLE_WIN, scale_of
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 
 def game_moments(outcome: Outcome, seats: list[int], measure: int) -> tuple[float, float]:

@@ -18,7 +18,7 @@ from ohio_lab.core.errors import InputError, brief
 from ohio_lab.core.text import choose, plain
 from ohio_lab.engine import tallies as tally
 from ohio_lab.engine.outcome import Outcome, Plan
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 KEYS = ("bot", "seat", "cards", "bid", "position", "total_bid")
 DEAL_KEYS = ("cards", "total_bid")  # the same for every seat of a deal

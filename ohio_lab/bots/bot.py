@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ohio_lab.bots.strategy import Strategy, with_arguments
+from ohio_lab.bots.strategy import Machine, Strategy, with_arguments
 from ohio_lab.core.text import choose
+from ohio_lab.games.family import OHIO, Family
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Bot:
         def changed(strategy: Strategy) -> Strategy:
             values = tuple((key, changes.get(key, value)) for key, value in strategy.parameters)
             result = replace(strategy, parameters=values)
-            _ = result.machine  # refuses a bad value now, and not when a run starts
+            result.check()  # refuses a bad value now, and not when a run starts
             return result
 
         bidder = changed(self._bidder)
@@ -60,3 +61,9 @@ def origin_of(bot: Bot) -> str:
 
 def renamed(bot: Bot, name: str) -> Bot:
     return Bot(name, *strategies_of(bot))
+
+
+def machines_of(bot: Bot, family: Family) -> tuple[Machine, Machine]:
+    """Return the bidder's and the card player's. Peskac has no bids, so it needs only one."""
+    player = bot._player.machine(family)
+    return bot._bidder.machine(family) if family is OHIO else player, player

@@ -58,7 +58,7 @@ def bot(
         own = Bot(own.name, bidder, player)
     own = own(**parameters) if parameters else own
     for strategy in strategies_of(own):
-        _ = strategy.machine  # a mistake shows in the cell that made it
+        strategy.check()  # a mistake shows in the cell that made it
     return own if name is None else renamed(own, str(name))
 
 

@@ -4,12 +4,13 @@ from ohio_lab.core.bits import count, nth_bit
 from ohio_lab.core.cards import TWOS, highest, lowest, suit_cards
 from ohio_lab.core.jit import inline, kernel
 from ohio_lab.games.ohio.view import View
+from ohio_lab.games.seat import SeatView
 
 ACES, KINGS, QUEENS = TWOS << 12, TWOS << 11, TWOS << 10
 
 
 @kernel
-def random_move(view: View, settings: int) -> int:
+def random_move(view: SeatView, settings: int) -> int:
     """Pick any legal bid or card, each as likely as the next."""
     return nth_bit(view.legal, view.random_below(count(view.legal)))
 

@@ -9,16 +9,21 @@ import numpy as np
 from numba import types
 
 from ohio_lab.core.calls import address_of, function_caller
-from ohio_lab.games.ohio.view import VIEW
+from ohio_lab.core.errors import InputError
+from ohio_lab.games.family import FAMILIES, Family, by_family
 
 # From a view and the address of the strategy's settings, to a move.
-MOVE = types.int64(VIEW, types.int64)
-call_strategy = function_caller(MOVE)
+MOVES = {family: types.int64(family.view_type, types.int64) for family in FAMILIES}
+_call_ohio, _call_peskac = map(function_caller, MOVES.values())
+call_strategy = by_family(
+    lambda view, code: _call_ohio(code[0], (view, code[1])),
+    lambda view, code: _call_peskac(code[0], (view, code[1])),
+)
 
 
 @dataclass
 class Machine:
-    """A function of the signature `MOVE`, and the memory that it reads."""
+    """A function with a signature from `MOVES`, and the memory that it reads."""
 
     function: Any
     settings: np.ndarray
@@ -26,23 +31,40 @@ class Machine:
     failures: list[BaseException] = field(default_factory=list)  # what plain Python has raised
     keep_alive: Any = None
 
-    @cached_property
-    def addresses(self) -> tuple[int, int]:
-        """Where the function and its settings lie. Asking compiles the function."""
-        return address_of(self.function, MOVE), self.settings.ctypes.data
+    def addresses(self, family: Family) -> tuple[int, int]:
+        """Return where the function and its settings lie. Asking compiles the function."""
+        return address_of(self.function, MOVES[family]), self.settings.ctypes.data
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A recipe for a `Machine`, with a value for each of its parameters."""
+    """A recipe for each family's `Machine`, with a value for each of its parameters."""
 
     origin: str
     build: Callable[..., Machine]
     parameters: tuple[tuple[str, Any], ...] = ()
 
     @cached_property
-    def machine(self) -> Machine:
-        return self.build(**dict(self.parameters))
+    def _machines(self) -> dict[Family, Machine]:
+        return {}
+
+    def machine(self, family: Family) -> Machine:
+        if family not in self._machines:
+            # The first to arrive stays, since another thread may already hold its address.
+            self._machines.setdefault(family, self.build(family, **dict(self.parameters)))
+        return self._machines[family]
+
+    def check(self) -> None:
+        """Refuse a strategy that can play no game at all."""
+        refusals = []
+        for family in FAMILIES:
+            try:
+                self.machine(family)
+                return
+            except InputError as refusal:
+                refusals.append(refusal)
+        # A name that one game's view lacks suggests that the bot was written for the other.
+        raise min(refusals, key=lambda refusal: "Unknown attribute" in str(refusal))
 
     def __str__(self) -> str:
         return with_arguments(self.origin, dict(self.parameters))

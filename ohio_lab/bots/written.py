@@ -4,6 +4,7 @@ import ctypes
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, cast
@@ -19,11 +20,9 @@ from ohio_lab.core.calls import call_c
 from ohio_lab.core.errors import InputError, brief, finite_number
 from ohio_lab.core.jit import Function, kernel
 from ohio_lab.core.memory import tuple_reader
-from ohio_lab.games.ohio.state import ROUND, TABLE
-from ohio_lab.games.ohio.view import VIEW, View
+from ohio_lab.games.family import Family, by_family
+from ohio_lab.games.seat import SeatView
 
-CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 2, *[ctypes.c_void_p] * 2)
-PYTHON_ROUND, PYTHON_TABLE = map(np.ctypeslib.as_ctypes_type, cast(Any, (ROUND, TABLE)))
 NOT_A_MOVE = -1
 
 _callback_at = tuple_reader((types.int64,))
@@ -51,19 +50,19 @@ def _compiled_recipe(function: Any, name: str) -> Callable[..., Machine]:
     body = numba.njit(boundscheck=True, forceinline=True)(function)
 
     @cache
-    def entry_for(kinds: tuple[Any, ...]) -> Any:
-        _check_compiles(body, name, (VIEW, *kinds))
-        parameters_at = tuple_reader(kinds)
+    def entry_for(*arguments: Any) -> Any:
+        _check_compiles(body, name, arguments)
+        parameters_at = tuple_reader(arguments[1:])
         return numba.njit(lambda view, settings: body(view, *parameters_at(settings)))
 
-    def build(**parameters: Any) -> Machine:
+    def build(family: Family, /, **parameters: Any) -> Machine:
         values = [
             int(value)
             if isinstance(value, Integral) and abs(int(value)) < 2**63
             else finite_number(f"The parameter {key} of {name}", value)
             for key, value in parameters.items()
         ]
-        return Machine(entry_for(tuple(map(numba.typeof, values))), packed(*values))
+        return Machine(entry_for(family.view_type, *map(numba.typeof, values)), packed(*values))
 
     return build
 
@@ -88,9 +87,15 @@ def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:
         )
 
 
+_fields_of = by_family(
+    lambda view: (view.hand, view.legal, view.round_, view.table_),
+    lambda view: (view.hand, view.legal, view.given, view.round_, view.table_),
+)
+
+
 @kernel
-def _ask_python(view: View, settings: int) -> int:
-    return call_c(_callback_at(settings)[0], (view.hand, view.legal, view.round_, view.table_))
+def _ask_python(view: SeatView, settings: int) -> int:
+    return call_c(_callback_at(settings)[0], _fields_of(view))
 
 
 class _PlainRecipe:
@@ -105,24 +110,24 @@ class _PlainRecipe:
     def __hash__(self) -> int:
         return hash(self.function)
 
-    def __call__(self, **parameters: Any) -> Machine:
+    def __call__(self, family: Family, /, **parameters: Any) -> Machine:
         failures: list[BaseException] = []
+        kinds = [np.ctypeslib.as_ctypes_type(cast(Any, d)) for d in (family.round, family.table)]
 
-        def answer(hand: int, legal: int, round: int, table: int) -> int:
+        def answer(*arguments: int) -> int:
             # Copies, so that a view can be kept, and leads nowhere near the other hands.
-            round_copy, table_copy = (
+            copies = (
                 kind.from_buffer_copy(kind.from_address(address))
-                for kind, address in ((PYTHON_ROUND, round), (PYTHON_TABLE, table))
+                for kind, address in zip(kinds, arguments[-2:], strict=True)
             )
             try:
-                return _as_move(
-                    self.function(View(hand, legal, round_copy, table_copy), **parameters)
-                )
+                return _as_move(self.function(family.view(*arguments[:-2], *copies), **parameters))
             except BaseException as error:  # nothing can be raised through C
                 failures.append(error)
                 return NOT_A_MOVE
 
-        callback = CALLBACK(answer)
+        numbers = [ctypes.c_int64] * (len(fields(family.view)) - len(kinds))
+        callback = ctypes.CFUNCTYPE(ctypes.c_int64, *numbers, *[ctypes.c_void_p] * 2)(answer)
         address = ctypes.cast(callback, ctypes.c_void_p).value or 0
         return Machine(_ask_python, packed(address), True, failures, callback)
 

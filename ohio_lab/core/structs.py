@@ -14,6 +14,7 @@ from numba.extending import (
     overload_method,
     register_model,
     type_callable,
+    typeof_impl,
 )
 
 from ohio_lab.core.jit import OPTIONS
@@ -50,10 +51,11 @@ def compile_struct(python_class: type, numba_type: Any, field_types: tuple[Any, 
     def construct(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, arguments)
 
+    typeof_impl.register(python_class)(lambda *_: numba_type)
     for name in names:
         make_attribute_wrapper(type_class, name, name)
     options = {"strict": False, "jit_options": {**OPTIONS, "forceinline": True}}
-    for name, member in vars(python_class).items():
+    for name, member in inspect.getmembers(python_class):
         if isinstance(member, property):
             overload_attribute(type_class, name, **options)(_always(member.fget))
         elif callable(member) and not name.startswith("_"):

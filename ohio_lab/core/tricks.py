@@ -1,7 +1,7 @@
 """What every trick game shares: following suit, and which card beats which."""
 
-from ohio_lab.core.cards import above
-from ohio_lab.core.jit import inline
+from ohio_lab.core.cards import NO_CARD, above, suit_of
+from ohio_lab.core.jit import Record, inline
 
 
 @inline
@@ -16,3 +16,25 @@ def following(hand: int, led: int, fallback: int) -> int:
 def beating(card: int, trumps: int) -> int:
     """Return the set of cards that would take a trick from `card`."""
     return above(card) | (0 if trumps >> card & 1 else trumps)
+
+
+@inline
+def join_trick(table: Record, card: int, trumps: int) -> None:
+    """Add the card of the player whose turn it is to the trick on the table."""
+    table.trick |= 1 << card
+    if table.led:
+        wins = beating(table.winning, trumps) >> card & 1 != 0
+        table.winning = card if wins else table.winning
+        table.winner = table.turn if wins else table.winner
+    else:
+        table.led, table.winning, table.winner = suit_of(card), card, table.turn
+
+
+@inline
+def gather_trick(table: Record) -> None:
+    """Give a full trick to its winner, who leads next."""
+    table.turn = table.winner
+    table.tricks[table.winner] += 1
+    table.tricks_left -= 1
+    table.trick = table.led = 0
+    table.winning = table.winner = NO_CARD

@@ -22,7 +22,8 @@ from ohio_lab.core.files import replacing, writing
 from ohio_lab.core.text import read_text
 from ohio_lab.engine.outcome import BotNote, Outcome, Plan
 from ohio_lab.engine.tallies import empty_tallies
-from ohio_lab.games.ohio.rules import Rules, as_options, with_options
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.rulebook import as_options, with_options
 
 RUN_FORMAT = 1
 MAX_PLAN_BYTES = 5_000_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.search.trials import new_search
+from ohio_lab.bots.search.ohio_worlds import new_search
 from ohio_lab.bots.search.worlds import can_fill
 from ohio_lab.core.bits import first_bit
 from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
@@ -15,9 +15,10 @@ from ohio_lab.core.jit import Record, kernel, records
 from ohio_lab.core.notation import SUIT_NAMES, Cards, find_suit, parse_cards, show
 from ohio_lab.games.ohio.options import means_no_trump
 from ohio_lab.games.ohio.play import apply_move, clear_table, is_bidding, legal_moves
-from ohio_lab.games.ohio.rules import Rules, rounds_of, single_round
+from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL
 from ohio_lab.games.ohio.view import View, view_of
+from ohio_lab.games.rulebook import rounds_of
 
 SOUND, HOOKED, REVOKE, STILL_HELD, NO_DEAL = range(5)
 

@@ -11,8 +11,8 @@ from ohio_lab.core.notation import CODES
 from ohio_lab.engine.faults import trump_code
 from ohio_lab.engine.loop import first_seat
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.rules import Rules, as_options, round_alone
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.rulebook import POINT, as_options, round_alone
 
 RECORD_FORMAT = 1
 

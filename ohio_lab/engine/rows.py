@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from ohio_lab.core.errors import InputError
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import POINT
+from ohio_lab.games.rulebook import POINT
 
 # 16 bits, since in 8 a reader's `cards ** 2` would overflow.
 NARROW = np.int16

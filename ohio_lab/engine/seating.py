@@ -13,7 +13,8 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import records
 from ohio_lab.engine import loop
 from ohio_lab.engine.faults import bot_error
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.rulebook import rounds_of
 
 
 class Chunk(NamedTuple):

@@ -11,8 +11,9 @@ import numpy as np
 
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import inline, kernel
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import MAX_PLAYERS
+from ohio_lab.games.rulebook import rounds_of
 
 MADE, OVERBID, UNDERBID = 0, 1, 2  # an overbid takes fewer tricks than it named
 SCORE, SCORE_SQUARED, WINS = 3, 4, 5  # with the outcomes, what a cell counts

@@ -11,8 +11,9 @@ from ohio_lab.core.notation import SUIT_NAMES, show
 from ohio_lab.core.streams import CARDS_STREAM, deal_stream
 from ohio_lab.engine.positions import read_trump
 from ohio_lab.games.ohio import play
-from ohio_lab.games.ohio.rules import Rules, round_alone, rounds_of, single_round, with_options
+from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL
+from ohio_lab.games.rulebook import round_alone, rounds_of, with_options
 from ohio_lab.live.rounds import Deal
 
 _deal_cards = kernel(play.deal_cards)

@@ -1,7 +1,7 @@
 """The two ways in: play a game, or review one."""
 
 from ohio_lab.core.files import PathSource
-from ohio_lab.games.ohio.options import read_switch
+from ohio_lab.games.options import read_switch
 from ohio_lab.games.presets import RulesSource
 from ohio_lab.live.coach import SAMPLES
 from ohio_lab.live.game import Game

@@ -8,7 +8,7 @@ from ohio_lab.analysis.display import Summary
 from ohio_lab.bots.builtin import MAX_SAMPLES
 from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.engine.chunks import MAX_GAMES
-from ohio_lab.games.ohio.options import MAX_ROUNDS
+from ohio_lab.games.options import MAX_ROUNDS
 from ohio_lab.live.players import find_seat, labels_for
 from ohio_lab.live.records import Entry, at_line, game_of, read_entry, read_lines
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on

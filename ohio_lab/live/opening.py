@@ -12,7 +12,8 @@ from ohio_lab.core.notation import Cards, parse_cards
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.engine.positions import read_trump
 from ohio_lab.games import presets
-from ohio_lab.games.ohio.rules import Rules, rounds_of, single_round
+from ohio_lab.games.ohio.rules import Rules, single_round
+from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.live.dealing import round_with_trump, shuffled, stacked
 from ohio_lab.live.players import (
     Player,

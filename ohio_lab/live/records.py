@@ -18,9 +18,10 @@ from ohio_lab.engine.chunks import MAX_GAMES
 from ohio_lab.engine.faults import trump_code
 from ohio_lab.engine.positions import read_trump
 from ohio_lab.engine.records import RECORD_FORMAT, as_points, round_options
-from ohio_lab.games.ohio.options import MAX_ROUNDS
-from ohio_lab.games.ohio.rules import Rules, with_options
-from ohio_lab.games.ohio.state import MAX_PLAYERS, MIN_PLAYERS, POINT
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.ohio.state import MAX_PLAYERS, MIN_PLAYERS
+from ohio_lab.games.options import MAX_ROUNDS
+from ohio_lab.games.rulebook import POINT, with_options
 from ohio_lab.live.dealing import check_hands, round_with_trump
 from ohio_lab.live.players import MAX_LINE_UP, is_built_in, labels_for
 from ohio_lab.live.rounds import Deal, Round, move_name

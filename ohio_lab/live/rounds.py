@@ -12,9 +12,10 @@ from ohio_lab.core.streams import BOTS_STREAM, deal_stream
 from ohio_lab.engine.asking import Asker
 from ohio_lab.engine.loop import seat_at
 from ohio_lab.games.ohio import play
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import DEAL, NO_BID
 from ohio_lab.games.ohio.view import View, view_of
+from ohio_lab.games.rulebook import rounds_of
 
 _apply_move = kernel(play.apply_move)
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ohio_lab.core.errors import BotError, InputError
 from ohio_lab.core.files import PathSource
-from ohio_lab.games.ohio.rules import Rules, as_options
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.rulebook import as_options
 from ohio_lab.live.dealing import shuffled
 from ohio_lab.live.players import Player, labels_for, ready, recipe_of
 from ohio_lab.live.records import Entry, line_of

@@ -13,7 +13,8 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.progress import progress_bar
 from ohio_lab.engine.chunks import in_chunks, threads_for
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.studies.result import Layout, Study
 
 

@@ -1,13 +1,15 @@
-"""The rounds that the shipped `expert` learns from: Ohio most, and every house rule some."""
+"""The rounds that `expert` learns from: the usual rules most, and every house rule some."""
 
 import numpy as np
 
 from ohio_lab.core.cards import DECK_SIZE
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.scoring import SYSTEMS
-from ohio_lab.games.presets import PRESETS, rules
+from ohio_lab.games.peskac.rules import ACES, PeskacRules
+from ohio_lab.games.presets import OHIO_PRESETS, rules
+from ohio_lab.games.rulebook import rounds_of
 
-ROUNDS = 3000
+ROUNDS, OWN_PESKAC_ROUNDS = 3000, 30
 DEFAULT_SHARE, PRESET_SHARE = 0.35, 0.25
 
 
@@ -38,7 +40,7 @@ def mixed_rounds(seed: int) -> np.recarray:
     """Return rounds to draw from evenly."""
     random = np.random.default_rng([seed, 1])
     default = [rules()]
-    presets = [rules(name, players=players) for name in PRESETS for players in range(3, 8)]
+    presets = [rules(name, players=players) for name in OHIO_PRESETS for players in range(3, 8)]
     rounds = []
     for games, share in ((default, DEFAULT_SHARE), (presets, PRESET_SHARE)):
         pool = np.concatenate([rounds_of(game) for game in games])
@@ -46,3 +48,11 @@ def mixed_rounds(seed: int) -> np.recarray:
     rest = ROUNDS - sum(map(len, rounds))
     rounds += [rounds_of(_house_round(random)) for _ in range(rest)]
     return np.concatenate(rounds).view(np.recarray)
+
+
+def peskac_rounds(house_rules: PeskacRules) -> np.recarray:
+    """Return the deals of these rules, with a little Sevens under every other option."""
+    others = [rules("sevens", ace=ace, play_gift=gift) for ace in ACES for gift in (False, True)]
+    own = np.resize(rounds_of(house_rules), OWN_PESKAC_ROUNDS)
+    extra = [rounds_of(game) for game in others if "sevens" in house_rules.schedule]
+    return np.concatenate([own, *extra]).view(np.recarray)

@@ -1,16 +1,13 @@
-"""Self-play that turns deals into lessons.
+"""Self-play that turns deals of Ohio into lessons.
 
 One seat of each deal is the learner. At each of its decisions, its options are played out on the
 same hidden cards, so the differences between them carry little luck.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ohio_lab.bots.counter import choose_bid
 from ohio_lab.bots.learned import expert, features
-from ohio_lab.bots.learned.network import SHAPES
 from ohio_lab.bots.learned.rollout import try_move
 from ohio_lab.bots.simple import counted_tricks
 from ohio_lab.core.bits import count, first_bit, nth_bit
@@ -28,35 +25,13 @@ from ohio_lab.core.vectors import store
 from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over, score
 from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
 from ohio_lab.games.ohio.view import View, view_of
+from ohio_lab.training.lessons import Lessons, empty_lessons
 
 FREAK_SHARE = 0.08  # of learners' hands: self-play alone almost never deals long, solid suits
 STRAY_SHARE = 0.1  # of learners' bids: search and hooks ask how to play for an unlikely bid
 STRANGER_SHARE = 0.2  # of deals: opponents may bid like simpler players, as real ones do
 BIDS_TRIED = 4
 MAX_EMPHASIS = 3.0
-
-
-class Lessons(NamedTuple):
-    """Decisions, each with a run of options, and what came of each option."""
-
-    suits: np.ndarray
-    states: np.ndarray
-    sizes: np.ndarray  # the number of options in each decision
-    options: np.ndarray
-    outcomes: np.ndarray  # for a card, its reward; for a bid, the bid, tricks and hand size
-    filled: np.ndarray  # how many decisions, and how many options
-
-
-def empty_lessons(network: str, decisions: int, options: int) -> Lessons:
-    shape = SHAPES[network]
-    return Lessons(
-        np.empty((decisions, 4, shape.suit[0]), np.int16),
-        np.empty((decisions, shape.state[0] - shape.suit[1]), np.int16),
-        np.empty(decisions, np.int64),
-        np.empty((options, shape.option[0]), np.int16),
-        np.empty((options, 3), np.float32),
-        np.zeros(2, np.int64),
-    )
 
 
 def play_episodes(

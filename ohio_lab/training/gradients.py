@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ohio_lab.bots.learned.network import MISS_OUTPUTS, SHAPES, Shape
+from ohio_lab.bots.learned.network import MISS_OUTPUTS, NETWORKS, SHAPES, Shape
 from ohio_lab.bots.learned.weights import Weights
 from ohio_lab.core.vectors import ACTIVATION_ONE, MAX_ACTIVATION
-from ohio_lab.training.episodes import Lessons
+from ohio_lab.games.family import Family
+from ohio_lab.training.lessons import Lessons
 
 Layers = dict[str, np.ndarray]
 CEILING = np.float32(MAX_ACTIVATION / ACTIVATION_ONE)
@@ -50,9 +51,9 @@ def _fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
     return layers
 
 
-def fresh_weights(seed: int) -> Weights:
+def fresh_weights(seed: int, family: Family) -> Weights:
     random = np.random.default_rng([seed, 0])
-    return {network: _fresh_layers(shape, random) for network, shape in SHAPES.items()}
+    return {network: _fresh_layers(SHAPES[network], random) for network in NETWORKS[family]}
 
 
 def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:

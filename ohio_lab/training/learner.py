@@ -8,9 +8,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ohio_lab.bots.learned.weights import Weights, as_brain
-from ohio_lab.training.episodes import Lessons, play_episodes
+from ohio_lab.training.episodes import play_episodes as ohio_episodes
 from ohio_lab.training.gradients import as_batch, bid_loss, card_loss, gradients
+from ohio_lab.training.lessons import Lessons
 from ohio_lab.training.optimiser import Optimiser
+from ohio_lab.training.peskac_episodes import play_episodes as peskac_episodes
 
 DEALS_A_STEP = 512
 STEPS_AHEAD = 8  # self-play runs this far ahead of learning, whatever the number of threads
@@ -32,15 +34,14 @@ def learn(
         remaining = 1 - step / steps
         rate = (FRESH_RATE if fresh else TUNING_RATE) * min(1, (step + 1) / WARM_UP_STEPS)
         extra_heat = (FIRST_TEMPERATURE - LAST_TEMPERATURE) * remaining**2 if fresh else 0
-        for network, loss in (
-            ("card", card_loss(LAST_TEMPERATURE + extra_heat)),
-            ("bid", bid_loss),
-        ):
+        for network in weights:
+            loss = bid_loss if network == "bid" else card_loss(LAST_TEMPERATURE + extra_heat)
             if lessons[network].filled[0]:
                 _, slopes = gradients(weights[network], as_batch(lessons[network]), loss)
                 for name, slope in slopes.items():
                     optimisers[network][name].step(slope, rate * remaining)
 
+    play_episodes = ohio_episodes if "bid" in weights else peskac_episodes
     pool = ThreadPoolExecutor(threads)
     playing: deque[Future[dict[str, Lessons]]] = deque()
     try:

@@ -21,8 +21,10 @@ from ohio_lab.core.streams import MAX_SEED, seed_or_fresh
 from ohio_lab.core.text import choose
 from ohio_lab.engine.chunks import checked_threads
 from ohio_lab.games import presets
-from ohio_lab.games.ohio.rules import Rules, rounds_of
-from ohio_lab.training.curriculum import mixed_rounds
+from ohio_lab.games.family import Family, family_of
+from ohio_lab.games.peskac.rules import PeskacRules
+from ohio_lab.games.rulebook import GameRules, rounds_of
+from ohio_lab.training.curriculum import mixed_rounds, peskac_rounds
 from ohio_lab.training.gradients import fresh_weights
 from ohio_lab.training.learner import DEALS_A_STEP, learn
 
@@ -58,14 +60,15 @@ class Training(Summarised):
         )
 
 
-def _starting_weights(start: PathSource, seed: int) -> tuple[Weights, bool]:
+def _starting_weights(start: PathSource, seed: int, family: Family) -> tuple[Weights, bool]:
     if Path(start).suffix:
-        return load_weights(Path(start).expanduser()), False
-    is_fresh = choose("start", start, ("expert", "nothing")) == "nothing"
-    return fresh_weights(seed) if is_fresh else load_weights(SHIPPED), is_fresh
+        return load_weights(Path(start).expanduser(), family), False
+    if choose("start", start, ("expert", "nothing")) == "nothing":
+        return fresh_weights(seed, family), True
+    return load_weights(SHIPPED[family], family), False
 
 
-def _test(path: Path, rules: Rules, games: int, seed: int, threads: int) -> dict[str, Any]:
+def _test(path: Path, rules: GameRules, games: int, seed: int, threads: int) -> dict[str, Any]:
     bot = find_bot(path)
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate([Entry(rules, bot, bot)], range(games), MAX_SEED - seed, threads, False)
@@ -86,11 +89,11 @@ def train(
     """Train `expert`'s networks by self-play, 512 deals a step, into the new folder `out`.
 
     `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
-    the house rules, and is tested at Ohio. A seed gives the same weights for any `threads`.
+    Ohio's house rules. A seed gives the same weights for any `threads`.
     """
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
-    weights, is_fresh = _starting_weights(start, seed)
+    weights, is_fresh = _starting_weights(start, seed, family_of(house_rules))
     folder = Path(out).expanduser()
     with writing(folder):
         if folder.is_dir() and any(folder.iterdir()):
@@ -110,7 +113,10 @@ def train(
             pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
 
     checkpoint(0)
-    rounds = mixed_rounds(seed) if rules is None else rounds_of(house_rules)
+    if isinstance(house_rules, PeskacRules):
+        rounds = peskac_rounds(house_rules)
+    else:
+        rounds = mixed_rounds(seed) if rules is None else rounds_of(house_rules)
     with progress_bar(steps, "steps", progress) as report:
         for step in learn(weights, rounds, steps, seed, threads, is_fresh):
             if step * CHECKPOINTS % steps < CHECKPOINTS:

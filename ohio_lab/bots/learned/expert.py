@@ -8,13 +8,14 @@ from numba import types
 
 from ohio_lab.bots.learned import features
 from ohio_lab.bots.learned.features import Holding, Outlook
-from ohio_lab.bots.learned.network import BRAIN, MISS_OUTPUTS, judge_option, read_state, read_suit
+from ohio_lab.bots.learned.network import BRAINS, MISS_OUTPUTS, judge_option, read_state, read_suit
 from ohio_lab.bots.learned.settings import settings_at
 from ohio_lab.bots.reading import distinct_cards, sensible_bids
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.calls import shared
 from ohio_lab.core.jit import Record, inline, jit, record_type
 from ohio_lab.core.vectors import SUM_ONE, Vector, add, blank, lane
+from ohio_lab.games.family import OHIO
 from ohio_lab.games.ohio.view import VIEW, View
 
 # A table, so that no machine's exp function can tip a bid.
@@ -140,7 +141,7 @@ def _rate(brain: Record, view: View, options: int, asked: int, by_chance: bool) 
 
 _RATING = types.Tuple((types.int64, types.float64, types.float64))
 _call_rate, network_kernel = shared(
-    _rate, _RATING(record_type(BRAIN), VIEW, types.int64, types.int64, types.boolean)
+    _rate, _RATING(record_type(BRAINS[OHIO]), VIEW, types.int64, types.int64, types.boolean)
 )
 
 

@@ -5,6 +5,7 @@ The order of each tuple is part of the weights format: changing it needs a new f
 
 from typing import NamedTuple
 
+from ohio_lab.bots.learned.ranks import clearance, depth, height, in_suit
 from ohio_lab.bots.reading import certain_tricks
 from ohio_lab.core.bits import count, first_bit, last_bit
 from ohio_lab.core.cards import ONE_SUIT, TWOS, above, below, suit_of
@@ -13,10 +14,6 @@ from ohio_lab.core.tricks import beating
 from ohio_lab.core.vectors import Vector, vector
 from ohio_lab.games.ohio.play import next_position
 from ohio_lab.games.ohio.view import View
-
-SUIT_FEATURES = 24
-CARD_STATE_FEATURES, CARD_OPTION_FEATURES = 64, 32
-BID_STATE_FEATURES, BID_OPTION_FEATURES = 32, 16
 
 
 class Outlook(NamedTuple):
@@ -75,17 +72,6 @@ def outlook_of(view: View) -> Outlook:
 
 
 @inline
-def _in_suit(tally: int, start: int) -> int:
-    return tally >> start & 15
-
-
-@inline
-def _clearance(cards_beyond: int, density: float) -> float:
-    """Return 1 for a card with none beyond it, falling as more are likely to be in play."""
-    return 1 / (1 + cards_beyond * density)
-
-
-@inline
 def holding_of(view: View, outlook: Outlook, start: int) -> Holding:
     mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
     length, outstanding = count(mine), count(unseen)
@@ -97,33 +83,19 @@ def holding_of(view: View, outlook: Outlook, start: int) -> Holding:
         forced = max(forced, length - lower_held - higher)
         exposed = max(exposed, outstanding - higher - lower_held)
         masters += higher == 0
-        strength += _clearance(higher, outlook.density) ** 2
+        strength += clearance(higher, outlook.density) ** 2
     return Holding(length, outstanding * outlook.density / 4, forced, exposed, strength, masters)
-
-
-@inline
-def _height(mine: int, unseen: int, density: float) -> tuple[float, int]:
-    """Rate the top card of `mine`, and return the cards under it."""
-    top = last_bit(mine | 1)
-    return (mine != 0) * _clearance(count(unseen >> top), density), mine & ~(1 << top)
-
-
-@inline
-def _depth(mine: int, unseen: int, density: float) -> tuple[float, int]:
-    """Rate the bottom card of `mine`, and return the cards over it."""
-    rest = mine & (mine - 1)
-    return (mine != 0) * _clearance(count(unseen & ((mine ^ rest) - 1)), density), rest
 
 
 @inline
 def suit_features(view: View, outlook: Outlook, holding: Holding, start: int) -> Vector:
     mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
-    top, rest = _height(mine, unseen, outlook.density)
-    second, rest = _height(rest, unseen, outlook.density)
-    third, rest = _height(rest, unseen, outlook.density)
-    bottom, rest = _depth(mine, unseen, outlook.density)
-    second_bottom, rest = _depth(rest, unseen, outlook.density)
-    third_bottom, rest = _depth(rest, unseen, outlook.density)
+    top, rest = height(mine, unseen, outlook.density)
+    second, rest = height(rest, unseen, outlook.density)
+    third, rest = height(rest, unseen, outlook.density)
+    bottom, rest = depth(mine, unseen, outlook.density)
+    second_bottom, rest = depth(rest, unseen, outlook.density)
+    third_bottom, rest = depth(rest, unseen, outlook.density)
     is_trump = view.trumps >> start & 1 != 0
     next_player = next_position(view.round_, view.position)
     return vector((
@@ -132,7 +104,7 @@ def suit_features(view: View, outlook: Outlook, holding: Holding, start: int) ->
         holding.outstanding, unseen == 0, outlook.density,
         top, second, third, bottom, second_bottom, third_bottom,
         2 * holding.masters, 2 * holding.forced, holding.exposed, holding.strength / 2,
-        2 * _in_suit(outlook.voids, start), 2 * _in_suit(outlook.hungry_voids, start),
+        2 * in_suit(outlook.voids, start), 2 * in_suit(outlook.hungry_voids, start),
         view.table_.voids[next_player] >> start & 1 != 0,
         view.tricks_left / 8,
     ))  # fmt: skip
@@ -197,7 +169,7 @@ def card_state_features(view: View, outlook: Outlook, trump: Holding, strength: 
             2 * outlook.later_hungry, 2 * outlook.later_content, outlook.hungry, outlook.content,
             _clip((outlook.wanted + max(need, 0) - left) / 2, 3), _clip(outlook.wanted / left, 2),
             (not leading) & (winner_need > 0), (not leading) & (winner_need == 0),
-            (not leading) * _clearance(threats, outlook.density),
+            (not leading) * clearance(threats, outlook.density),
             view.trick & view.trumps & ~view.led != 0, view.led & view.trumps != 0,
             view.hand & view.led != 0, view.winners == view.legal,
         )
@@ -223,19 +195,19 @@ def card_option_features(view: View, outlook: Outlook, holding: Holding, card: i
     step_down = outlook.unseen & below(card) & -(1 << last_bit(own_lower | 1))
     return vector((
         wins, is_trump, suit == view.led, wins & (view.players_after == 0),
-        _clearance(higher, density), _clearance(lower, density), higher, lower,
+        clearance(higher, density), clearance(lower, density), higher, lower,
         higher == 0, lower == 0,
-        wins * _clearance(higher, to_come) ** 2, wins * ruffs * to_come / 4,
+        wins * clearance(higher, to_come) ** 2, wins * ruffs * to_come / 4,
         count(own_higher), count(own_lower), own_higher == 0, own_lower == 0,
         (own_higher != 0) * count(step_up), (own_lower != 0) * count(step_down),
         (own_higher != 0) & (step_up == 0),
         wins & (winners & below(card) == 0), (not wins) & (own_higher & ~winners == 0),
         holding.length == 1, holding.outstanding, holding.strength / 2,
         2 * holding.forced, holding.exposed,
-        _depth(view.hand & suit & ~(1 << card), outlook.unseen & suit, density)[0],
-        _height(view.hand & suit & ~(1 << card), outlook.unseen & suit, density)[0],
-        2 * _in_suit(outlook.later_voids, start), _in_suit(outlook.later_ruffers, start) > 0,
-        2 * _in_suit(outlook.voids, card & 48), 2 * _in_suit(outlook.hungry_voids, card & 48),
+        depth(view.hand & suit & ~(1 << card), outlook.unseen & suit, density)[0],
+        height(view.hand & suit & ~(1 << card), outlook.unseen & suit, density)[0],
+        2 * in_suit(outlook.later_voids, start), in_suit(outlook.later_ruffers, start) > 0,
+        2 * in_suit(outlook.voids, card & 48), 2 * in_suit(outlook.hungry_voids, card & 48),
     ))  # fmt: skip
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ohio_lab.bots.learned.network import BRAIN, SHAPES
+from ohio_lab.bots.learned.network import NETWORKS, SHAPES, brain_dtype
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import replacing
 from ohio_lab.core.jit import records
 from ohio_lab.core.vectors import SUM_ONE, WEIGHT_ONE
+from ohio_lab.games.family import Family
 
 WEIGHTS_FORMAT = 1
-SHIPPED = Path(__file__).with_name("expert.npz")
+SHIPPED = {family: Path(__file__).with_name(f"{family.name}.npz") for family in NETWORKS}
 MAX_WEIGHT = 15.9
 MAX_UNPACKED_BYTES = 10_000_000
 
@@ -27,8 +28,8 @@ def _to_integers(matrix: np.ndarray) -> np.ndarray:
 
 
 def as_brain(weights: Weights) -> np.recarray:
-    """Lay weights out as the one `BRAIN` record that compiled code reads."""
-    brain = records(BRAIN)
+    """Lay weights out as the one record that compiled code reads."""
+    brain = records(brain_dtype(weights))
     for network, layers in weights.items():
         for layer, matrix in layers.items():
             whole, target = _to_integers(matrix), brain[network][layer]
@@ -48,7 +49,7 @@ def save_weights(weights: Weights, path: Path) -> None:
         np.savez_compressed(file, format=WEIGHTS_FORMAT, **arrays)
 
 
-def load_weights(path: str | os.PathLike[str]) -> Weights:
+def load_weights(path: str | os.PathLike[str], family: Family) -> Weights:
     """Read a weights file. It holds arrays of numbers only, so reading it runs no code."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -59,12 +60,14 @@ def load_weights(path: str | os.PathLike[str]) -> Weights:
                 raise ValueError(
                     f"it has format {version}, and this release reads {WEIGHTS_FORMAT}"
                 )
+            if f"{NETWORKS[family][0]}.suit" not in file:
+                raise ValueError(f"it was not trained for {family.name.title()}")
             return {
                 network: {
                     layer: _checked(file[f"{network}.{layer}"], *size)
-                    for layer, size in shape._asdict().items()
+                    for layer, size in SHAPES[network]._asdict().items()
                 }
-                for network, shape in SHAPES.items()
+                for network in NETWORKS[family]
             }
     except OSError as error:
         raise InputError(f"Cannot read the weights {path}: {error.strerror}.") from None

@@ -53,6 +53,7 @@ def prepare(view: View, belief: Record) -> None:
         if number >= view.players:
             belief.played_by[past.table.turn] |= 1 << _past_move(view, number)
         apply_move(round, past, _past_move(view, number))
+    belief.hidden = 0
     for position in range(view.players):
         belief.hidden += cards_held(view, position)
         belief.any_voids |= table.voids[position]

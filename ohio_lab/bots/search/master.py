@@ -1,94 +1,18 @@
-"""`master`: `expert`, overruled when playing out likely worlds shows a better move.
-
-The options race against `expert`'s choice in the same worlds. One that falls clearly behind drops
-out, which leaves the effort for the close calls.
-"""
-
-import math
+"""`master` at Ohio: `expert`, overruled when playing out likely worlds shows a better move."""
 
 import numpy as np
 
-from ohio_lab.bots.learned.expert import best_move, network_kernel, options_of
-from ohio_lab.bots.learned.rollout import try_move
+from ohio_lab.bots.learned.expert import network_kernel
 from ohio_lab.bots.learned.settings import settings_at
 from ohio_lab.bots.search import one_card
-from ohio_lab.bots.search.belief import next_world, prepare, start_chain
-from ohio_lab.bots.search.trials import lay_out, new_search
-from ohio_lab.core.bits import count, first_bit
-from ohio_lab.core.jit import Record, inline
-from ohio_lab.core.memory import record_maker
-from ohio_lab.games.ohio.play import score
-from ohio_lab.games.ohio.view import View
+from ohio_lab.bots.search.ohio_worlds import new_search
+from ohio_lab.bots.search.race import race_options
+from ohio_lab.bots.search.trials import count_outcomes
+from ohio_lab.games.ohio.view import View, view_of
 
 SAMPLES = 400
-WORLDS_A_CHAIN = 32
 FULL_DEAL = 52  # a position with fewer cards left is cheaper, and gets more worlds
 MOST_EXTRA_WORLDS = 2.0
-CERTAINTY = 0.7  # standard errors by which an option must lead to overrule expert
-HOPE = 1.2  # an option races on while this many standard errors could put it ahead
-
-# By move: the sum of its gains over expert's choice, and of their squares.
-RACE = np.dtype([("gains", "f8", (64,)), ("squares", "f8", (64,))])
-_new_race = record_maker(RACE)
-
-
-@inline
-def _gain(race: Record, option: int, worlds: int, errors: float) -> float:
-    """Return an option's mean gain, moved by a number of standard errors."""
-    mean = race.gains[option] / worlds
-    return mean + errors * math.sqrt(max(race.squares[option] / worlds - mean**2, 0.0) / worlds)
-
-
-@inline
-def _leader(race: Record, rivals: int, usual: int, worlds: int) -> tuple[int, float]:
-    best, best_gain = usual, 0.0
-    for option in range(64):
-        gain = _gain(race, option, worlds, -CERTAINTY)
-        if rivals >> option & 1 and gain > best_gain:
-            best, best_gain = option, gain
-    return best, best_gain
-
-
-@inline
-def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
-    _, lead = _leader(race, rivals, usual, worlds)
-    for option in range(64):
-        # Having never differed is no proof of being the same, until several chains agree.
-        is_untested = race.squares[option] == 0 and worlds < 3 * WORLDS_A_CHAIN
-        if not is_untested and _gain(race, option, worlds, HOPE) <= lead:
-            rivals &= ~(1 << option)
-    return rivals
-
-
-@inline
-def _search_move(brain: Record, view: View, samples: int) -> int:
-    usual = best_move(brain, view)
-    rivals = options_of(view) & ~(1 << usual)
-    search, race, round = new_search(), _new_race(), view.round_
-    prepare(view, search.belief)
-    most_worlds = samples * min(FULL_DEAL / (view.players * view.tricks_left), MOST_EXTRA_WORLDS)
-    worlds = trials = 0
-    # The cap on trials bounds the time of a move with many close options.
-    while rivals and worlds < most_worlds and trials < 4 * most_worlds:
-        if worlds % WORLDS_A_CHAIN == 0:
-            start_chain(brain, view, search.belief, search.world)
-        else:
-            next_world(brain, view, search.belief, search.world)
-        lay_out(brain, view, search.world, search.deal)
-        try_move(brain, round, search.deal, search.trial, usual, False)
-        par, untried = score(round, search.trial.table, view.position), rivals
-        while untried:
-            option = first_bit(untried)
-            untried &= untried - 1
-            try_move(brain, round, search.deal, search.trial, option, False)
-            gain = score(round, search.trial.table, view.position) - par
-            race.gains[option] += gain
-            race.squares[option] += gain * gain
-        worlds += 1
-        trials += count(rivals) + 1
-        if worlds % WORLDS_A_CHAIN == 0:
-            rivals = _still_hopeful(race, rivals, usual, worlds)
-    return _leader(race, rivals, usual, worlds)[0]
 
 
 @network_kernel
@@ -96,4 +20,12 @@ def move(view: View, address: int) -> int:
     if view.cards == 1 and view.bidding:
         return one_card.best_bid(view)
     settings = settings_at(address)
-    return _search_move(settings.brain, view, settings.samples)
+    extra = min(FULL_DEAL / (view.players * view.tricks_left), MOST_EXTRA_WORLDS)
+    return race_options(view, settings.brain, new_search(), settings.samples * extra)
+
+
+@network_kernel
+def sample_outcomes(
+    settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, worlds: int, counts: np.ndarray
+) -> None:
+    count_outcomes(view_of(rounds[0], deals[0]), settings[0].brain, new_search(), worlds, counts)

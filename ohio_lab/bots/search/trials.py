@@ -1,50 +1,64 @@
-"""Trying a move in a sampled world."""
+"""Trying moves in sampled worlds, with the same few steps in every game."""
+
+from typing import Any
 
 import numpy as np
 
-from ohio_lab.bots.learned.expert import best_move, network_kernel
-from ohio_lab.bots.learned.rollout import try_move
+from ohio_lab.bots.learned import expert, rollout
+from ohio_lab.bots.peskac import expert as peskac_expert
+from ohio_lab.bots.peskac import worlds as peskac_worlds
 from ohio_lab.bots.reading import distinct_cards
-from ohio_lab.bots.search.belief import BELIEF, next_world, prepare, start_chain
-from ohio_lab.bots.search.worlds import WORLD
-from ohio_lab.core.jit import Record, jit
-from ohio_lab.core.memory import copy_record, record_maker
-from ohio_lab.games.ohio.play import clear_table, place_bid
-from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.ohio.view import View, view_of
+from ohio_lab.bots.search import ohio_worlds
+from ohio_lab.core.jit import Record, inline
+from ohio_lab.games.family import by_family
+from ohio_lab.games.peskac.minuses import HIGHEST, LOWEST
+from ohio_lab.games.peskac.sevens import WINNERS_POINTS
 
-SEARCH = np.dtype([("belief", BELIEF), ("world", WORLD), ("deal", DEAL), ("trial", DEAL)])
-new_search = record_maker(SEARCH)
+PESKAC_SCORES = max(HIGHEST, WINNERS_POINTS) - LOWEST + 1
 
 
-@jit
-def lay_out(brain: Record, view: View, world: Record, deal: Record) -> None:
-    """Make `deal` the position in `view`, with the hidden cards lying as in `world`."""
-    for position in range(view.players):
-        deal.hands[position] = view.hand if position == view.position else world.hands[position]
-    if view.bidding and view.round_.simultaneous:
-        clear_table(view.round_, deal.table, view.trumps, view.turned, 0)
-        for _ in range(view.position):
-            place_bid(view.round_, deal, best_move(brain, view_of(view.round_, deal)))
-    else:
-        copy_record(deal.table, view.table_)
+@inline
+def _try_ohio(view: Any, brain: Record, search: Record, move: int, to_the_end: bool) -> None:
+    rollout.try_move(brain, view.round_, search.deal, search.trial, move, to_the_end)
 
 
-@network_kernel
-def sample_outcomes(
-    settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, worlds: int, counts: np.ndarray
+@inline
+def _try_peskac(view: Any, brain: Record, search: Record, move: int, to_the_end: bool) -> None:
+    peskac_expert.try_move(brain, view.round_, search.deal, search.trial, move)
+
+
+@inline
+def _peskac_outcome(view: Any, table: Record) -> int:
+    """Number a score, and whether it came with first place or without K♠."""
+    at = view.position
+    is_success = table.places[at] == 1 if view.sevens else table.king_taker != at
+    return table.points[at] - LOWEST + PESKAC_SCORES * is_success
+
+
+options_of = by_family(expert.options_of, peskac_expert.options_of)
+usual_move = by_family(
+    lambda view, brain: expert.best_move(brain, view),
+    lambda view, brain: peskac_expert.best_move(brain, view),
+)
+lay_out = by_family(ohio_worlds.lay_out, peskac_worlds.lay_out)
+try_move = by_family(_try_ohio, _try_peskac)
+_distinct_moves = by_family(
+    lambda view: view.legal if view.bidding else distinct_cards(view), peskac_expert.options_of
+)
+_outcome = by_family(lambda view, table: table.tricks[view.position], _peskac_outcome)
+
+
+@inline
+def count_outcomes(
+    view: Any, brain: Record, search: Record, worlds: int, counts: np.ndarray
 ) -> None:
-    """Run one chain, and count in `counts[move, tricks]` how each legal move turns out."""
-    brain, view, search = settings[0].brain, view_of(rounds[0], deals[0]), new_search()
-    distinct = view.legal if view.bidding else distinct_cards(view)
-    prepare(view, search.belief)
-    start_chain(brain, view, search.belief, search.world)
-    for _ in range(worlds):
-        next_world(brain, view, search.belief, search.world)
-        lay_out(brain, view, search.world, search.deal)
+    """Run one chain, and count in `counts[move, outcome]` how each legal move turns out."""
+    distinct = _distinct_moves(view)
+    for number in range(worlds):
+        lay_out(view, brain, search, number)
         # Lowest first, so that a card follows the one that stands in for it.
         for move in range(len(counts)):
             if distinct >> move & 1:
-                try_move(brain, rounds[0], search.deal, search.trial, move, True)
+                try_move(view, brain, search, move, True)
             if view.legal >> move & 1:
-                counts[move, search.trial.table.tricks[view.position]] += 1
+                counts[move, _outcome(view, search.trial.table)] += 1

@@ -3,11 +3,14 @@
 The cards that were never dealt are just more unseen cards: they go to a stock, as a last holder.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ohio_lab.core.bits import count, nth_bit
 from ohio_lab.core.cards import DECK, suit_cards
 from ohio_lab.core.jit import Record, inline, jit
+from ohio_lab.games.family import by_family
 from ohio_lab.games.ohio.state import MAX_PLAYERS
 from ohio_lab.games.ohio.view import View
 
@@ -21,20 +24,25 @@ WORLD = np.dtype([("hands", "i8", (STOCK + 1,)), ("fits", "f8", (STOCK + 1,))])
 
 
 @inline
-def cards_held(view: View, position: int) -> int:
-    """Return how many hidden cards a player holds: none for the player who is looking."""
+def _held_in_ohio(view: View, position: int) -> int:
     seats_before = (view.position - position) % view.players
     has_played = seats_before <= count(view.trick)
     return 0 if seats_before == 0 else view.tricks_left - has_played
 
 
+# How many hidden cards a player holds: none for the player who is looking.
+cards_held = by_family(
+    _held_in_ohio, lambda view, position: view.cards_of(position) * (position != view.position)
+)
+
+
 @inline
-def may_hold(view: View, holder: int) -> int:
+def may_hold(view: Any, holder: int) -> int:
     return DECK if holder == STOCK else DECK & ~view.table_.voids[holder]
 
 
 @jit
-def can_fill(view: View, world: Record, pool: int) -> bool:
+def can_fill(view: Any, world: Record, pool: int) -> bool:
     """Say whether `pool` can fill every hand: no choice of suits may be short (Hall's theorem)."""
     for suits in SUIT_CHOICES:
         wanted = 0
@@ -47,7 +55,7 @@ def can_fill(view: View, world: Record, pool: int) -> bool:
 
 
 @jit
-def deal_world(view: View, world: Record) -> None:
+def deal_world(view: Any, world: Record) -> None:
     """Deal the unseen cards at random, never so as to leave a hand that cannot be filled."""
     pool, any_voids = view.unseen, 0
     for position in range(view.players):

@@ -1,7 +1,7 @@
 """Reading each house rule from the ways in which people write it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from ohio_lab.core.cards import DECK_SIZE
@@ -10,29 +10,16 @@ from ohio_lab.core.notation import SUIT_NAMES, find_suit
 from ohio_lab.core.text import choose, plain
 from ohio_lab.games.ohio.scoring import read_points
 from ohio_lab.games.ohio.state import MAX_CARDS, MAX_PLAYERS, MIN_PLAYERS
+from ohio_lab.games.options import MAX_ROUNDS, NO, read_items, read_switch
 
-MAX_ROUNDS = 100
 SCHEDULES = ("ohio", "up", "down", "up-down", "down-up")
 ROTATION = ("spades", "hearts", "diamonds", "clubs")
-YES, NO = ("on", "yes", "true", "always"), ("off", "no", "false", "never", "none")
 
 
 def _number(name: str, value: Any, least: int, most: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", value):
         value = int(value)
     return whole_number(name, value, least, most)
-
-
-def _items(name: str, value: Any) -> list[Any]:
-    """Read a list, or a list typed as one string."""
-    if isinstance(value, str):
-        value = [item for item in re.split(r"[,;\s]+", value) if item]
-    elif not isinstance(value, Iterable):
-        value = [value]
-    items = [item for _, item in zip(range(MAX_ROUNDS + 1), value, strict=False)]
-    if not 1 <= len(items) <= MAX_ROUNDS:
-        raise InputError(f"{name} must list from 1 to {MAX_ROUNDS} rounds.")
-    return items
 
 
 def _is_word(value: Any) -> bool:
@@ -42,7 +29,7 @@ def _is_word(value: Any) -> bool:
 def read_schedule(value: Any) -> str | tuple[int, ...]:
     if _is_word(value):
         return choose("schedule", value, SCHEDULES)
-    sizes = _items("schedule", value)
+    sizes = read_items("schedule", value)
     return tuple(_number("A hand size in the schedule", size, 1, DECK_SIZE) for size in sizes)
 
 
@@ -63,7 +50,7 @@ def read_trump(value: Any) -> str | tuple[str, ...]:
     if isinstance(value, str) and re.search("[,;]", value):
         value = re.split("[,;]", value.strip(",; "))
     if isinstance(value, list | tuple):
-        return tuple(_read_one_trump(item) for item in _items("trump", value))
+        return tuple(_read_one_trump(item) for item in read_items("trump", value))
     return _read_one_trump(value, "rotation", "ohio")
 
 
@@ -71,10 +58,6 @@ def read_hook(value: Any) -> str | int:
     if isinstance(value, bool) or value is None or _is_word(value):
         return "always" if read_switch("hook", value) else "off"
     return _number("hook", value, 1, MAX_CARDS)
-
-
-def read_switch(name: str, value: Any) -> bool:
-    return choose(f"value for {name}", value, YES + NO) in YES
 
 
 def read_nil_bonus(value: Any) -> float | None:
@@ -88,7 +71,7 @@ def read_nil_bonus(value: Any) -> float | None:
 def read_nil_rounds(value: Any) -> str | tuple[int, ...]:
     if _is_word(value):
         return choose("value for nil_rounds", value, ("no-trump", "all"))
-    numbers = _items("nil_rounds", value)
+    numbers = read_items("nil_rounds", value)
     return tuple(_number("A round in nil_rounds", number, 1, MAX_ROUNDS) for number in numbers)
 
 

@@ -6,16 +6,13 @@ to the hand size. Players follow suit if they can. The highest trump takes the t
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
 """
 
-import numpy as np
-
-from ohio_lab.core.bits import count, members
-from ohio_lab.core.cards import DECK, DECK_SIZE, NO_CARD, suit_cards, suit_of
+from ohio_lab.core.bits import count
+from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
+from ohio_lab.core.dealing import deal_hands, next_card
 from ohio_lab.core.jit import Record, inline, jit
 from ohio_lab.core.streams import draw, scale_below
-from ohio_lab.core.tricks import beating, following
+from ohio_lab.core.tricks import following, gather_trick, join_trick
 from ohio_lab.games.ohio.state import MAX_PLAYERS, NO_BID, NO_TRUMP, RANDOM_TRUMP, TURNED_TRUMP
-
-NEW_DECK = np.array(members(DECK), np.int8)
 
 
 @inline
@@ -31,31 +28,13 @@ def clear_table(round: Record, table: Record, trumps: int, turned: int, bots_str
         table.tricks[position] = table.voids[position] = 0
 
 
-@inline
-def _next_card(deal: Record, stream: int, dealt: int) -> int:
-    """Take one step of a Fisher-Yates shuffle."""
-    place = dealt + scale_below(draw(stream, dealt), DECK_SIZE - dealt)
-    card = deal.deck[place]
-    deal.deck[place] = deal.deck[dealt]
-    return int(card)
-
-
 @jit
 def deal_cards(round: Record, deal: Record, cards_stream: int, bots_stream: int) -> None:
     """Shuffle, deal and settle the trump."""
-    for place in range(DECK_SIZE):
-        deal.deck[place] = NEW_DECK[place]
-    dealt = 0
-    for position in range(round.players):
-        hand = 0
-        for _ in range(round.cards):
-            hand |= 1 << _next_card(deal, cards_stream, dealt)
-            dealt += 1
-        deal.hands[position] = hand
-
+    deal_hands(deal, round.players, round.cards, cards_stream)
     trumps, turned = 0, NO_CARD
     if round.trump_rule == TURNED_TRUMP:
-        turned = _next_card(deal, cards_stream, dealt)
+        turned = next_card(deal, cards_stream, round.players * round.cards)
         trumps = suit_of(turned)
     elif round.trump_rule == RANDOM_TRUMP:
         trumps = suit_cards(scale_below(draw(cards_stream, DECK_SIZE), 4))
@@ -132,26 +111,15 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     table.moves[table.cards_played] = card
     table.cards_played += 1
     table.played |= bit
-    table.trick |= bit
     table.draws = 0
 
-    if table.led:
-        shown_out = (table.led | _owed_when_void(round, table)) & ~suit
-        table.voids[position] |= 0 if suit == table.led else shown_out
-        wins = beating(table.winning, table.trumps) & bit != 0
-        table.winning = card if wins else table.winning
-        table.winner = position if wins else table.winner
-    else:
-        table.led, table.winning, table.winner = suit, card, position
-
+    shown_out = (table.led | _owed_when_void(round, table)) & ~suit
+    table.voids[position] |= 0 if suit == table.led else shown_out
+    join_trick(table, card, table.trumps)
     if count(table.trick) < round.players:
         table.turn = next_position(round, position)
     else:
-        table.turn = table.winner
-        table.tricks[table.winner] += 1
-        table.tricks_left -= 1
-        table.trick = table.led = 0
-        table.winning = table.winner = NO_CARD
+        gather_trick(table)
 
 
 @inline

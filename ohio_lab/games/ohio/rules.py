@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from ohio_lab.core.cards import DECK_SIZE
 from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.jit import records
 from ohio_lab.core.notation import SUIT_NAMES
-from ohio_lab.core.text import choose
 from ohio_lab.games.ohio.options import READERS, ROTATION
 from ohio_lab.games.ohio.scoring import (
     SYSTEMS,
@@ -21,7 +19,18 @@ from ohio_lab.games.ohio.scoring import (
     read_scoring,
     tabulate,
 )
-from ohio_lab.games.ohio.state import NO_TRUMP, POINT, RANDOM_TRUMP, ROUND, TURNED_TRUMP
+from ohio_lab.games.ohio.state import NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
+from ohio_lab.games.options import read_changes
+from ohio_lab.games.rulebook import (
+    POINT,
+    GameRules,
+    as_options,
+    describe,
+    round_alone,
+    rounds_of,
+    score_range,
+    with_options,
+)
 
 TRUMP_RULES = {name: suit for suit, name in enumerate(SUIT_NAMES)} | {
     "none": NO_TRUMP,
@@ -31,8 +40,8 @@ TRUMP_RULES = {name: suit for suit, name in enumerate(SUIT_NAMES)} | {
 
 
 @dataclass(frozen=True)
-class Rules:
-    """A full set of house rules. Make one with `ohio_lab.rules`."""
+class Rules(GameRules):
+    """The house rules of Ohio. Make them with `ohio_lab.rules`."""
 
     name: str = "ohio"
     players: int = 4
@@ -96,33 +105,11 @@ class Rules:
             round.points[: cards + 1, : cards + 1] = np.rint(points * POINT)
         return rounds
 
-    def __str__(self) -> str:
-        return "\n".join(f"{label}: {text}" for label, text in describe(self).items())
 
-    def _repr_html_(self) -> str:
-        rows = (
-            f'<tr><th>{label}</th><td style="text-align:left">{escape(text)}</td></tr>'
-            for label, text in describe(self).items()
-        )
-        return f"<table>{''.join(rows)}</table>"
-
-
-def rounds_of(rules: Rules) -> np.recarray:
-    """Return the rules as one `ROUND` record a round."""
-    return rules._rounds
-
-
-def with_options(rules: Rules, options: dict[str, Any]) -> Rules:
-    """Return `rules` with some options changed, after checking the result as a whole."""
-    changes: dict[str, Any] = {}
-    for key, value in options.items():
-        option = choose("house rule", key, (field.name for field in fields(Rules)))
-        if option in changes:
-            raise InputError(f"The house rule {option} is given twice.")
-        if option == "scoring":
-            changes[option] = read_scoring(value, rules.scoring)
-        else:
-            changes[option] = READERS.get(option, str)(value)
+@with_options.register
+def _with_options(rules: Rules, options: dict[str, Any]) -> Rules:
+    readers = {"name": str, **READERS, "scoring": lambda value: read_scoring(value, rules.scoring)}
+    changes = read_changes(options, readers)
     if not isinstance(changes.get("scoring", SYSTEMS["ohio"]), Formula):
         changes.setdefault("nil_bonus", None)  # a function says all there is to say
     changed = replace(rules, **changes)
@@ -157,8 +144,8 @@ def single_round(rules: Rules, cards: int, no_trump: bool | None = None) -> Rule
     return _alone(rules, index, cards, trump)
 
 
-def round_alone(rules: Rules, index: int) -> Rules:
-    """Return one round of a game as a game of its own."""
+@round_alone.register
+def _round_alone(rules: Rules, index: int) -> Rules:
     cards = rules.hand_sizes[index]
     return _alone(rules, index, cards, rules._trump_in(index, cards))
 
@@ -183,8 +170,8 @@ def _function_name(scoring: ScoringFunction) -> str:
     return getattr(scoring, "__name__", type(scoring).__name__)
 
 
-def as_options(rules: Rules) -> dict[str, Any]:
-    """Return every option as plain data, from which `with_options` makes the same game."""
+@as_options.register
+def _as_options(rules: Rules) -> dict[str, Any]:
     scoring = rules.scoring
     if not isinstance(scoring, Formula):
         points = (tabulate(scoring, size, i + 1) for i, size in enumerate(rules.hand_sizes))
@@ -193,8 +180,16 @@ def as_options(rules: Rules) -> dict[str, Any]:
     return options | {"scoring": asdict(scoring)}
 
 
-def describe(rules: Rules) -> dict[str, str]:
-    """Put each house rule in words."""
+@score_range.register
+def _score_range(rules: Rules) -> tuple[int, int, int]:
+    points = rounds_of(rules)["points"]
+    unit = int(np.gcd.reduce(points, axis=None)) or 1
+    lowest, highest = (int(pick(points, axis=(1, 2)).sum()) // unit for pick in (np.min, np.max))
+    return unit, lowest, highest
+
+
+@describe.register
+def _describe(rules: Rules) -> dict[str, str]:
     sizes = rules.hand_sizes
     trumps = [rules._trump_in(index, cards) for index, cards in enumerate(sizes)]
     no_trump_from = trumps.index("none") if "none" in trumps else len(trumps)

@@ -10,7 +10,6 @@ from ohio_lab.core.cards import DECK_SIZE
 MIN_PLAYERS, MAX_PLAYERS = 3, 7
 MAX_CARDS = DECK_SIZE // MIN_PLAYERS
 NO_BID = -1
-POINT = 100  # scores are whole hundredths, so that their sums are exact in any order
 
 # A trump rule is a suit's number or one of these.
 NO_TRUMP, TURNED_TRUMP, RANDOM_TRUMP = 4, 5, 6

@@ -8,16 +8,17 @@ from numba import types
 from ohio_lab.core.bits import count
 from ohio_lab.core.cards import DECK, NO_CARD
 from ohio_lab.core.jit import Record, inline, record_type
-from ohio_lab.core.streams import draw, scale_below, scale_to_fraction
 from ohio_lab.core.structs import compile_struct
 from ohio_lab.core.tricks import beating
 from ohio_lab.games.ohio.play import is_bidding, legal_moves
-from ohio_lab.games.ohio.state import POINT, ROUND, TABLE
+from ohio_lab.games.ohio.state import ROUND, TABLE
+from ohio_lab.games.rulebook import POINT
+from ohio_lab.games.seat import SeatView
 
 
 @dataclass(frozen=True)
-class View:
-    """All that a bot is given. It reads the same in compiled code and in plain Python.
+class View(SeatView):
+    """All that a bot is given in Ohio. It reads the same in compiled code and in plain Python.
 
     `hand` is the set of cards held, and `legal` the set of cards, or of bids, open to the player.
     Positions count from 0, the first bidder, and wrap round the table. The fields that end in an
@@ -35,18 +36,14 @@ class View:
         return is_bidding(self.round_, self.table_)
 
     @property
-    def players(self) -> int:
-        return self.round_.players
+    def moves_made(self) -> int:
+        """How many bids and cards there have been."""
+        return self.table_.bids_made + self.table_.cards_played
 
     @property
     def cards(self) -> int:
         """How many cards each player was dealt."""
         return self.round_.cards
-
-    @property
-    def position(self) -> int:
-        """The player's place in the bidding: 0 is first, and the dealer is last."""
-        return self.table_.turn
 
     @property
     def first_leader(self) -> int:
@@ -69,35 +66,10 @@ class View:
         return self.table_.turned
 
     @property
-    def played(self) -> int:
-        """The set of cards played so far, this trick included."""
-        return self.table_.played
-
-    @property
     def unseen(self) -> int:
         """The set of cards that are in other hands or were not dealt."""
         turned = 0 if self.table_.turned == NO_CARD else 1 << self.table_.turned
         return DECK & ~(self.hand | self.table_.played | turned)
-
-    @property
-    def trick(self) -> int:
-        """The set of cards in this trick."""
-        return self.table_.trick
-
-    @property
-    def led(self) -> int:
-        """The set of all cards in the suit led; empty when the player leads."""
-        return self.table_.led
-
-    @property
-    def winning(self) -> int:
-        """The card that is winning this trick, or -1."""
-        return self.table_.winning
-
-    @property
-    def winner(self) -> int:
-        """The position that is winning this trick, or -1."""
-        return self.table_.winner
 
     @property
     def winners(self) -> int:
@@ -133,22 +105,9 @@ class View:
         """The bid less the tricks taken; below zero once the player has too many."""
         return self.table_.bids[self.table_.turn] - self.table_.tricks[self.table_.turn]
 
-    @property
-    def tricks_left(self) -> int:
-        """How many tricks remain, this one included."""
-        return self.table_.tricks_left
-
     def bid_of(self, position: int) -> int:
         """Return a player's bid, or -1 if it has not been heard."""
         return self.table_.bids[position % self.round_.players]
-
-    def tricks_of(self, position: int) -> int:
-        """Return how many tricks a player has taken."""
-        return self.table_.tricks[position % self.round_.players]
-
-    def voids_of(self, position: int) -> int:
-        """Return the set of all cards in the suits that a player has shown out of."""
-        return self.table_.voids[position % self.round_.players]
 
     def move(self, number: int) -> int:
         """Return the card played as move `number`, counting from 0, or -1 if there is none."""
@@ -168,14 +127,6 @@ class View:
                 nearest, distance = bid, abs(bid - tricks)
         return nearest
 
-    def random(self) -> float:
-        """Return a random number from 0 up to 1 that follows from the run's seed."""
-        return scale_to_fraction(next_draw(self.table_))
-
-    def random_below(self, limit: int) -> int:
-        """Return a random whole number from 0 to `limit` - 1 that follows from the run's seed."""
-        return scale_below(next_draw(self.table_), limit)
-
 
 class ViewType(types.Type):
     """`View` to the compiler."""
@@ -183,13 +134,6 @@ class ViewType(types.Type):
 
 VIEW = ViewType("View")
 compile_struct(View, VIEW, (types.int64, types.int64, record_type(ROUND), record_type(TABLE)))
-
-
-@inline
-def next_draw(table: Record) -> int:
-    """Draw for the move in hand. Each move starts afresh, so no bot's draws shift another's."""
-    table.draws += 1
-    return draw(table.bots_stream, ((table.bids_made + table.cards_played) << 40) + table.draws)
 
 
 @inline

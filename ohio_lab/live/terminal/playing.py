@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.notation import code
-from ohio_lab.games.ohio.rules import describe
+from ohio_lab.games.rulebook import describe
 from ohio_lab.live.players import OWN_BOT, printable
 from ohio_lab.live.screen import ENDED, Phase, Screen
 from ohio_lab.live.terminal import keyboard, tables

@@ -5,8 +5,9 @@ import pandas as pd
 
 from ohio_lab.core.jit import records
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.rules import Rules, rounds_of
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import DEAL, NO_TRUMP
+from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.studies.guide.items import ITEM_COUNT, ITEMS, TENTHS, list_bids
 from ohio_lab.studies.topic import Setup
 

@@ -15,9 +15,10 @@ from ohio_lab.bots.learned.settings import settings_for
 from ohio_lab.core.jit import records
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.play import place_bid
-from ohio_lab.games.ohio.rules import Rules, rounds_of
-from ohio_lab.games.ohio.state import DEAL, MAX_CARDS, POINT
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
 from ohio_lab.games.ohio.view import view_of
+from ohio_lab.games.rulebook import POINT, rounds_of
 from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_lines, heat_chart
 from ohio_lab.studies.replay import rewind

@@ -11,8 +11,9 @@ from ohio_lab.core.jit import inline, kernel, records
 from ohio_lab.core.notation import RANKS
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.play import apply_move, score
-from ohio_lab.games.ohio.rules import Rules, rounds_of
-from ohio_lab.games.ohio.state import DEAL, MAX_CARDS, POINT
+from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
+from ohio_lab.games.rulebook import POINT, rounds_of
 from ohio_lab.studies.blocks import BLOCKS, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_lines
 from ohio_lab.studies.replay import rewind

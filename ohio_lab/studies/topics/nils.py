@@ -14,8 +14,8 @@ from ohio_lab.core.cards import DECK_SIZE, TWOS
 from ohio_lab.core.jit import kernel
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.rules import single_round
-from ohio_lab.games.ohio.state import POINT
 from ohio_lab.games.ohio.view import View
+from ohio_lab.games.rulebook import POINT
 from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import heat_chart
 from ohio_lab.studies.result import Layout, Study

@@ -13,7 +13,8 @@ from ohio_lab.core.cards import suit_cards
 from ohio_lab.core.notation import RANKS
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import MAX_CARDS, POINT
+from ohio_lab.games.ohio.state import MAX_CARDS
+from ohio_lab.games.rulebook import POINT
 from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_bars, heat_chart
 from ohio_lab.studies.result import Layout, Study

@@ -1,0 +1,1 @@
+"""Internal: the built-in bots as they play Minuses and Sevens."""

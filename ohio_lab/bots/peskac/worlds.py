@@ -1,0 +1,69 @@
+"""Dealing the unseen cards of Peskac in a way that agrees with what a player knows."""
+
+import numpy as np
+
+from ohio_lab.bots.search.worlds import WORLD, deal_world
+from ohio_lab.core.bits import count, nth_bit
+from ohio_lab.core.jit import Record, inline, jit
+from ohio_lab.core.memory import copy_record, record_maker
+from ohio_lab.games.peskac.sevens import neighbour
+from ohio_lab.games.peskac.state import DEAL, PLAYERS
+from ohio_lab.games.peskac.view import PeskacView
+
+# In Sevens a hidden gift can move any card, so little is certain. These are odds against chance.
+LACKED_ODDS, GIVEN_ODDS = 0.02, 8.0
+
+SEARCH = np.dtype([("world", WORLD), ("deal", DEAL), ("trial", DEAL)])
+new_search = record_maker(SEARCH)
+
+
+@inline
+def _odds(view: PeskacView, world: Record, position: int, card: int, receiver: int) -> float:
+    room = view.cards_of(position) - count(world.hands[position])
+    if position == view.position or (position == view.table_.stuck and view.fitting >> card & 1):
+        return 0.0
+    if view.given >> card & 1:
+        has_kept_all = view.table_.gifts_given[receiver] == 0 and view.table_.finished == 0
+        return room * (GIVEN_ODDS if position == receiver else 1.0 - has_kept_all)
+    return room * (LACKED_ODDS if view.lacked_by(position) >> card & 1 else 1.0)
+
+
+@inline
+def _place(view: PeskacView, world: Record, cards: int) -> None:
+    receiver = neighbour(view.table_, view.position, 1)
+    while cards:
+        card, total = nth_bit(cards, view.random_below(count(cards))), 0.0
+        cards ^= 1 << card
+        holder = receiver
+        for position in range(PLAYERS):
+            odds = _odds(view, world, position, card, receiver)
+            total += odds
+            holder = position if view.random() * total < odds else holder
+        world.hands[holder] |= 1 << card
+
+
+@jit
+def _deal_sevens(view: PeskacView, world: Record) -> None:
+    """Place the cards about which most is known first, while every hand has room."""
+    barred, lacked = view.unseen & view.fitting if view.giving else 0, 0
+    for position in range(PLAYERS):
+        world.hands[position] = 0
+        lacked |= view.lacked_by(position) if position != view.position else 0
+    rest = view.unseen
+    for cards in (barred, view.given, lacked, view.unseen):
+        _place(view, world, rest & cards)
+        rest &= ~cards
+
+
+@jit
+def lay_out(view: PeskacView, brain: Record, search: Record, number: int) -> None:
+    """Make `search.deal` the position in `view`, with the hidden cards dealt afresh."""
+    if view.sevens:
+        _deal_sevens(view, search.world)
+    else:
+        deal_world(view, search.world)
+    copy_record(search.deal.table, view.table_)
+    for position in range(PLAYERS):
+        is_own = position == view.position
+        search.deal.hands[position] = view.hand if is_own else search.world.hands[position]
+        search.deal.given[position] = view.given if is_own else 0

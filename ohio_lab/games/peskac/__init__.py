@@ -1,0 +1,1 @@
+"""Internal: Peskac, a match of Minuses and Sevens."""

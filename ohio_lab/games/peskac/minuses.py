@@ -1,0 +1,44 @@
+"""The rules of Minuses.
+
+The holder of 2♣ leads it. Players follow suit if they can, and there is no trump. A trick gives
+its winner 2 points, less 16 for K♠, 4 for each queen and 2 for each heart.
+"""
+
+from ohio_lab.core.bits import count
+from ohio_lab.core.cards import TWOS, suit_cards, suit_of
+from ohio_lab.core.jit import Record, inline
+from ohio_lab.core.tricks import following, gather_trick, join_trick
+from ohio_lab.games.peskac.state import PLAYERS
+
+OPENING_CARD = 0  # 2♣
+HEARTS, SPADES, QUEENS = suit_cards(2), suit_cards(3), TWOS << 10
+KING_OF_SPADES = SPADES & TWOS << 11
+TRICK_POINTS = 2
+LOWEST, HIGHEST = -58, 26  # no score is beyond these
+
+
+@inline
+def penalty(cards: int) -> int:
+    """Return the points that a set of cards costs whoever takes it in Minuses."""
+    return (
+        16 * count(cards & KING_OF_SPADES) + 4 * count(cards & QUEENS) + 2 * count(cards & HEARTS)
+    )
+
+
+@inline
+def legal_cards(table: Record, hand: int) -> int:
+    return following(hand, table.led, 0) if table.played else hand & 1 << OPENING_CARD
+
+
+@inline
+def play_card(table: Record, card: int) -> None:
+    table.played |= 1 << card
+    table.voids[table.turn] |= table.led & ~suit_of(card)
+    join_trick(table, card, 0)
+    if count(table.trick) < PLAYERS:
+        table.turn = (table.turn + 1) % PLAYERS
+    else:
+        table.points[table.winner] += TRICK_POINTS - penalty(table.trick)
+        table.king_taker = table.winner if table.trick & KING_OF_SPADES else table.king_taker
+        gather_trick(table)
+        table.is_over = table.tricks_left == 0

@@ -2,6 +2,8 @@ from .analysis.advice import Advice as Advice
 from .analysis.advice import advise as advise
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
+from .analysis.ohio.run import OhioRun as OhioRun
+from .analysis.peskac.run import PeskacRun as PeskacRun
 from .analysis.run import Run as Run
 from .analysis.simulate import load as load
 from .analysis.simulate import simulate as simulate
@@ -23,6 +25,9 @@ from .core.notation import card_set as card_set
 from .core.notation import show_cards as show_cards
 from .games.ohio.rules import Rules as Rules
 from .games.ohio.view import View as View
+from .games.peskac.minuses import penalty as penalty
+from .games.peskac.rules import PeskacRules as PeskacRules
+from .games.peskac.view import PeskacView as PeskacView
 from .games.presets import rules as rules
 from .live.entry import play as play
 from .live.entry import review as review

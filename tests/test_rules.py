@@ -48,7 +48,8 @@ def test_stored_options_give_the_same_game(rules):
     "text",
     [
         'extends = "oh-hell"\nplayers = 5\nmust_trump = true\n[scoring]\nmade = 5\n',
-        '\ufeffExtends = "Oh Hell"\r\n\r\nPLAYERS = "5"\r\nmust-trump = "Yes"\r\nscoring.Made = "５"',
+        '\ufeffExtends = "Oh Hell"\r\n\r\nPLAYERS = "5"\r\nmust-trump = "Yes"\r\n'
+        'scoring.Made = "５"',
     ],
 )
 def test_a_file_extends_a_preset(tmp_path, text):

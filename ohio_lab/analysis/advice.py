@@ -17,8 +17,11 @@ from ohio_lab.core.errors import InputError, brief, whole_number
 from ohio_lab.core.files import PathSource
 from ohio_lab.core.notation import SUIT_NAMES, Cards, code, show, show_cards
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.positions import read_position
+from ohio_lab.engine.asking import Position
+from ohio_lab.engine.positions import NOT_GIVEN, read_position
+from ohio_lab.games.family import family_at
 from ohio_lab.games.ohio.view import View
+from ohio_lab.games.peskac.view import PeskacView
 from ohio_lab.games.presets import RulesSource
 from ohio_lab.games.presets import rules as find_rules
 
@@ -40,6 +43,8 @@ class Advice(Summarised):
     samples: int  # 0 if the answer is exact
     _situation: str
     _is_bid: bool
+    _verb: str
+    _aim: str  # what `chance` is the chance of
     _options: list[Option]
 
     def _move(self, option: Option, card_form: Any = code) -> Any:
@@ -50,7 +55,7 @@ class Advice(Summarised):
 
     @property
     def table(self) -> pd.DataFrame:
-        """Each legal move's chance of making the bid, expected score, and loss against the best."""
+        """Each legal move's chance of success, expected score, and loss against the best."""
         import pandas as pd
 
         return pd.DataFrame(self._records())
@@ -60,7 +65,7 @@ class Advice(Summarised):
         from ohio_lab.analysis.charts.choices import advice_chart
 
         labels = [str(self._move(option, show)) for option in self._options]
-        return advice_chart(self.table, labels, self.best, self._situation, ax)
+        return advice_chart(self.table, labels, self.best, self._situation, self._aim, ax)
 
     def _summary(self) -> Summary:
         def shown(value: float, low: float, high: float, style: str) -> str:
@@ -78,8 +83,8 @@ class Advice(Summarised):
         method = f"{self.samples:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
         is_passed_over = any(option.loss < 0 for option in self._options)
         return Summary(
-            f"{self._situation}. {'Bid' if self._is_bid else 'Play'} {rows[best][0]}.",
-            ["Bid" if self._is_bid else "Card", "Chance of making the bid", "Expected score"],
+            f"{self._situation}. {self._verb} {rows[best][0]}.",
+            ["Bid" if self._is_bid else "Card", f"Chance of {self._aim}", "Expected score"],
             rows,
             f"{method if self.samples else 'Exact'}. {self.opponents}"
             + PASSED_OVER * is_passed_over,
@@ -89,7 +94,7 @@ class Advice(Summarised):
 
 def advise(
     hand: Cards,
-    trump: str | None,
+    trump: str | None = NOT_GIVEN,
     *,
     bids: str | Iterable[int] = (),
     moves: Cards = (),
@@ -103,13 +108,27 @@ def advise(
 
     `hand` is what the player still holds. `trump` is the turned card, a suit, or `None`. `bids`
     are those made so far, from the first bidder on, and `moves` the cards played so far, in order.
+
+    Minuses and Sevens need only `hand` and `moves`. In Sevens a gift is `>KS`, or `>?` if it was
+    not seen, and a last `>` asks which card to give.
     """
     samples, seed = (
         whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES),
         seed_or_fresh(seed),
     )
     position = read_position(find_rules(rules), hand, trump, read_bids(bids), moves, 0)
-    view, settings = position.view, settings_for(weights)
+    return advice_at(position, samples, seed, weights, threads)
+
+
+def advice_at(
+    position: Position,
+    samples: int,
+    seed: int,
+    weights: PathSource | None = None,
+    threads: int | None = None,
+) -> Advice:
+    """Weigh the options of a checked position. Only the view of the player to move is read."""
+    view, settings = position.view, settings_for(weights, family_at(position.rounds))
     options, used = weigh_options(position, settings, samples, seed, threads)
     best = best_option(options)
     player = "expert" if weights is None else f"expert with the weights {weights}"
@@ -119,7 +138,8 @@ def advise(
         else "Assumes that each opponent bids for their own best expected score."
     )
     move = best if view.bidding else code(best)
-    return Advice(move, opponents, seed, used, _situation(view), bool(view.bidding), options)
+    situation, verb, aim = (_ohio_words if isinstance(view, View) else _peskac_words)(view)
+    return Advice(move, opponents, seed, used, situation, bool(view.bidding), verb, aim, options)
 
 
 def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
@@ -142,3 +162,14 @@ def _situation(view: View) -> str:
     heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
     after = f"after {', '.join(heard)}" if heard else "no bids heard"
     return f"{show_cards(view.hand)}, {trump}, {after}"
+
+
+def _ohio_words(view: View) -> tuple[str, str, str]:
+    return _situation(view), "Bid" if view.bidding else "Play", "making the bid"
+
+
+def _peskac_words(view: PeskacView) -> tuple[str, str, str]:
+    if view.sevens:
+        verb = "Give" if view.giving else "Lay"
+        return f"Sevens, holding {show_cards(view.hand)}", verb, "finishing first"
+    return f"Minuses, holding {show_cards(view.hand)}", "Play", "not taking K♠"

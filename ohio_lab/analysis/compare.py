@@ -11,7 +11,7 @@ from ohio_lab.analysis.display import (
     Summarised,
     Summary,
     counted,
-    rows_of,
+    table_summary,
     with_interval,
 )
 from ohio_lab.analysis.duplicate import (
@@ -58,12 +58,11 @@ class Comparison(Summarised):
         return f"{first} is {'better' if low > 0 else 'worse'} than {second}: {gap} points a game."
 
     def _summary(self) -> Summary:
-        rows = rows_of({"bot": self.bots} | measure_columns(self._measured), BOT_RESULTS)
         capped = " The cap came before the precision." * (self.precision_reached is False)
-        return Summary(
+        return table_summary(
             self._verdict(),
-            [column.label for column in BOT_RESULTS],
-            rows,
+            {"bot": self.bots} | measure_columns(self._measured),
+            BOT_RESULTS,
             f"{self._rules_name}: {counted(self.games, 'duplicate game')} in every seat against "
             f"{self.field}, seed {self.seed}. In brackets, 95% intervals.{capped}",
         )

@@ -86,7 +86,7 @@ def with_interval(value: float, low: float, high: float, style: str = ".1f") -> 
     return "{} ({} to {})".format(f"{value:{style}}", *ends)
 
 
-def rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
+def _rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
     """Put a DataFrame, or a dict of columns, into words."""
 
     def cells(column: Column) -> list[str]:
@@ -96,6 +96,12 @@ def rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
         return [with_interval(value, low, high, column.style) for value, low, high in values]
 
     return [list(row) for row in zip(*map(cells, columns), strict=True)]
+
+
+def table_summary(heading: str, table: Any, columns: Sequence[Column], note: str = "") -> Summary:
+    """Show those of `columns` that the table has: not every game has bids."""
+    shown = [column for column in columns if column.name in table]
+    return Summary(heading, [column.label for column in shown], _rows_of(table, shown), note)
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,19 +12,18 @@ from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.progress import progress_bar
 from ohio_lab.engine.chunks import in_chunks, threads_for
 from ohio_lab.engine.seating import Seating
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.rulebook import POINT
+from ohio_lab.games.rulebook import POINT, GameRules
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
 MAX_MEASURED = 10_000_000  # games times entries, since each is kept
 
-# What is measured of each game, as the mean over the seats taken.
+# What is measured of each game, as the mean over the seats taken. The last two need bids.
 MEASURES = ("mean_score", "win_rate", "exact_rate", "nil_rate")
 SCORE = MEASURES.index("mean_score")
 
 
 class Entry(NamedTuple):
-    rules: Rules
+    rules: GameRules
     bot: Bot
     field: Bot
     own_luck: bool = False  # whether the bot's random draws differ from those of other entries
@@ -58,18 +57,20 @@ def win_shares(totals: np.ndarray) -> np.ndarray:
 def _measure(results: np.ndarray) -> np.ndarray:
     """Return `MEASURES` by game and seat."""
     totals = results["score"].sum(axis=1, dtype=np.int64)
-    made, nils = results["bid"] == results["tricks"], results["bid"] == 0
-    wins = win_shares(totals)
-    return np.stack([totals / POINT, wins, made.mean(axis=1), nils.mean(axis=1)], axis=-1)
+    measures = [totals / POINT, win_shares(totals)]
+    if "bid" in (results.dtype.names or ()):
+        measures += [(results["bid"] == other).mean(axis=1) for other in (results["tricks"], 0)]
+    return np.stack(measures, axis=-1)
 
 
 def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.ndarray:
-    entries = []
+    entries: list[Any] = []
     for seatings in tables:
         measured = [_measure(seating.play(games, stop).results) for seating in seatings]
         seats = range(seatings[0].rules.players)
         entries.append(sum(measured[seat % len(measured)][:, seat] for seat in seats) / len(seats))
-    return np.stack(entries, axis=1)
+    shared = min(entry.shape[-1] for entry in entries)
+    return np.stack([entry[:, :shared] for entry in entries], axis=1)
 
 
 def play_duplicate(
@@ -96,7 +97,7 @@ def measure_columns(measured: np.ndarray) -> dict[str, np.ndarray]:
     """Return `n`, and each of `MEASURES` with its interval, by entry."""
     games = len(measured)
     columns = {"n": np.full(measured.shape[1], games)}
-    for name, values in zip(MEASURES, np.moveaxis(measured, -1, 0), strict=True):
+    for name, values in zip(MEASURES, np.moveaxis(measured, -1, 0), strict=False):
         interval = rate_interval if name.endswith("_rate") else mean_interval
         mean = values.mean(axis=0)
         columns |= with_ends(name, mean, *interval(mean, values.var(axis=0) / games, games))

@@ -5,13 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ohio_lab.analysis.intervals import sample_mean, wilson
+from ohio_lab.bots.peskac import master as peskac_master
 from ohio_lab.bots.reading import sensible_bids
-from ohio_lab.bots.search.master import sample_outcomes
+from ohio_lab.bots.search import master
 from ohio_lab.bots.search.one_card import exact_chance
+from ohio_lab.bots.search.trials import PESKAC_SCORES
 from ohio_lab.core.bits import members
 from ohio_lab.core.streams import draw
+from ohio_lab.engine.asking import Position
 from ohio_lab.engine.chunks import checked_threads, in_chunks
-from ohio_lab.engine.positions import Position
+from ohio_lab.games.ohio.view import View
+from ohio_lab.games.peskac.minuses import HIGHEST, LOWEST
+from ohio_lab.games.peskac.sevens import WINNERS_POINTS
 from ohio_lab.games.rulebook import POINT
 
 # Worlds along one chain are alike, so the intervals come from the spread between chains.
@@ -21,7 +26,7 @@ ALIKE_WORLDS = 10  # taken to be worth one independent world, where no spread sh
 
 class Option(NamedTuple):
     move: int
-    chance: float
+    chance: float  # of making the bid, of not taking K♠ in Minuses, or of winning Sevens
     chance_low: float
     chance_high: float
     expected_score: float
@@ -38,12 +43,18 @@ def best_option(options: list[Option]) -> int:
 
 
 def _sample(
-    position: Position, settings: np.ndarray, worlds: int, seed: int, threads: int | None
+    position: Position,
+    settings: np.ndarray,
+    outcomes: int,
+    worlds: int,
+    seed: int,
+    threads: int | None,
 ) -> np.ndarray:
-    """Return counts by chain, move and tricks."""
+    """Return counts by chain, move and outcome."""
+    sample_outcomes = (master if isinstance(position.view, View) else peskac_master).sample_outcomes
 
     def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
-        counts = np.zeros((len(chains) or 1, 64, position.view.cards + 1), np.int64)
+        counts = np.zeros((len(chains) or 1, 64, outcomes), np.int64)
         for chain, row in enumerate(counts, chains.start):
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
@@ -54,23 +65,37 @@ def _sample(
         return np.concatenate(list(chunks))
 
 
+def _payoffs(view: Any, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Return by move and outcome the points scored, and whether that counts as a success."""
+    if isinstance(view, View):
+        bids = np.array(moves if view.bidding else [view.bid] * len(moves))
+        points = view.round_.points[bids, : view.cards + 1] / POINT
+        return points, bids[:, None] == np.arange(view.cards + 1)
+    success, points = np.divmod(
+        np.tile(np.arange(2 * PESKAC_SCORES), (len(moves), 1)), PESKAC_SCORES
+    )
+    limits = (WINNERS_POINTS // 8, WINNERS_POINTS) if view.sevens else (LOWEST, HIGHEST)
+    return (points + LOWEST).clip(*limits), success
+
+
 def weigh_options(
     position: Position, settings: np.ndarray, samples: int, seed: int, threads: int | None
 ) -> tuple[list[Option], int]:
     """Return every legal move, and how many worlds were sampled: none if the answer is exact."""
     view = position.view
     moves = members(view.legal) if view.bidding else members(view.legal)[::-1]
-    if view.cards == 1:
+    points, success = _payoffs(view, moves)
+    if view.round_.cards == 1:
         takes = exact_chance(*position)
         shares, samples = np.tile([1 - takes, takes], (2, len(moves), 1)), 0
     else:
         worlds = -(-samples // CHAINS)
-        shares = _sample(position, settings, worlds, seed, threads)[:, moves] / worlds
+        shares = (
+            _sample(position, settings, points.shape[1], worlds, seed, threads)[:, moves] / worlds
+        )
         samples = worlds * CHAINS
 
-    bids = moves if view.bidding else [view.bid] * len(moves)
-    points = view.round_.points[bids, : view.cards + 1] / POINT
-    scores, made = (shares * points).sum(axis=2), shares[:, range(len(moves)), bids]
+    scores, made = (shares * points).sum(axis=2), (shares * success).sum(axis=2)
     allowed = sensible_bids(view) if view.bidding else view.legal
     # Of equal options, the lowest bid or the lowest card.
     best = max(

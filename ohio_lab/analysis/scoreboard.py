@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from ohio_lab.analysis.intervals import mean_interval, rate_interval, wilson
+from ohio_lab.engine.ohio.tallies import MADE, SCORE
 from ohio_lab.engine.outcome import Outcome, Plan
-from ohio_lab.engine.tallies import MADE, SCORE, WHOLE_WIN, scale_of
+from ohio_lab.engine.totals import WHOLE_WIN, scale_of
+from ohio_lab.games.family import OHIO, family_of
 from ohio_lab.games.rulebook import POINT
 
 
@@ -40,17 +42,12 @@ def seat_results(plan: Plan, outcome: Outcome) -> list[dict[str, Any]]:
     for seat, name in enumerate(plan.names):
         score, *score_ci = game_score(plan, outcome, [seat])
         wins, *wins_ci = win_rate(outcome, [seat])
-        outcomes = outcome.tallies.cells[seat].sum(axis=(0, 1, 2, 3))[:SCORE]
-        exact = float(outcomes[MADE] / outcomes.sum())
-        results.append(
-            {
-                "bot": name,
-                "mean_score": score,
-                "mean_score_ci": score_ci,
-                "win_rate": wins,
-                "win_rate_ci": wins_ci,
-                "exact_rate": exact,
-                "exact_rate_ci": [float(end) for end in wilson(exact, float(outcomes.sum()))],
-            }
-        )
+        result = {"bot": name, "mean_score": score, "mean_score_ci": score_ci}
+        result |= {"win_rate": wins, "win_rate_ci": wins_ci}
+        if family_of(plan.rules) is OHIO:
+            outcomes = outcome.tallies.cells[seat].sum(axis=(0, 1, 2, 3))[:SCORE]
+            exact = float(outcomes[MADE] / outcomes.sum())
+            ends = [float(end) for end in wilson(exact, float(outcomes.sum()))]
+            result |= {"exact_rate": exact, "exact_rate_ci": ends}
+        results.append(result)
     return results

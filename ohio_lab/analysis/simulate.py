@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ohio_lab.analysis.run import Run
+from ohio_lab.analysis.ohio.run import OhioRun
+from ohio_lab.analysis.peskac.run import PeskacRun
 from ohio_lab.bots.naming import BotSource
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource
@@ -12,10 +13,12 @@ from ohio_lab.engine.chunks import checked_games, threads_for
 from ohio_lab.engine.outcome import plan_for
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import run_plan
-from ohio_lab.engine.tallies import check_capacity
+from ohio_lab.engine.totals import check_capacity
+from ohio_lab.games.family import OHIO, PESKAC, Family, family_of
 from ohio_lab.games.presets import RulesSource, game_rules
 
 GAMES = 64_000  # just over a million deals of Ohio
+RUNS: dict[Family, type[OhioRun] | type[PeskacRun]] = {OHIO: OhioRun, PESKAC: PeskacRun}
 
 
 def simulate(
@@ -32,7 +35,7 @@ def simulate(
     resume: bool = False,
     overwrite: bool = False,
     progress: bool = True,
-) -> Run:
+) -> OhioRun | PeskacRun:
     """Play `games` games, and return their results.
 
     `bots` has a bot for each seat, or one for all; by default, experts with a `counter` and a
@@ -56,7 +59,7 @@ def simulate(
     plan = plan_for(seating, games, rows and folder is not None, record_name)
     threads = threads_for(threads, seating)
     outcome = run_plan(seating, plan, folder, threads, resume, overwrite, progress)
-    run = Run(plan, outcome, folder, seating)
+    run = RUNS[family_of(house_rules)](plan, outcome, folder, seating)
     if folder:
         run.report()
     return run
@@ -68,7 +71,7 @@ def _stored_seed(folder: Path) -> int | None:
     return read_plan(folder).seed if has_run(folder) else None
 
 
-def load(folder: PathSource) -> Run:
+def load(folder: PathSource) -> OhioRun | PeskacRun:
     """Open a run's folder. An interrupted run opens with the games that it finished."""
     from ohio_lab.engine.folder import read_outcome, read_plan
 
@@ -77,4 +80,4 @@ def load(folder: PathSource) -> Run:
     outcome = read_outcome(path, plan)
     if not outcome.games:
         raise InputError(f"The run in {path} has not finished any games.")
-    return Run(plan, outcome, path)
+    return RUNS[family_of(plan.rules)](plan, outcome, path)

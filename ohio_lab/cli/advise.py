@@ -10,11 +10,20 @@ from ohio_lab.cli import shared
 
 def advise(
     hand: Annotated[list[str], Argument(help='The cards still held, such as "AS 10H 2C".')],
-    trump: Annotated[str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")],
+    trump: Annotated[
+        str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")
+    ] = "",
     bids: Annotated[
         str, Option(metavar="1,0", help="The bids so far, from the first bidder on.")
     ] = "",
-    moves: Annotated[str, Option(metavar="CARDS", help="The cards played so far, in order.")] = "",
+    moves: Annotated[
+        str,
+        Option(
+            metavar="CARDS",
+            help="The cards played so far, in order. In Sevens a gift is >KS or >?, "
+            "and a last > asks which card to give.",
+        ),
+    ] = "",
     rules: shared.Rules = "ohio",
     samples: Annotated[int, Option(help="How many deals to sample.")] = 4_000,
     weights: Annotated[

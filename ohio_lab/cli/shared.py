@@ -13,7 +13,11 @@ from typer import Option
 BOT_FORMS = "random, novice, counter, expert, master, FILE.py:NAME or FILE.npz"
 
 Rules = Annotated[
-    str, Option(metavar="PRESET|FILE", help="ohio, ohio-hook, oh-hell, or a TOML file.")
+    str,
+    Option(
+        metavar="PRESET|FILE",
+        help="ohio, ohio-hook, oh-hell, peskac, minuses, sevens, or a TOML file.",
+    ),
 ]
 Seed = Annotated[int | None, Option(help="Fixes the result. If left out, one is drawn and shown.")]
 Threads = Annotated[int | None, Option(help="All cores by default. The result is the same.")]

@@ -62,9 +62,9 @@ def find_suit(text: str) -> int | None:
 def parse_cards(text: Cards) -> list[int]:
     """Read cards in the order typed, refusing a card that is there twice."""
     if isinstance(text, str):
-        cards = _parse_text(text)
+        cards = parse_text(text)
     elif isinstance(text, Iterable):
-        cards = [card for item in text for card in _parse_text(str(item))]
+        cards = [card for item in text for card in parse_text(str(item))]
     else:
         raise InputError(f"Cards must be text such as 'AS 10H', not {brief(text)}.")
     if len(set(cards)) < len(cards):
@@ -86,7 +86,8 @@ def card_set(text: Cards) -> int:
     return sum(1 << card for card in parse_cards(text))
 
 
-def _parse_text(typed: str) -> list[int]:
+def parse_text(typed: str) -> list[int]:
+    """Read cards in the order typed. A card may be there more than once."""
     if typed in _CARDS:
         return [_CARDS[typed]]
     if len(typed) > MAX_TEXT:

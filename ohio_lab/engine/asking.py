@@ -1,5 +1,7 @@
 """Asking a bot for one move, outside the batch loop."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from ohio_lab.bots.bot import Bot
@@ -7,20 +9,34 @@ from ohio_lab.core.jit import kernel
 from ohio_lab.engine.faults import bot_error
 from ohio_lab.engine.loop import ask_seat, is_legal
 from ohio_lab.engine.seating import seats_for
-from ohio_lab.games.ohio.view import view_of
+from ohio_lab.games.family import Family, family_at, view_of
+
+
+class Position(NamedTuple):
+    """One `ROUND`, and one `DEAL` in which only the hand of the player to move need be known."""
+
+    rounds: np.ndarray
+    deals: np.ndarray
+
+    @property
+    def view(self) -> Any:
+        return view_of(self.rounds.view(np.recarray)[0], self.deals.view(np.recarray)[0])
 
 
 class Asker:
-    """A bot, compiled and ready."""
+    """A bot, compiled for each game when it is first asked."""
 
     def __init__(self, bot: Bot) -> None:
-        self.bot, self.seats = bot, seats_for([bot])
+        self.bot = bot
+        self._seats: dict[Family, np.ndarray] = {}
 
     def move(self, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool]:
         """Return the legal move for the player to move in `deals[0]`, and whether it is a bid."""
-        move, cause = 0, None
+        move, cause, family = 0, None, family_at(rounds)
+        if family not in self._seats:
+            self._seats[family] = seats_for([self.bot], family)
         try:
-            move, is_bid, was_legal = _ask(self.seats, rounds, deals)
+            move, is_bid, was_legal = _ask(self._seats[family], rounds, deals)
             if was_legal:
                 return move, is_bid
         except Exception as error:

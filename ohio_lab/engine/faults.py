@@ -1,42 +1,22 @@
 """Saying what a bot did wrong, and where."""
 
 import json
-from typing import Any
 
-from ohio_lab.bots.bot import Bot, strategies_of
+from ohio_lab.bots.bot import Bot, machines_of
 from ohio_lab.core.bits import members
-from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.errors import BotError
 from ohio_lab.core.jit import Record
-from ohio_lab.core.notation import CODES, SUITS, code, show, show_cards
-from ohio_lab.games.ohio.view import View, view_of
-
-
-def trump_code(table: Record) -> str | None:
-    """Return the turned card, or the suit's letter if no card is shown, or None at no trump."""
-    if table["turned"] != NO_CARD:
-        return code(table["turned"])
-    return SUITS[members(table["trumps"])[0] >> 4] if table["trumps"] else None
-
-
-def position_of(view: View) -> dict[str, Any]:
-    """Return a view as a line of the engine protocol has it."""
-    table = view.table_
-    return {
-        "cards": int(view.cards),
-        "trump": trump_code(table),
-        "hand": [code(card) for card in members(view.hand)],
-        "bids": [max(int(bid), 0) for bid in table.bids[: table.bids_made]],
-        "moves": [code(card) for card in table.moves[: table.cards_played]],
-    }
+from ohio_lab.core.notation import CODES, show, show_cards
+from ohio_lab.engine.adapters import ADAPTERS
+from ohio_lab.games.family import family_at, view_of
 
 
 def bot_error(
     bot: Bot, where: str, round: Record, deal: Record, move: int, cause: BaseException | None
 ) -> BotError:
     """Describe the exception that a bot raised, or else its illegal `move`."""
-    view = view_of(round, deal)
-    failures = strategies_of(bot)[0 if view.bidding else 1].machine.failures
+    view, family = view_of(round, deal), family_at(round)
+    failures = machines_of(bot, family)[0 if view.bidding else 1].failures
     if failures:
         cause = failures[0]
         failures.clear()
@@ -49,7 +29,7 @@ def bot_error(
         deed = f"played {played}, but may play only {show_cards(view.legal)}"
     error = BotError(
         f"The bot {bot.name}{where} {deed}. "
-        f"It was in position {view.position} of {json.dumps(position_of(view))}"
+        f"It was in position {view.position} of {json.dumps(ADAPTERS[family].position_of(view))}"
     )
     error.__cause__ = cause
     return error

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -20,9 +20,9 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 from ohio_lab.core.errors import InputError, first_problem
 from ohio_lab.core.files import replacing, writing
 from ohio_lab.core.text import read_text
+from ohio_lab.engine.adapters import empty_tallies
 from ohio_lab.engine.outcome import BotNote, Outcome, Plan
-from ohio_lab.engine.tallies import empty_tallies
-from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.family import FAMILIES, family_of
 from ohio_lab.games.rulebook import as_options, with_options
 
 RUN_FORMAT = 1
@@ -33,6 +33,7 @@ COUNTERS = ("games", "seconds", "parts", "record_bytes")
 
 
 class _StoredPlan(BaseModel):
+    kind: Literal["ohio", "peskac"]
     rules: dict[str, Any]
     bots: tuple[BotNote, ...]
     seed: int
@@ -59,8 +60,9 @@ def read_plan(folder: Path) -> Plan:
         data = json.loads(read_text(folder / PLAN, MAX_PLAN_BYTES))
         if isinstance(data, dict) and data.get("format") != RUN_FORMAT:
             raise InputError(f"This release reads format {RUN_FORMAT}, not {data.get('format')}.")
-        stored = _StoredPlan.model_validate(data)
-        return Plan(**{**dict(stored), "rules": with_options(Rules(), stored.rules)})
+        stored = dict(_StoredPlan.model_validate(data))
+        usual = {family.name: family.usual_rules for family in FAMILIES}[stored.pop("kind")]
+        return Plan(**{**stored, "rules": with_options(usual, stored["rules"])})
     except ValidationError as error:
         raise InputError(f"{folder / PLAN} is damaged: {first_problem(error)}.") from None
     except ValueError as error:
@@ -137,7 +139,9 @@ def start_afresh(folder: Path, plan: Plan) -> None:
         for path in folder.glob(pattern):
             path.unlink()
     with replacing(folder / PLAN) as unfinished:
-        text = json.dumps({"format": RUN_FORMAT, "kind": "ohio"} | _as_data(plan), indent=1)
+        text = json.dumps(
+            {"format": RUN_FORMAT, "kind": family_of(plan.rules).name} | _as_data(plan), indent=1
+        )
         unfinished.write_text(text + "\n", encoding="utf-8")
 
 

@@ -1,33 +1,34 @@
 """The compiled loop that plays whole games."""
 
+from typing import Any
+
 import numpy as np
 
 from ohio_lab.bots.strategy import call_strategy
 from ohio_lab.core.jit import Record, inline, kernel
-from ohio_lab.core.memory import copy_record
 from ohio_lab.core.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
-from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over, score
-from ohio_lab.games.ohio.state import DEAL, MAX_PLAYERS, TABLE
-from ohio_lab.games.ohio.view import View, view_of
+from ohio_lab.engine.ohio import results as ohio
+from ohio_lab.engine.peskac import results as peskac
+from ohio_lab.games.family import FAMILIES, apply_move, by_family, deal_cards, is_over, view_of
 
 # Where a bot's code and settings lie. Its salt sets its random draws apart from another bot's.
 SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")])
 
-# What one seat did in one deal.
-RESULT = np.dtype([("score", "i4"), ("position", "i1"), ("bid", "i1"), ("tricks", "i1")], True)
-
-# A whole deal, by position.
-LOG = np.dtype([("hands", "i8", (MAX_PLAYERS,)), ("table", TABLE)])
-
 # Where the loop is, so that a failure can be described.
-CURSOR = np.dtype([("deal", DEAL), ("game", "i8"), ("round", "i8"), ("move", "i8")])
+CURSORS = {
+    family: np.dtype([("deal", family.deal), ("game", "i8"), ("round", "i8"), ("move", "i8")])
+    for family in FAMILIES
+}
 
 FINISHED, STOPPED, ILLEGAL = 0, 1, 2
+
+_note_result = by_family(ohio.note_result, peskac.note_result)
+_note_log = by_family(ohio.note_log, peskac.note_log)
 
 
 @inline
 def first_seat(game: int, round_index: int, players: int) -> int:
-    """Return the seat that bids first. It moves on each round, and starts one on each game."""
+    """Return the seat in position 0. It moves on each round, and starts one on each game."""
     return (game + round_index) % players
 
 
@@ -37,13 +38,12 @@ def seat_at(first: int, position: int, players: int) -> int:
 
 
 @inline
-def ask_seat(seat: Record, view: View) -> int:
-    code = seat.bidder if view.bidding else seat.player
-    return call_strategy(code[0], (view, code[1]))
+def ask_seat(seat: Record, view: Any) -> int:
+    return call_strategy(view, seat.bidder if view.bidding else seat.player)
 
 
 @inline
-def is_legal(view: View, move: int) -> bool:
+def is_legal(view: Any, move: int) -> bool:
     return 0 <= move < 64 and view.legal >> move & 1 != 0
 
 
@@ -83,8 +83,7 @@ def play_games(
 
             for position in range(players):
                 result = results[index, round_index, seat_at(first, position, players)]
-                result.position, result.score = position, score(round, deal.table, position)
-                result.bid, result.tricks = deal.table.bids[position], deal.table.tricks[position]
+                _note_result(round, deal, position, result)
             if len(logs):
-                copy_record(logs[index, round_index].table, deal.table)
+                _note_log(deal, logs[index, round_index])
     return FINISHED

@@ -3,11 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from typing import Any
 
-from ohio_lab.bots.bot import Bot, origin_of, strategies_of
+from ohio_lab.bots.bot import Bot, machines_of, origin_of
 from ohio_lab.engine.seating import Seating
-from ohio_lab.engine.tallies import Tallies
-from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.family import family_of
+from ohio_lab.games.rulebook import GameRules
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class BotNote:
 
 @dataclass(frozen=True)
 class Plan:
-    rules: Rules
+    rules: GameRules
     bots: tuple[BotNote, ...]
     seed: int
     games: int
@@ -38,18 +39,19 @@ class Plan:
 class Outcome:
     """The tallies of the first `games` games, and how much of them has been written out."""
 
-    tallies: Tallies
+    tallies: Any
     games: int = 0
     seconds: float = 0.0
     parts: int = 0
     record_bytes: int = 0
 
 
-def _note(bot: Bot) -> BotNote:
-    machines = (strategy.machine for strategy in strategies_of(bot))
+def _note(bot: Bot, rules: GameRules) -> BotNote:
+    machines = machines_of(bot, family_of(rules))
     settings = b"".join(m.settings.tobytes() for m in machines if not m.is_plain_python)
     return BotNote(bot.name, origin_of(bot), hashlib.sha256(settings).hexdigest()[:16])
 
 
 def plan_for(seating: Seating, games: int, rows: bool, record: str | None) -> Plan:
-    return Plan(seating.rules, tuple(map(_note, seating.bots)), seating.seed, games, rows, record)
+    notes = tuple(_note(bot, seating.rules) for bot in seating.bots)
+    return Plan(seating.rules, notes, seating.seed, games, rows, record)

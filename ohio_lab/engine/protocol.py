@@ -11,29 +11,29 @@ from ohio_lab.core.errors import BotError, InputError, first_problem
 from ohio_lab.core.notation import code, parse_cards
 from ohio_lab.core.streams import draw
 from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.positions import read_position
-from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.engine.peskac.positions import read_moves
+from ohio_lab.engine.positions import NOT_GIVEN, read_position
 
 MAX_LINE_BYTES = 10_000
 
 
 class _Request(BaseModel):
     hand: list[str] | str
-    trump: str | None
+    trump: str | None = NOT_GIVEN
     cards: int | None = None
     bids: list[int] = []
     moves: list[str] | str = []
 
 
-def _move(line: bytes, rules: Rules, asker: Asker, seed: int) -> int | str:
+def _move(line: bytes, rules: Any, asker: Asker, seed: int) -> int | str:
     request = _Request.model_validate_json(line.decode("utf-8-sig"))
     # The draws follow from the position, so the same question always gets the same answer.
-    hand, moves = sorted(parse_cards(request.hand)), parse_cards(request.moves)
+    hand, moves = sorted(parse_cards(request.hand)), read_moves(request.moves)
     stream = draw(seed, zlib.crc32(bytes(hand + moves)))
     position = read_position(
         rules, request.hand, request.trump, request.bids, request.moves, stream
     )
-    if request.cards not in (None, len(hand) + len(moves) // rules.players):
+    if request.cards not in (None, position.rounds[0]["cards"]):
         raise InputError(
             f"A deal of {request.cards} cards does not leave {len(hand)} in the hand "
             f"after {len(moves)} moves."
@@ -42,7 +42,7 @@ def _move(line: bytes, rules: Rules, asker: Asker, seed: int) -> int | str:
     return move if is_bid else code(move)
 
 
-def answer(line: bytes, rules: Rules, asker: Asker, seed: int) -> dict[str, Any]:
+def answer(line: bytes, rules: Any, asker: Asker, seed: int) -> dict[str, Any]:
     if len(line) > MAX_LINE_BYTES:
         return {"error": f"The line is longer than the limit of {MAX_LINE_BYTES:,} bytes."}
     try:
@@ -55,7 +55,7 @@ def answer(line: bytes, rules: Rules, asker: Asker, seed: int) -> dict[str, Any]
         return {"error": str(error)}
 
 
-def answers(source: BinaryIO, rules: Rules, asker: Asker, seed: int) -> Iterator[str]:
+def answers(source: BinaryIO, rules: Any, asker: Asker, seed: int) -> Iterator[str]:
     """Answer each line that is not blank."""
     while line := source.readline(MAX_LINE_BYTES + 1):
         if line.strip():

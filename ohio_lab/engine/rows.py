@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,22 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ohio_lab.core.errors import InputError
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.rulebook import POINT
+from ohio_lab.engine.adapters import adapter_for
+from ohio_lab.games.rulebook import POINT, GameRules
 
 # 16 bits, since in 8 a reader's `cards ** 2` would overflow.
 NARROW = np.int16
 
 
+def _column(values: Any) -> pa.Array:
+    """Take small numbers, some of which may be masked, or a pair of them and their names."""
+    if isinstance(values, tuple):
+        return pa.DictionaryArray.from_arrays(_column(values[0]), values[1])
+    return pa.array(values.astype(NARROW).ravel())
+
+
 def rows_table(
-    rules: Rules, names: Sequence[str], first_game: int, results: np.ndarray
+    rules: GameRules, names: Sequence[str], first_game: int, results: np.ndarray
 ) -> pa.Table:
     games, rounds, players = results.shape
 
@@ -36,8 +44,10 @@ def rows_table(
             ),
             "position": flat["position"].astype(NARROW),
             "cards": each_game(np.array(rules.hand_sizes)[:, None]),
-            "bid": flat["bid"].astype(NARROW),
-            "tricks": flat["tricks"].astype(NARROW),
+            **{
+                name: _column(v)
+                for name, v in adapter_for(rules).row_columns(rules, results).items()
+            },
             "score": flat["score"] / POINT,
         }
     )

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.bot import Bot, strategies_of
+from ohio_lab.bots.bot import Bot, machines_of
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import records
 from ohio_lab.engine import loop
+from ohio_lab.engine.adapters import adapter_for
 from ohio_lab.engine.faults import bot_error
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.rulebook import rounds_of
+from ohio_lab.games.family import Family, family_of
+from ohio_lab.games.rulebook import GameRules, rounds_of
 
 
 class Chunk(NamedTuple):
@@ -25,7 +26,7 @@ class Chunk(NamedTuple):
     logs: np.ndarray  # by game and round, if they were asked for
 
 
-def line_up(rules: Rules, bots: BotSource | Iterable[BotSource] | None) -> tuple[Bot, ...]:
+def line_up(rules: GameRules, bots: BotSource | Iterable[BotSource] | None) -> tuple[Bot, ...]:
     """Return a bot for each seat. One bot fills them all."""
     if bots is None:
         bots = ["expert"] * (rules.players - 2) + ["counter", "novice"]
@@ -38,11 +39,11 @@ def line_up(rules: Rules, bots: BotSource | Iterable[BotSource] | None) -> tuple
     return tuple(found) * (rules.players // len(found))
 
 
-def seats_for(bots: Sequence[Bot], salted_seat: int | None = None) -> np.recarray:
+def seats_for(bots: Sequence[Bot], family: Family, salted_seat: int | None = None) -> np.recarray:
     """Compile the bots and return their `SEAT` records, which last as long as the bots."""
     seats = records(loop.SEAT, len(bots))
     for number, (seat, bot) in enumerate(zip(seats, bots, strict=True)):
-        seat.bidder, seat.player = (strategy.machine.addresses for strategy in strategies_of(bot))
+        seat.bidder, seat.player = (m.addresses(family) for m in machines_of(bot, family))
         seat.salt = number == salted_seat
     return seats
 
@@ -51,24 +52,26 @@ def seats_for(bots: Sequence[Bot], salted_seat: int | None = None) -> np.recarra
 class Seating:
     """Everything that decides what happens in a game, apart from its number."""
 
-    rules: Rules
+    rules: GameRules
     bots: tuple[Bot, ...]
     seed: int
     salted_seat: int | None = None
 
     @property
     def has_plain_python(self) -> bool:
-        return any(s.machine.is_plain_python for bot in self.bots for s in strategies_of(bot))
+        family = family_of(self.rules)
+        return any(m.is_plain_python for bot in self.bots for m in machines_of(bot, family))
 
     @cached_property
     def _seats(self) -> np.recarray:
-        return seats_for(self.bots, self.salted_seat)
+        return seats_for(self.bots, family_of(self.rules), self.salted_seat)
 
     def play(self, games: range, stop: np.ndarray, logged: bool = False) -> Chunk:
         """Play `games`. Once `stop[0]` is set this returns at once, with nothing of use."""
-        rounds, cursors = rounds_of(self.rules), records(loop.CURSOR)
-        results = np.empty((len(games), len(rounds), len(self.bots)), loop.RESULT)
-        logs = np.zeros((len(games) * logged, len(rounds)), loop.LOG)
+        rounds, cursors = rounds_of(self.rules), records(loop.CURSORS[family_of(self.rules)])
+        adapter = adapter_for(self.rules)
+        results = np.empty((len(games), len(rounds), len(self.bots)), adapter.result)
+        logs = np.zeros((len(games) * logged, len(rounds)), adapter.log)
         arguments = (self._seats, rounds, self.seed, games.start, results, logs, cursors, stop)
         try:
             if loop.play_games(*arguments) != loop.ILLEGAL:

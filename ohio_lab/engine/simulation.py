@@ -15,11 +15,11 @@ import numpy as np
 from ohio_lab.core.errors import BotError, InputError
 from ohio_lab.core.files import replacing, writing
 from ohio_lab.core.progress import progress_bar
+from ohio_lab.engine.adapters import adapter_for, empty_tallies
 from ohio_lab.engine.chunks import in_chunks
 from ohio_lab.engine.outcome import Outcome, Plan
 from ohio_lab.engine.records import record_lines
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.engine.tallies import add_games, empty_tallies
 
 PART_ROWS = 1_000_000
 PART_SECONDS = 30.0  # the most that a killed run loses
@@ -41,6 +41,12 @@ def _undisturbed() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
+def _count(plan: Plan, outcome: Outcome, results: np.ndarray) -> None:
+    add_games = adapter_for(plan.rules).add_games
+    add_games(outcome.tallies, plan.rules, plan.names, outcome.games, results)
+    outcome.games += len(results)
+
+
 @dataclass
 class _Keeper:
     """Takes in finished chunks."""
@@ -53,8 +59,7 @@ class _Keeper:
     saved_at: float = field(default_factory=time.monotonic)
 
     def add(self, results: np.ndarray, lines: bytes) -> None:
-        add_games(self.outcome.tallies, self.plan.rules, self.plan.names, results)
-        self.outcome.games += len(results)
+        _count(self.plan, self.outcome, results)
         if self.record:
             with writing(Path(self.record.name)):
                 self.outcome.record_bytes += self.record.write(lines)
@@ -91,7 +96,7 @@ class _Keeper:
 def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> tuple[np.ndarray, bytes]:
     chunk: Chunk = seating.play(games, stop, logged=plan.record is not None)
     if not games:  # the call that compiles
-        add_games(empty_tallies(plan.rules), plan.rules, plan.names, chunk.results)
+        _count(plan, Outcome(empty_tallies(plan.rules)), chunk.results)
     if plan.record is None or stop[0]:
         return chunk.results, b""
     return chunk.results, "".join(record_lines(plan.rules, plan.names, plan.seed, chunk)).encode()

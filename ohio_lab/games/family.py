@@ -49,6 +49,11 @@ def family_of(rules: GameRules) -> Family:
     return PESKAC if isinstance(rules, PeskacRules) else OHIO
 
 
+def family_at(rounds: Any) -> Family:
+    """Return the family of a `ROUND` record, or of an array of them."""
+    return PESKAC if rounds.dtype.names == PESKAC.round.names else OHIO
+
+
 def by_family(ohio: Callable[..., Any], peskac: Callable[..., Any]) -> Callable[..., Any]:
     """Return one function for both. Its first argument, a view or a record, says which."""
     return by_first_argument(dict.fromkeys(OHIO.types, ohio) | dict.fromkeys(PESKAC.types, peskac))

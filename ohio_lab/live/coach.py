@@ -9,7 +9,7 @@ from ohio_lab.analysis.options import Option
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.core.errors import InputError
 from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.faults import position_of
+from ohio_lab.engine.ohio.results import position_of
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.live.players import USUAL_BOT, is_built_in, ready
 from ohio_lab.live.records import Entry

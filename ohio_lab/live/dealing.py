@@ -9,7 +9,7 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import kernel, records
 from ohio_lab.core.notation import SUIT_NAMES, show
 from ohio_lab.core.streams import CARDS_STREAM, deal_stream
-from ohio_lab.engine.positions import read_trump
+from ohio_lab.engine.ohio.positions import read_trump
 from ohio_lab.games.ohio import play
 from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL

@@ -10,7 +10,7 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource
 from ohio_lab.core.notation import Cards, parse_cards
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.positions import read_trump
+from ohio_lab.engine.ohio.positions import read_trump
 from ohio_lab.games import presets
 from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.rulebook import rounds_of

@@ -15,8 +15,8 @@ from ohio_lab.core.notation import card, code, parse_cards
 from ohio_lab.core.streams import MAX_SEED
 from ohio_lab.core.text import plain
 from ohio_lab.engine.chunks import MAX_GAMES
-from ohio_lab.engine.faults import trump_code
-from ohio_lab.engine.positions import read_trump
+from ohio_lab.engine.ohio.positions import read_trump
+from ohio_lab.engine.ohio.results import trump_code
 from ohio_lab.engine.records import RECORD_FORMAT, as_points, round_options
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import MAX_PLAYERS, MIN_PLAYERS

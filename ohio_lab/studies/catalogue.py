@@ -2,16 +2,18 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from ohio_lab.analysis.simulate import load
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import shipped_folder
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.core.text import choose
+from ohio_lab.core.text import choose, plain
 from ohio_lab.engine.chunks import checked_games
-from ohio_lab.games.presets import RulesSource, game_rules
+from ohio_lab.games.presets import RulesSource, game_rules, ohio_only
 from ohio_lab.studies.guide.sheet import GUIDE, Guide
 from ohio_lab.studies.result import Study
 from ohio_lab.studies.topic import Setup, Topic
@@ -55,7 +57,7 @@ def study(
     - `"nils"`: which hands do better to bid nil at no trump.
     - `"rounds"`: where a game's points and variance come from.
     - `"leads"`: the chance of winning from each lead, after each round.
-    - `"skill"`: how well each scoring system rewards the better player.
+    - `"skill"`: how well each scoring system, or each half of Peskac, rewards the better player.
 
     For `"styles"`, `"nils"` and `"skill"`, `field` names the bot in the other seats.
     """
@@ -67,11 +69,15 @@ def study(
     seated = find_bots([bot, field] if field else [bot])
     games, seed = checked_games(chosen.games if games is None else games), seed_or_fresh(seed)
     house_rules = game_rules(rules, cards)
+    if not chosen.has_peskac:
+        ohio_only(house_rules, f"The study of {name}")
     return chosen.measure(Setup(house_rules, seated[0], seated[-1], games, seed, threads, progress))
 
 
-def reference(topic: str) -> Study:
-    """Open a shipped study of ten million deals of Ohio by `expert`. The topics are `study`'s."""
+def reference(topic: str) -> Any:
+    """Open a shipped `Study` of ten million deals by `expert`, or for `"peskac"` a whole run."""
+    if plain(topic) == "peskac":
+        return load(shipped_folder("data") / "peskac")
     return read_study(shipped_folder("data"), topic)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ohio_lab.analysis.charts.style import save_chart
-from ohio_lab.analysis.display import Column, Summarised, Summary, rows_of
+from ohio_lab.analysis.display import Column, Summarised, Summary, table_summary
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource, replacing, writing
 from ohio_lab.core.text import choose
@@ -46,7 +46,7 @@ class Study(Summarised):
 
     def plot(self, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
         """Draw the study's chart. `measure` picks another of the table's measures."""
-        measures = {column.name: column for column in self._layout.columns if column.style}
+        measures = {c.name: c for c in self._layout.columns if c.style and c.name in self.table}
         chosen = measures[choose("measure", measure, measures)] if measure else None
         return self._layout.chart(self, ax, chosen)
 
@@ -69,10 +69,10 @@ class Study(Summarised):
     def _summary(self, most: int = MOST_ROWS_SHOWN) -> Summary:
         layout, unshown = self._layout, len(self.table) - most
         more = f"{unshown:,} more rows are in the whole table. " * (unshown > 0)
-        return Summary(
+        return table_summary(
             layout.title,
-            [column.label for column in layout.columns],
-            rows_of(self.table.head(most), layout.columns),
+            self.table.head(most),
+            layout.columns,
             f"{more}{self.note}. In brackets, 95% intervals. {layout.explanation}".strip(),
         )
 

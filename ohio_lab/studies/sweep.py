@@ -24,9 +24,9 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.core.text import choose, plain
 from ohio_lab.games import presets
-from ohio_lab.games.ohio.options import READERS
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.scoring import SYSTEMS
+from ohio_lab.games.rulebook import GameRules, as_options
 from ohio_lab.studies.charts import draw_bars, draw_lines
 from ohio_lab.studies.result import Layout, Study
 
@@ -36,12 +36,12 @@ NILS = Column("nil_rate", "Bids that are nil", ".1%")
 DIFFERENCE = Column("difference", "Points over the first", "+.1f")
 COEFFICIENTS = [f"scoring.{key}" for key in asdict(SYSTEMS["ohio"]) if key != "system"]
 
-Change = Callable[[Any], tuple[Rules, Bot]]
+Change = Callable[[Any], tuple[GameRules, Bot]]
 
 
-def _change(name: str, rules: Rules, bot: Bot) -> tuple[str, Change]:
+def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
     """Return the proper spelling of `name`, and a function that gives it a value."""
-    house = ["rules", *READERS, "scoring", *COEFFICIENTS]
+    house = ["rules", *as_options(rules), *COEFFICIENTS * isinstance(rules, Rules)]
     own = {(f"bot.{key}" if key in house else key): key for key in bot.parameters}
     if plain(name).startswith("bot."):
         own = {f"bot.{key}": key for key in bot.parameters}

@@ -20,7 +20,7 @@ from ohio_lab.studies.result import Layout, Study
 
 @dataclass(frozen=True)
 class Setup:
-    rules: Rules
+    rules: Any  # Ohio's, except for a topic that says otherwise
     bot: Bot
     field: Bot
     games: int
@@ -28,7 +28,7 @@ class Setup:
     threads: int | None
     progress: bool
 
-    def seating(self, bot: Bot | None = None, rules: Rules | None = None) -> Seating:
+    def seating(self, bot: Bot | None = None, rules: Any = None) -> Seating:
         """Seat the bot first, and the field in the other seats."""
         bots = (bot or self.bot, *[self.field] * (self.rules.players - 1))
         return Seating(rules or self.rules, bots, self.seed)
@@ -54,6 +54,7 @@ class Topic:
     games: int  # unless the user says
     measure: Callable[[Setup], Study]
     field: str | None = None  # if another bot may fill the other seats: which, or "" for the same
+    has_peskac: bool = False
 
 
 def watch(setup: Setup, seatings: Sequence[Seating], counts: Sequence[Count]) -> list[np.ndarray]:

@@ -6,6 +6,7 @@ from itertools import product
 
 import pandas as pd
 
+from ohio_lab.analysis.blocks import grid
 from ohio_lab.analysis.display import MADE, POINTS, WINS, Column, counted
 from ohio_lab.analysis.duplicate import (
     GAMES,
@@ -20,7 +21,6 @@ from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.games.presets import RulesSource, game_rules
-from ohio_lab.studies.blocks import grid
 from ohio_lab.studies.charts import bar_chart, heat_chart
 from ohio_lab.studies.result import Layout, Study
 

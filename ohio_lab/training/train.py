@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from ohio_lab.analysis.charts.choices import learning_chart
 from ohio_lab.analysis.charts.style import save_chart
-from ohio_lab.analysis.display import MADE, POINTS, Column, Summarised, Summary, rows_of
+from ohio_lab.analysis.display import MADE, POINTS, Column, Summarised, Summary, table_summary
 from ohio_lab.analysis.duplicate import Entry, measure_columns, play_duplicate
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.learned.weights import SHIPPED, Weights, load_weights, save_weights
@@ -52,10 +52,10 @@ class Training(Summarised):
 
     def _summary(self) -> Summary:
         columns = (Column("n", "Deals learned from"), POINTS, MADE)
-        return Summary(
+        return table_summary(
             f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
-            [column.label for column in columns],
-            rows_of(self.curve.assign(n=self.curve.deals), columns),
+            self.curve.assign(n=self.curve.deals),
+            columns,
             f"Self-play on the same {self.curve.n[0]:,} games. In brackets, 95% intervals.",
         )
 

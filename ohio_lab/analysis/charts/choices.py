@@ -20,11 +20,16 @@ from ohio_lab.analysis.charts.style import (
 
 
 def advice_chart(
-    table: pd.DataFrame, labels: Sequence[str], best: int | str, situation: str, ax: Axes | None
+    table: pd.DataFrame,
+    labels: Sequence[str],
+    best: int | str,
+    situation: str,
+    aim: str,
+    ax: Axes | None,
 ) -> Axes:
     kind = "Bid" if isinstance(best, int) else "Card"
     title = f"What each {kind.lower()} is worth"
-    x_label = f"{kind}, and the chance of making the bid (bars are 95% intervals)"
+    x_label = f"{kind}, and the chance of {aim} (bars are 95% intervals)"
     ax = framed(ax, title, x_label, "Expected points", situation)
     ax.bar(
         range(len(table)),

@@ -11,7 +11,7 @@ from ohio_lab.games.peskac.state import DEAL, PLAYERS
 from ohio_lab.games.peskac.view import PeskacView
 
 # In Sevens a hidden gift can move any card, so little is certain. These are odds against chance.
-LACKED_ODDS, GIVEN_ODDS = 0.02, 8.0
+LACKED_ODDS, GIVEN_ODDS, LAST_RESORT = 0.02, 8.0, 1e-12
 
 SEARCH = np.dtype([("world", WORLD), ("deal", DEAL), ("trial", DEAL)])
 new_search = record_maker(SEARCH)
@@ -20,11 +20,13 @@ new_search = record_maker(SEARCH)
 @inline
 def _odds(view: PeskacView, world: Record, position: int, card: int, receiver: int) -> float:
     room = view.cards_of(position) - count(world.hands[position])
-    if position == view.position or (position == view.table_.stuck and view.fitting >> card & 1):
+    if position == view.position:
         return 0.0
+    if position == view.table_.stuck and view.fitting >> card & 1:
+        return room * LAST_RESORT
     if view.given >> card & 1:
         has_kept_all = view.table_.gifts_given[receiver] == 0 and view.table_.finished == 0
-        return room * (GIVEN_ODDS if position == receiver else 1.0 - has_kept_all)
+        return room * (GIVEN_ODDS if position == receiver else LAST_RESORT if has_kept_all else 1.0)
     return room * (LACKED_ODDS if view.lacked_by(position) >> card & 1 else 1.0)
 
 

@@ -23,7 +23,7 @@ from ohio_lab.games.rulebook import (
 
 ACES = {"low": ACE_LOW, "high": ACE_HIGH, "either": ACE_LOW | ACE_HIGH}
 SCORE_STEP = 2
-READERS = {
+READERS: dict[str, Any] = {
     "name": str,
     "schedule": lambda value: tuple(
         choose("game", v, KINDS) for v in read_items("schedule", value)

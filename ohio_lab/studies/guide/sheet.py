@@ -50,7 +50,7 @@ class Guide(Study):
             count = NIL if row["count"] == "nil" else TRICKS
             sheet["tenths"][place][count, ITEMS.index(row["item"])] = row["tenths"]
             sheet["is_covered"][place] = True
-        bidder = Strategy("guide", lambda: Machine(bid_by_guide, sheet))
+        bidder = Strategy("guide", lambda _: Machine(bid_by_guide, sheet))
         return Bot("guide", bidder, BUILT_IN["expert"])
 
     def _cells(self) -> pd.DataFrame:

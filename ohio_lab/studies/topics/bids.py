@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from ohio_lab.analysis.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.analysis.charts.style import FEWEST, MUTED
 from ohio_lab.analysis.display import MADE, Column
 from ohio_lab.bots.learned.expert import network_kernel, rate
@@ -19,7 +20,6 @@ from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
 from ohio_lab.games.ohio.view import view_of
 from ohio_lab.games.rulebook import POINT, rounds_of
-from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_lines, heat_chart
 from ohio_lab.studies.replay import rewind
 from ohio_lab.studies.result import Layout, Study

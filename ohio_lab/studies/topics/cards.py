@@ -4,17 +4,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ohio_lab.analysis.blocks import grid, mean_of, tabulate
 from ohio_lab.analysis.charts.style import FEWEST
 from ohio_lab.analysis.display import MADE, Column, counted
 from ohio_lab.core.cards import rank_of
 from ohio_lab.core.jit import inline, kernel, records
 from ohio_lab.core.notation import RANKS
 from ohio_lab.engine.seating import Chunk
+from ohio_lab.engine.totals import BLOCKS
 from ohio_lab.games.ohio.play import apply_move, score
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
 from ohio_lab.games.rulebook import POINT, rounds_of
-from ohio_lab.studies.blocks import BLOCKS, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_lines
 from ohio_lab.studies.replay import rewind
 from ohio_lab.studies.result import Layout, Study

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ohio_lab.analysis.blocks import block_sums, grid, mean_of, tabulate, variance_of
 from ohio_lab.analysis.display import Column
 from ohio_lab.analysis.duplicate import win_shares
 from ohio_lab.analysis.intervals import end_names
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.engine.tallies import WHOLE_WIN, scale_of
+from ohio_lab.engine.totals import WHOLE_WIN, scale_of
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.rulebook import POINT, rounds_of
-from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate, variance_of
 from ohio_lab.studies.charts import draw_lines, heat_chart
 from ohio_lab.studies.result import Layout, Study
 from ohio_lab.studies.topic import SelfPlay, Setup

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ohio_lab.analysis.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.analysis.display import Column
 from ohio_lab.bots.bot import Bot, strategies_of
 from ohio_lab.bots.learned.expert import network_kernel, options_of, rate
@@ -13,10 +14,10 @@ from ohio_lab.bots.strategy import Machine, Strategy, packed
 from ohio_lab.core.cards import DECK_SIZE, TWOS
 from ohio_lab.core.jit import kernel
 from ohio_lab.engine.seating import Chunk
+from ohio_lab.games.family import Family
 from ohio_lab.games.ohio.rules import single_round
 from ohio_lab.games.ohio.view import View
 from ohio_lab.games.rulebook import POINT
-from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import heat_chart
 from ohio_lab.studies.result import Layout, Study
 from ohio_lab.studies.topic import Setup, Topic, watch
@@ -47,7 +48,7 @@ def _bid_tricks(view: View, address: int) -> int:
     return rate(settings_at(address).brain, view, bids, 0, False)[0]
 
 
-def _avoider(weights: str | Path | None) -> Machine:
+def _avoider(family: Family, weights: str | Path | None) -> Machine:
     return Machine(_bid_tricks, settings_for(weights))
 
 
@@ -66,7 +67,7 @@ def _measure(setup: Setup) -> Study:
     cards = max(setup.rules.hand_sizes)
     setup = replace(setup, rules=single_round(setup.rules, cards, no_trump=True))
     bidders = (
-        Strategy("nil", lambda: Machine(_bid_nil, packed())),
+        Strategy("nil", lambda _: Machine(_bid_nil, packed())),
         Strategy("no nil", _avoider, (("weights", setup.expert_weights()),)),
     )
     _, player = strategies_of(setup.bot)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ohio_lab.analysis.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.analysis.charts.style import FEWEST
 from ohio_lab.analysis.display import MADE, Column
 from ohio_lab.core.cards import suit_cards
@@ -15,7 +16,6 @@ from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import MAX_CARDS
 from ohio_lab.games.rulebook import POINT
-from ohio_lab.studies.blocks import block_sums, grid, mean_of, tabulate
 from ohio_lab.studies.charts import draw_bars, heat_chart
 from ohio_lab.studies.result import Layout, Study
 from ohio_lab.studies.topic import Hands, SelfPlay, Setup

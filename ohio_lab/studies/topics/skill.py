@@ -1,15 +1,18 @@
 """How well each scoring system lets the better player win."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from ohio_lab.analysis.blocks import block_sums, mean_of, tabulate, variance_of
 from ohio_lab.analysis.display import Column
 from ohio_lab.analysis.duplicate import win_shares
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.engine.tallies import WHOLE_WIN
+from ohio_lab.engine.totals import WHOLE_WIN
 from ohio_lab.games import presets
 from ohio_lab.games.ohio.scoring import SYSTEMS
-from ohio_lab.studies.blocks import block_sums, mean_of, tabulate, variance_of
+from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.studies.charts import bar_chart
 from ohio_lab.studies.result import Layout, Study
 from ohio_lab.studies.topic import Setup, Topic, watch
@@ -17,11 +20,12 @@ from ohio_lab.studies.topic import Setup, Topic, watch
 SYSTEM = Column("scoring", "Scoring")
 WINS = Column("win_rate", "Games won by the better player", ".1%")
 LAYOUT = Layout(
-    "How well each scoring system rewards skill",
+    "How well the scoring rewards skill",
     (SYSTEM, WINS, Column("edge", "Skill over luck", ".2f")),
     bar_chart(SYSTEM, WINS),
     "Skill over luck is the bot's mean margin over the others, divided by the standard deviation "
-    "of that margin in one game. The named systems have no nil bonus.",
+    "of that margin in one game. Ohio's named systems have no nil bonus, "
+    "and a half of Peskac is its deals alone.",
 )
 
 
@@ -33,10 +37,15 @@ def _count(setup: Setup, *chunks: Chunk) -> np.ndarray:
     return block_sums(chunks[0].first_game, systems, len(chunks), [margins, margins**2, wins])
 
 
+def _variants(rules: Any) -> dict[str, Any]:
+    if isinstance(rules, PeskacRules):
+        halves = {kind: [k for k in rules.schedule if k == kind] for kind in rules.schedule}
+        return {name: presets.rules(rules, schedule=deals) for name, deals in halves.items()}
+    return {name: presets.rules(rules, scoring=name, nil_bonus=None) for name in SYSTEMS}
+
+
 def _measure(setup: Setup) -> Study:
-    games = {"these rules": setup.rules} | {
-        name: presets.rules(setup.rules, scoring=name, nil_bonus=None) for name in SYSTEMS
-    }
+    games = {"these rules": setup.rules} | _variants(setup.rules)
     (sums,) = watch(setup, [setup.seating(rules=rules) for rules in games.values()], [_count])
     table = tabulate(
         pd.DataFrame({"scoring": list(games)}),
@@ -47,4 +56,4 @@ def _measure(setup: Setup) -> Study:
     return Study(table, setup.note(), setup.seed, LAYOUT)
 
 
-TOPIC = Topic(LAYOUT, 10_000, _measure, field="counter")
+TOPIC = Topic(LAYOUT, 10_000, _measure, field="counter", has_peskac=True)

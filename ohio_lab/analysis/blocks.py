@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from ohio_lab.analysis.intervals import mean_interval, rate_interval, with_ends
+from ohio_lab.engine.totals import BLOCKS
 from ohio_lab.games.ohio.state import MAX_PLAYERS
-
-BLOCKS = 100
 
 Statistic = Callable[[np.ndarray], np.ndarray]
 

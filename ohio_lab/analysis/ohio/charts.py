@@ -1,38 +1,30 @@
-"""The charts of a run."""
+"""The charts of a run of Ohio."""
 
-from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
-from ohio_lab.analysis.charts import style
 from ohio_lab.analysis.charts.heat import heat_map
+from ohio_lab.analysis.charts.runs import BARS, RunCharts
 from ohio_lab.analysis.charts.style import FEWEST, as_percent, framed, lines
-from ohio_lab.analysis.display import counted
 from ohio_lab.analysis.intervals import wilson
 
-if TYPE_CHECKING:
-    from ohio_lab.analysis.run import Run
+CAPTIONS = {
+    "bid_success": "How each bot's accuracy changes as the hands grow.",
+    "bid_heat_map": "The highest-scoring bot's bids. A bot picks the hands on which it makes each "
+    "bid, so this is not the chance of making that bid with any hand.",
+    "bid_against_tricks": "The highest-scoring bot again. The diagonal is the bids made; "
+    "above it, the player took too many tricks.",
+    "position_success": "Later bidders have heard more, but the first bidder usually leads.",
+    "bid_points": "The average score of the deals on which each bid was chosen.",
+}
+FOR_ONE_BOT = ("bid_heat_map", "bid_against_tricks")
 
-BARS = "bars are 95% intervals"
-HISTOGRAM_BARS = 40
 
-
-class RunCharts:
+class OhioCharts(RunCharts):
     """`run.plot`. Keywords such as `bot="expert"` or `cards=13` keep only some deals."""
-
-    def __init__(self, run: "Run") -> None:
-        self._run = run
-
-    def _note(self, where: dict[str, Any], *more: str) -> str:
-        kept = [
-            str(getattr(value, "name", value)) if key == "bot" else f"{key} = {value}"
-            for key, value in where.items()
-            if value is not None
-        ]
-        return "; ".join([*kept, f"run of {counted(self._run.deals, 'deal')}", *more])
 
     def bid_success(self, ax: Axes | None = None, **where: Any) -> Axes:
         """Each bot's bids made, by hand size."""
@@ -83,26 +75,11 @@ class RunCharts:
         table = table[(table.bids >= FEWEST) & (table.rate >= 0.005)]
         return heat_map(ax, table, ["tricks", "bid"], "rate", "Share of the bid's deals")
 
-    def final_scores(self, ax: Axes | None = None) -> Axes:
-        """The spread of each bot's score at the end of a game."""
-        note = f"{counted(self._run.games, 'game')}; bands are 95% intervals; dashes mark the means"
-        ax = framed(ax, "The spread of final scores", "Points in a game", "Share of games", note)
-        finals = self._run.final_scores()
-        edges, handles = _edges(np.unique(finals.score)), []
-        bots = dict(list(finals.groupby("bot", sort=False)))
-        for rows, colour in zip(bots.values(), cycle(style.COLOURS), strict=False):
-            share = np.histogram(rows.score, edges, weights=rows.n)[0] / rows.n.sum()
-            low, high = wilson(share, self._run.games)
-            ax.stairs(high, edges, baseline=low, fill=True, color=colour, alpha=0.2)
-            handles.append(ax.stairs(share, edges, color=colour, linewidth=1.6))
-            ax.axvline(np.average(rows.score, weights=rows.n), color=colour, ls="--", linewidth=1)
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-        style.legend(ax, handles, list(bots))
-        return ax
-
-
-def _edges(scores: np.ndarray) -> np.ndarray:
-    """Make each bar span the same number of possible scores, or some would look taller."""
-    step = np.diff(scores).min() if len(scores) > 1 else 1.0
-    width = step * np.ceil((np.ptp(scores) + step) / step / HISTOGRAM_BARS)
-    return np.arange(scores[0] - step / 2, scores[-1] + width, width)
+    def _for_report(self) -> dict[str, tuple[str, Callable[[Axes], Axes]]]:
+        scores = self._run.mean_score()
+        leader = {"bot": scores.bot[scores.mean_score.idxmax()]}
+        own: dict[str, Any] = {
+            name: (caption, partial(getattr(self, name), **leader if name in FOR_ONE_BOT else {}))
+            for name, caption in CAPTIONS.items()
+        }
+        return own | super()._for_report()

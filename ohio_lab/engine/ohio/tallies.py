@@ -1,33 +1,17 @@
-"""Counts that take the same memory however many games are played.
+"""The counts of a run of Ohio."""
 
-Everything is a whole number, so no result depends on the order of adding. Scores are counted in
-`unit`s, the largest step that divides them all, which keeps their squares small.
-"""
-
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.jit import inline, kernel
+from ohio_lab.core.jit import kernel
+from ohio_lab.engine.totals import Scale, count_game, scale_of, total_shapes
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import MAX_PLAYERS
-from ohio_lab.games.rulebook import rounds_of
+from ohio_lab.games.rulebook import GameRules
 
 MADE, OVERBID, UNDERBID = 0, 1, 2  # an overbid takes fewer tricks than it named
 SCORE, SCORE_SQUARED, WINS = 3, 4, 5  # with the outcomes, what a cell counts
 PAIR_SCORES, PAIR_PRODUCT = 9, 10  # after the nine pairs of outcomes, what a pair counts
-WHOLE_WIN = math.lcm(*range(1, MAX_PLAYERS + 1))  # any number of tied winners can share it
-MAX_BINS = 4096
-
-
-class Scale(NamedTuple):
-    """How scores are counted. The last two place a game's total in the histogram."""
-
-    unit: int  # in hundredths of a point
-    lowest_total: int
-    bin_width: int
 
 
 class Tallies(NamedTuple):
@@ -38,32 +22,13 @@ class Tallies(NamedTuple):
     # them (otherwise the last index). They measure how far a deal's seats move together.
     pairs: np.ndarray
     tricks: np.ndarray  # by seat, size, bid and tricks
-    totals: np.ndarray  # by seat: the sums of games' scores, and of shares of the win
-    products: np.ndarray  # by two seats: the sums of the products of those
-    finals: np.ndarray  # by seat, a histogram of games' scores
+    totals: np.ndarray
+    products: np.ndarray
+    finals: np.ndarray
 
 
-def sizes_of(rules: Rules) -> list[int]:
+def sizes_of(rules: GameRules) -> list[int]:
     return sorted(set(rules.hand_sizes))
-
-
-def _extremes(rules: Rules) -> tuple[int, int, int]:
-    points = rounds_of(rules)["points"]
-    unit = int(np.gcd.reduce(points, axis=None)) or 1
-    lowest, highest = (int(pick(points, axis=(1, 2)).sum()) // unit for pick in (np.min, np.max))
-    return unit, lowest, highest
-
-
-def scale_of(rules: Rules) -> Scale:
-    unit, lowest, highest = _extremes(rules)
-    return Scale(unit, lowest, (highest - lowest) // MAX_BINS + 1)
-
-
-def check_capacity(rules: Rules, games: int) -> None:
-    _, lowest, highest = _extremes(rules)
-    most = 2**63 // (max(-lowest, highest, 1) * rules.players) ** 2
-    if games > most:
-        raise InputError(f"Scores this large and fine can be summed over {most:,} games at most.")
 
 
 def empty_tallies(rules: Rules) -> Tallies:
@@ -73,40 +38,18 @@ def empty_tallies(rules: Rules) -> Tallies:
         (players, sizes, players, totals, bids, WINS + 1),
         (sizes, totals, players + 1, bids + 1, PAIR_PRODUCT + 1),
         (players, sizes, bids, bids),
-        (players, 2),
-        (players, players, 2),
-        (players, MAX_BINS),
+        *total_shapes(rules),
     )
     return Tallies(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
-def add_games(tallies: Tallies, rules: Rules, names: list[str], results: np.ndarray) -> None:
+def add_games(
+    tallies: Tallies, rules: Rules, names: list[str], first_game: int, results: np.ndarray
+) -> None:
     """Count a chunk's results. Seats with one name are one bot, known by its first seat."""
     sizes = np.searchsorted(sizes_of(rules), rules.hand_sizes)
     bots = np.array([names.index(name) for name in names])
     _add_games(tallies, scale_of(rules), sizes, bots, results, np.zeros((4, len(names)), np.int64))
-
-
-@inline
-def share_wins(totals: np.ndarray, wins: np.ndarray) -> None:
-    best, winners = totals[0], 0
-    for total in totals:
-        best = max(best, total)
-    for total in totals:
-        winners += total == best
-    for seat in range(len(totals)):
-        wins[seat] = WHOLE_WIN // winners * (totals[seat] == best)
-
-
-@inline
-def _count_game(tallies: Tallies, scale: Scale, totals: np.ndarray, wins: np.ndarray) -> None:
-    for seat in range(len(totals)):
-        tallies.totals[seat, 0] += totals[seat]
-        tallies.totals[seat, 1] += wins[seat]
-        tallies.finals[seat, (totals[seat] - scale.lowest_total) // scale.bin_width] += 1
-        for other in range(len(totals)):
-            tallies.products[seat, other, 0] += totals[seat] * totals[other]
-            tallies.products[seat, other, 1] += wins[seat] * wins[other]
 
 
 @kernel
@@ -126,8 +69,7 @@ def _add_games(
             for round in range(len(sizes)):
                 totals[seat] += results[game, round, seat].score
             totals[seat] = totals[seat] / scale.unit
-        share_wins(totals, wins)
-        _count_game(tallies, scale, totals, wins)
+        count_game(tallies, scale, totals, wins)
 
         for round, size in enumerate(sizes):
             deal, total_bid = results[game, round], 0

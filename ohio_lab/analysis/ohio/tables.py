@@ -4,31 +4,22 @@ Seats of one deal are not independent: if one takes a trick too many, another is
 So a mean's variance counts each deal as one cluster, which needs the tallies of pairs of seats.
 """
 
-import re
-from collections.abc import Iterable
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ohio_lab.analysis.grouping import Keys, read_filters, read_keys
 from ohio_lab.analysis.intervals import mean_interval, rate_interval, wilson
 from ohio_lab.analysis.scoreboard import win_rate
-from ohio_lab.core.errors import InputError, brief
-from ohio_lab.core.text import choose, plain
-from ohio_lab.engine import tallies as tally
+from ohio_lab.core.errors import InputError
+from ohio_lab.engine.ohio import tallies as tally
 from ohio_lab.engine.outcome import Outcome, Plan
+from ohio_lab.engine.totals import WHOLE_WIN, scale_of
 from ohio_lab.games.rulebook import POINT
 
 KEYS = ("bot", "seat", "cards", "bid", "position", "total_bid")
 DEAL_KEYS = ("cards", "total_bid")  # the same for every seat of a deal
-Keys = str | Iterable[str] | None
-
-
-def read_keys(by: Keys) -> list[str]:
-    words = re.split("[,;]", by) if isinstance(by, str) else [] if by is None else by
-    words = ["cards" if plain(word) == "hand-size" else word for word in words if plain(word)]
-    return list(dict.fromkeys(choose("column", word, KEYS) for word in words))
 
 
 def _filled(counts: np.ndarray, axes: list[str], measures: int) -> pd.DataFrame:
@@ -58,27 +49,19 @@ class Tables:
         self.pairs["bid"] = self.pairs.bid.where(self.pairs.bid <= sizes[-1], -1)
 
     def _filters(self, where: dict[str, Any]) -> dict[str, list[Any]]:
-        filters = {}
-        for word, value in where.items():
-            key = read_keys([word])[0]
-            is_list = isinstance(value, Iterable) and not isinstance(value, str)
-            if is_list and key not in DEAL_KEYS:
+        known = pd.DataFrame(dict.fromkeys(KEYS, 0) | {"bot": self.plan.names})
+        filters = read_filters(where, known)
+        for key, values in filters.items():
+            if len(values) != 1 and key not in DEAL_KEYS:
                 raise InputError(f"Give one value for {key}, or group by it.")
-            values = list(value) if is_list else [value]
-            if key == "bot":
-                values = [self.bot_named(value)]
-            elif not all(isinstance(item, Integral) for item in values):
-                raise InputError(f"{key} must be a whole number, not {brief(value)}.")
-            filters[key] = values
         return filters
 
     def bot_named(self, bot: Any) -> str:
-        name = getattr(bot, "name", bot)
-        return name if name in self.plan.names else choose("bot", name, self.bots.categories)
+        return str(self._filters({"bot": bot})["bot"][0])
 
     def _sums(self, by: Keys, where: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return each group's sums over its seats, and over its pairs of seats in one deal."""
-        keys, filters = read_keys(by), self._filters(where)
+        keys, filters = read_keys(by, KEYS), self._filters(where)
         cells, pairs = self.cells, self.pairs
         can_pair = not {"seat", "position"} & {*keys, *filters}
         for key, values in filters.items():
@@ -99,7 +82,7 @@ class Tables:
             (sums.n, sums[tally.SCORE], sums[tally.SCORE_SQUARED]),
             (pairs.n, pairs[tally.PAIR_SCORES], pairs[tally.PAIR_PRODUCT]),
         )
-        unit = tally.scale_of(self.plan.rules).unit / POINT
+        unit = scale_of(self.plan.rules).unit / POINT
         return tuple(value * unit for value in (mean, *mean_interval(mean, variance, clusters)))
 
     def mean_score(self, by: Keys, where: dict[str, Any]) -> pd.DataFrame:
@@ -123,7 +106,7 @@ class Tables:
 
     def win_rate(self, by: Keys, where: dict[str, Any]) -> pd.DataFrame:
         sums, _ = self._sums(by, where)
-        table = _tidy(sums, rate=sums[tally.WINS] / (sums.n * tally.WHOLE_WIN))
+        table = _tidy(sums, rate=sums[tally.WINS] / (sums.n * WHOLE_WIN))
         filters, sizes = self._filters(where), self.plan.rules.hand_sizes
         if {*table, *filters} & {*KEYS} <= {"bot", "seat"}:
             return self._game_win_rate(table, filters)

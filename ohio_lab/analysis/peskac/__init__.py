@@ -1,0 +1,1 @@
+"""Internal: the tables and charts of a run of Peskac."""

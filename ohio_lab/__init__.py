@@ -1,4 +1,4 @@
-"""Ohio Lab: simulate, measure and study Ohio and its relatives in the Oh Hell family.
+"""Ohio Lab: simulate, measure and study the card games Ohio, Oh Hell and Peskac.
 
 The names in `__all__` are the public interface. Every submodule is internal.
 """

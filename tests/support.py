@@ -38,7 +38,7 @@ def recorded(rules, bots, games, seed=1):
     return [json.loads(line) for line in record_lines(rules, names, seed, chunk)]
 
 
-def move_of(bot, hand, trump, bids=(), moves="", rules="ohio", seed=1):
+def move_of(bot, hand, trump="", bids=(), moves="", rules="ohio", seed=1):
     position = read_position(ol.rules(rules), hand, trump, list(bids), moves, seed)
     move, is_bid = Asker(find_bot(bot)).move(*position)
     return move if is_bid else code(move)

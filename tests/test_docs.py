@@ -47,6 +47,10 @@ def test_links_lead_somewhere():
 def test_every_command_topic_and_view_name_is_in_the_manual():
     manual = " ".join(page.read_text() for page in PAGES)
     commands = [command.callback.__name__ for command in app.registered_commands]
-    for name in [*commands, *TOPICS, *(name for name in dir(ol.View) if name[0] != "_")]:
+    for name in [
+        *commands,
+        *TOPICS,
+        *(name for name in dir(ol.View) + dir(ol.PeskacView) if name[0] != "_"),
+    ]:
         assert re.search(rf"`{name}\b", manual), name
     assert all(topic in TOPICS_IN_HELP for topic in TOPICS)

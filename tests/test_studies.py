@@ -125,9 +125,9 @@ def test_saving_keeps_names_as_text(tmp_path):
 
 
 def test_rebuilding_makes_the_shipped_files(tmp_path):
-    rebuild(tmp_path, games=100)
-    shipped = {path.name for path in (ROOT / "data").iterdir()} - {"README.md"}
-    assert {path.name for path in tmp_path.iterdir()} == shipped
+    rebuild(tmp_path, deals=1_600)
+    shipped = {path.name for path in (ROOT / "data").rglob("*")} - {"README.md"}
+    assert {path.name for path in tmp_path.rglob("*")} == shipped
     for path in tmp_path.glob("*.csv"):
         fresh, stored = read_study(tmp_path, path.stem), ol.reference(path.stem)
         assert list(fresh.table) == list(stored.table) and "640,000 games" in stored.note

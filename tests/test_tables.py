@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from scipy.stats import t as student
 
 import ohio_lab as ol
-from ohio_lab.analysis.report import CAPTIONS
+from ohio_lab.analysis.ohio.charts import CAPTIONS
 
 GROUPINGS = [["bot"], ["cards", "bid"], ["bot", "position"], ["total_bid"], ["bot", "cards", "bid"]]
 
@@ -82,7 +82,7 @@ def test_tied_winners_share_the_win():
     assert run.scoreboard().win_rate.tolist() == [0.25] * 4
 
 
-@pytest.mark.parametrize("name", CAPTIONS)
+@pytest.mark.parametrize("name", [*CAPTIONS, "final_scores"])
 def test_charts_take_and_return_axes_at_any_size(mixed_run, name):
     odd = ol.bot("counter", name=r"$\x$ _first")
     for run in (mixed_run, ol.simulate(bots=odd, games=1, cards=1, seed=1)):

@@ -5,6 +5,7 @@ import pytest
 
 import ohio_lab as ol
 from ohio_lab.bots.learned.weights import SHIPPED, as_brain, load_weights
+from ohio_lab.games.family import OHIO
 from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.training.episodes import play_episodes
 from ohio_lab.training.gradients import as_batch, bid_loss, card_loss, fresh_weights, gradients
@@ -32,14 +33,15 @@ def test_tuning_does_not_depend_on_threads(tmp_path):
         ol.train(tmp_path / str(n), rules=SHORT, steps=12, seed=1, threads=n) for n in (1, 3)
     )
     first, second, shipped = (
-        as_brain(load_weights(path)).tobytes() for path in (one.weights, other.weights, SHIPPED)
+        as_brain(load_weights(path, OHIO)).tobytes()
+        for path in (one.weights, other.weights, SHIPPED[OHIO])
     )
     assert first == second != shipped
 
 
 @pytest.mark.parametrize(("network", "loss"), [("card", card_loss(0.05)), ("bid", bid_loss)])
 def test_gradients_match_finite_differences(network, loss):
-    weights = fresh_weights(1)
+    weights = fresh_weights(1, OHIO)
     batch = as_batch(play_episodes(as_brain(weights), rounds_of(SHORT), 1, 0, 40)[network])
     layers = {name: matrix.astype(float) for name, matrix in weights[network].items()}
     _, slopes = gradients(layers, batch, loss)
@@ -63,7 +65,7 @@ def test_loading_weights_runs_no_code(tmp_path):
     trap = Trap(tmp_path / "sprung")
     np.savez(tmp_path / "arrays.npz", format=np.array([trap], object))
     (tmp_path / "pickle.npz").write_bytes(pickle.dumps(trap))
-    (tmp_path / "cut.npz").write_bytes(SHIPPED.read_bytes()[:5_000])
+    (tmp_path / "cut.npz").write_bytes(SHIPPED[OHIO].read_bytes()[:5_000])
     for path in tmp_path.glob("*.npz"):
         with pytest.raises(ol.InputError, match="not a usable weights file"):
             ol.bot(path)

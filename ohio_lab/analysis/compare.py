@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from ohio_lab.analysis.intervals import sample_mean
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError, finite_number
 from ohio_lab.core.streams import seed_or_fresh
+from ohio_lab.engine.cluster import workers_for
 from ohio_lab.games.presets import RulesSource, game_rules
 
 FIRST_LOOK, USUAL_CAP = 100, 200_000
@@ -79,6 +81,7 @@ def compare(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    scheduler: Any = None,
     progress: bool = True,
 ) -> Comparison:
     """Give two bots the same cards, in every seat, with `field` in the other seats.
@@ -94,13 +97,14 @@ def compare(
     entries = [Entry(house_rules, one, others, own_luck=True), Entry(house_rules, other, others)]
 
     stages, done, wanted = [], 0, cap if precision is None else min(cap, FIRST_LOOK)
-    while done < min(wanted, cap):
-        stages.append(
-            play_duplicate(entries, range(done, min(wanted, cap)), seed, threads, progress)
-        )
-        measured = np.concatenate(stages)
-        differences, done = measured[:, 0, SCORE] - measured[:, 1, SCORE], len(measured)
-        wanted = done if precision is None else _games_wanted(differences, precision)
+    with workers_for(scheduler, threads) as workers:
+        while done < min(wanted, cap):
+            stages.append(
+                play_duplicate(entries, range(done, min(wanted, cap)), seed, workers, progress)
+            )
+            measured = np.concatenate(stages)
+            differences, done = measured[:, 0, SCORE] - measured[:, 1, SCORE], len(measured)
+            wanted = done if precision is None else _games_wanted(differences, precision)
     mean, low, high = map(float, sample_mean(differences))
     reached = None if precision is None else (high - low) / 2 <= precision
     names = (one.name, other.name)

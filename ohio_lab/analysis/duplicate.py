@@ -10,7 +10,7 @@ from ohio_lab.analysis.intervals import mean_interval, rate_interval, with_ends
 from ohio_lab.bots.bot import Bot
 from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.progress import progress_bar
-from ohio_lab.engine.chunks import in_chunks, threads_for
+from ohio_lab.engine.chunks import Workers, in_chunks, threads_for
 from ohio_lab.engine.seating import Seating
 from ohio_lab.games.rulebook import POINT, GameRules
 
@@ -74,7 +74,7 @@ def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.nda
 
 
 def play_duplicate(
-    entries: Sequence[Entry], games: range, seed: int, threads: int | None, progress: bool
+    entries: Sequence[Entry], games: range, seed: int, threads: Workers, progress: bool
 ) -> np.ndarray:
     """Return `MEASURES` by game and entry."""
     if len(games) * len(entries) > MAX_MEASURED:

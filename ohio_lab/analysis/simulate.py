@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ohio_lab.analysis.ohio.run import OhioRun
 from ohio_lab.analysis.peskac.run import PeskacRun
@@ -10,6 +11,7 @@ from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.engine.chunks import checked_games, threads_for
+from ohio_lab.engine.cluster import workers_for
 from ohio_lab.engine.outcome import plan_for
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import run_plan
@@ -29,6 +31,7 @@ def simulate(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    scheduler: Any = None,
     out: PathSource | None = None,
     rows: bool = True,
     record: PathSource | None = None,
@@ -40,7 +43,7 @@ def simulate(
 
     `bots` has a bot for each seat, or one for all; by default, experts with a `counter` and a
     `novice`. `cards` makes each game one round of that size. A seed gives the same results for
-    any number of `threads`.
+    any number of `threads`, and on a Dask `scheduler`: an address or a client.
 
     `out` is a folder for the tallies, the report and, unless `rows=False`, a row for each seat of
     each deal. `record` is a file for every card played. Neither is replaced unless `overwrite` is
@@ -57,8 +60,9 @@ def simulate(
     seating = Seating(house_rules, seated, seed_or_fresh(seed))
     record_name = None if record is None else str(Path(record).expanduser())
     plan = plan_for(seating, games, rows and folder is not None, record_name)
-    threads = threads_for(threads, seating)
-    outcome = run_plan(seating, plan, folder, threads, resume, overwrite, progress)
+    with workers_for(scheduler, threads) as workers:
+        pool = threads_for(workers, seating)
+        outcome = run_plan(seating, plan, folder, pool, resume, overwrite, progress)
     run = RUNS[family_of(house_rules)](plan, outcome, folder, seating)
     if folder:
         run.report()

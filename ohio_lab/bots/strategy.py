@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,13 @@ class Strategy:
             # The first to arrive stays, since another thread may already hold its address.
             self._machines.setdefault(family, self.build(family, **dict(self.parameters)))
         return self._machines[family]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel as a recipe, with any weights file inside, since another machine may lack it."""
+        parameters = dict(self.parameters)
+        if self.origin in ("expert", "master") and parameters.get("weights"):
+            parameters["weights"] = Path(parameters["weights"]).expanduser().read_bytes()
+        return Strategy, (self.origin, self.build, tuple(parameters.items()))
 
     def check(self) -> None:
         """Refuse a strategy that can play no game at all."""

@@ -1,36 +1,43 @@
-"""Users' functions as strategies: compiled, or called as plain Python."""
+"""Users' functions as strategies, compiled unless they ask not to be."""
 
-import ctypes
 import inspect
 import re
-from collections.abc import Callable
-from dataclasses import fields
-from functools import cache
-from numbers import Integral, Real
-from typing import Any, cast
+from numbers import Integral
+from typing import Any
 
 import numba
-import numpy as np
 from numba import types
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import register_jitable
 
+from ohio_lab.bots.plain import PlainRecipe
 from ohio_lab.bots.strategy import Machine, Strategy, packed
-from ohio_lab.core.calls import call_c
-from ohio_lab.core.errors import InputError, brief, finite_number
-from ohio_lab.core.jit import Function, kernel
+from ohio_lab.core.errors import InputError, finite_number
+from ohio_lab.core.jit import Function
 from ohio_lab.core.memory import tuple_reader
-from ohio_lab.games.family import Family, by_family
-from ohio_lab.games.seat import SeatView
+from ohio_lab.games.family import Family
 
-NOT_A_MOVE = -1
+HELPER_MARK = "_is_ohio_lab_helper"
 
-_callback_at = tuple_reader((types.int64,))
+_registered: set[Any] = set()
 
 
 def helper(function: Function) -> Function:
     """Let compiled bots call `function`. From plain Python it is unchanged."""
-    return register_jitable(boundscheck=True)(function)
+    function.__dict__[HELPER_MARK] = True
+    return function
+
+
+def _register_helpers(function: Any) -> None:
+    """Find them by their mark, which still holds when a bot has been sent to another process."""
+    names = inspect.getclosurevars(function)
+    modules = [value for value in names.globals.values() if inspect.ismodule(value)]
+    for scope in (names.nonlocals, function.__globals__, *map(vars, modules)):
+        for value in list(scope.values()):
+            is_helper = inspect.isfunction(value) and HELPER_MARK in vars(value)
+            if is_helper and value not in _registered:
+                _registered.add(register_jitable(boundscheck=True)(value))
+                _register_helpers(value)
 
 
 def strategy_from(function: Any, compiled: bool) -> Strategy:
@@ -42,29 +49,38 @@ def strategy_from(function: Any, compiled: bool) -> Strategy:
         raise InputError(f"The bot {name} must take a view, and have a default for all else.")
     defaults = tuple((extra.name, extra.default) for extra in arguments[1:])
     if not compiled:
-        return Strategy(f"{name} in plain Python", _PlainRecipe(function), defaults)
-    return Strategy(name, _compiled_recipe(function, name), defaults)
+        return Strategy(f"{name} in plain Python", PlainRecipe(function), defaults)
+    return Strategy(name, _CompiledRecipe(function, name), defaults)
 
 
-def _compiled_recipe(function: Any, name: str) -> Callable[..., Machine]:
-    body = numba.njit(boundscheck=True, forceinline=True)(function)
+class _CompiledRecipe:
+    def __init__(self, function: Any, name: str) -> None:
+        if not inspect.isfunction(function):
+            raise InputError(f"Only a function can be compiled, so give {name} compiled=False.")
+        self.function, self.name = function, name
+        self.entries: dict[tuple[Any, ...], Any] = {}
 
-    @cache
-    def entry_for(*arguments: Any) -> Any:
-        _check_compiles(body, name, arguments)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _CompiledRecipe, (self.function, self.name)
+
+    def _entry(self, arguments: tuple[Any, ...]) -> Any:
+        _register_helpers(self.function)
+        body = numba.njit(boundscheck=True, forceinline=True)(self.function)
+        _check_compiles(body, self.name, arguments)
         parameters_at = tuple_reader(arguments[1:])
         return numba.njit(lambda view, settings: body(view, *parameters_at(settings)))
 
-    def build(family: Family, /, **parameters: Any) -> Machine:
+    def __call__(self, family: Family, /, **parameters: Any) -> Machine:
         values = [
             int(value)
             if isinstance(value, Integral) and abs(int(value)) < 2**63
-            else finite_number(f"The parameter {key} of {name}", value)
+            else finite_number(f"The parameter {key} of {self.name}", value)
             for key, value in parameters.items()
         ]
-        return Machine(entry_for(family.view_type, *map(numba.typeof, values)), packed(*values))
-
-    return build
+        arguments = (family.view_type, *map(numba.typeof, values))
+        if arguments not in self.entries:
+            self.entries[arguments] = self._entry(arguments)
+        return Machine(self.entries[arguments], packed(*values))
 
 
 def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:
@@ -85,55 +101,3 @@ def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:
             f"The bot {name} must return a whole number on every path, but it returns {returned}. "
             "view.nearest_bid(x) turns a fraction into a bid, and ol.lowest(cards) picks a card."
         )
-
-
-_fields_of = by_family(
-    lambda view: (view.hand, view.legal, view.round_, view.table_),
-    lambda view: (view.hand, view.legal, view.given, view.round_, view.table_),
-)
-
-
-@kernel
-def _ask_python(view: SeatView, settings: int) -> int:
-    return call_c(_callback_at(settings)[0], _fields_of(view))
-
-
-class _PlainRecipe:
-    """Equal for one function, so that it counts as one bot however often it is named."""
-
-    def __init__(self, function: Any) -> None:
-        self.function = function
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _PlainRecipe) and self.function == other.function
-
-    def __hash__(self) -> int:
-        return hash(self.function)
-
-    def __call__(self, family: Family, /, **parameters: Any) -> Machine:
-        failures: list[BaseException] = []
-        kinds = [np.ctypeslib.as_ctypes_type(cast(Any, d)) for d in (family.round, family.table)]
-
-        def answer(*arguments: int) -> int:
-            # Copies, so that a view can be kept, and leads nowhere near the other hands.
-            copies = (
-                kind.from_buffer_copy(kind.from_address(address))
-                for kind, address in zip(kinds, arguments[-2:], strict=True)
-            )
-            try:
-                return _as_move(self.function(family.view(*arguments[:-2], *copies), **parameters))
-            except BaseException as error:  # nothing can be raised through C
-                failures.append(error)
-                return NOT_A_MOVE
-
-        numbers = [ctypes.c_int64] * (len(fields(family.view)) - len(kinds))
-        callback = ctypes.CFUNCTYPE(ctypes.c_int64, *numbers, *[ctypes.c_void_p] * 2)(answer)
-        address = ctypes.cast(callback, ctypes.c_void_p).value or 0
-        return Machine(_ask_python, packed(address), True, failures, callback)
-
-
-def _as_move(value: object) -> int:
-    if not isinstance(value, Integral | np.bool_) or abs(int(value)) >= 2**63:
-        hint = " view.nearest_bid(x) turns a fraction into a bid." * isinstance(value, Real)
-        raise TypeError(f"a move is a whole number, not {brief(value)}.{hint}")
-    return int(value)

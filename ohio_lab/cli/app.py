@@ -61,7 +61,7 @@ def options(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Simulate, measure and study Ohio and its relatives in the Oh Hell family."""
+    """Simulate, measure and study the card games Ohio, Oh Hell and Peskac."""
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ def compare(
     cards: shared.Cards = None,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
+    scheduler: shared.Scheduler = None,
     json: shared.Json = False,
 ) -> None:
     """Give two bots the same cards, and say which is better."""
@@ -30,6 +31,7 @@ def compare(
         result = ohio_lab.compare(
             first, second, field=field, rules=rules, games=games,
             precision=precision, cards=cards, seed=seed, threads=threads,
+            scheduler=scheduler,
         )  # fmt: skip
     if json:
         names = ("games", "difference", "ci", "bots", "field", "seed", "precision_reached")

@@ -19,12 +19,13 @@ def notebooks(
     copied = kept = 0
     with writing(folder):
         for name, target in (("notebooks", folder), ("data", folder / "data")):
-            target.mkdir(parents=True, exist_ok=True)
-            for source in filter(Path.is_file, shipped_folder(name).iterdir()):
-                if (target / source.name).exists():
+            for source in filter(Path.is_file, shipped_folder(name).rglob("*")):
+                copy = target / source.relative_to(shipped_folder(name))
+                if copy.exists():
                     kept += 1
-                else:
-                    shutil.copyfile(source, target / source.name)
+                elif ".ipynb_checkpoints" not in copy.parts:
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, copy)
                     copied += 1
     untouched = f" Left alone {kept} that were already there." * (kept > 0)
     print(f"Copied {copied} files to {folder}.{untouched}", flush=True)

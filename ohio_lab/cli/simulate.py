@@ -23,6 +23,7 @@ def simulate(
     cards: shared.Cards = None,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
+    scheduler: shared.Scheduler = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="A folder for the report, tallies and rows.")
     ] = None,
@@ -41,7 +42,8 @@ def simulate(
         with shared.clean_output():
             run = ohio_lab.simulate(
                 rules, bots, games=games, cards=cards, seed=seed, threads=threads,
-                out=out, rows=rows, record=record, resume=resume, overwrite=overwrite,
+                scheduler=scheduler, out=out, rows=rows, record=record,
+                resume=resume, overwrite=overwrite,
             )  # fmt: skip
     except KeyboardInterrupt:
         if out:

@@ -14,6 +14,7 @@ def tournament(
     cards: shared.Cards = None,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
+    scheduler: shared.Scheduler = None,
     save: shared.Save = None,
     json: shared.Json = False,
 ) -> None:
@@ -23,6 +24,12 @@ def tournament(
     shared.check_saves(save)
     with shared.clean_output():
         result = ohio_lab.tournament(
-            ",".join(bots), rules=rules, games=games, cards=cards, seed=seed, threads=threads
+            ",".join(bots),
+            rules=rules,
+            games=games,
+            cards=cards,
+            seed=seed,
+            threads=threads,
+            scheduler=scheduler,
         )
     shared.show_study(result, save, json)

@@ -1,4 +1,4 @@
-"""Spreading games over threads, in chunks short enough for progress and Ctrl-C."""
+"""Spreading games over threads or a cluster, in chunks short enough for progress and Ctrl-C."""
 
 import os
 import time
@@ -13,13 +13,15 @@ import numpy as np
 
 from ohio_lab.core.errors import whole_number
 from ohio_lab.core.progress import progress_bar, wait_for_compiler
+from ohio_lab.engine.cluster import Cluster
 from ohio_lab.engine.seating import Chunk, Seating
 
 Played = TypeVar("Played")
 Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag that says to stop
+Workers = int | Cluster | None  # a number of threads, a cluster, or all the cores
 
 MAX_GAMES, MAX_THREADS = 10**11, 1024
-CHUNK_SECONDS = 0.05
+CHUNK_SECONDS, CLUSTER_CHUNK_SECONDS = 0.05, 0.5  # a cluster's task costs about 12 ms
 
 
 def checked_games(games: object) -> int:
@@ -33,40 +35,57 @@ def checked_threads(threads: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def in_chunks(work: Work[Played], games: range, threads: int) -> Iterator[Iterator[Played]]:
-    """Compile `work`, and give its outcomes in order of game. Leaving the block stops the rest."""
-    stop, pool = np.zeros(1, np.int64), ThreadPoolExecutor(threads)
+def _timed(work: Work[Played], stop: np.ndarray, games: range) -> tuple[Played, float]:
+    start = time.perf_counter()
+    return work(games, stop), (time.perf_counter() - start) / max(len(games), 1)
 
-    def timed(chunk: range) -> tuple[Played, float]:
-        start = time.perf_counter()
-        return work(chunk, stop), (time.perf_counter() - start) / len(chunk)
+
+@contextmanager
+def in_chunks(
+    work: Work[Played], games: range, workers: int | Cluster
+) -> Iterator[Iterator[Played]]:
+    """Compile `work`, and give its outcomes in order of game. Leaving the block stops the rest."""
+    stop = np.zeros(1, np.int64)
+    running: deque[Future[tuple[Played, float]]] = deque()
+    job, pool = partial(_timed, work, stop), None
+    if isinstance(workers, Cluster):
+        submit, ahead, seconds = workers.submitter(job), 2 * workers.threads, CLUSTER_CHUNK_SECONDS
+    else:
+        pool = ThreadPoolExecutor(workers)
+        # With one thread the caller takes turns with it, so that only one core is ever busy.
+        submit, ahead = partial(pool.submit, job), 1 if workers == 1 else 3 * workers
+        seconds = CHUNK_SECONDS
 
     def outcomes() -> Iterator[Played]:
-        running: deque[Future[tuple[Played, float]]] = deque()
-        # With one thread the caller takes turns with it, so that only one core is ever busy.
-        remaining, size, ahead = games, 1, 1 if threads == 1 else 3 * threads
+        remaining, size = games, 1
         while remaining or running:
             while remaining and len(running) < ahead:
                 size = max(1, min(size, max(len(remaining) // ahead, size // 8)))
-                running.append(pool.submit(timed, remaining[:size]))
+                running.append(submit(remaining[:size]))
                 remaining = remaining[size:]
             outcome, seconds_a_game = running.popleft().result()
-            size = min(4 * size, int(CHUNK_SECONDS / seconds_a_game))
+            size = min(4 * size, int(seconds / seconds_a_game))
             yield outcome
 
     try:
-        wait_for_compiler(pool.submit(work, games[:0], stop))
+        compiling = submit(games[:0])
+        wait_for_compiler(compiling) if pool else compiling.result()
         yield outcomes()
     finally:
         stop[0] = 1
-        pool.shutdown(wait=False, cancel_futures=True)
+        for future in running:
+            future.cancel()
+        if pool:
+            pool.shutdown(wait=False)
 
 
-def threads_for(threads: int | None, *seatings: Seating) -> int:
+def threads_for(threads: Workers, *seatings: Seating) -> int | Cluster:
     """Plain Python gains nothing from threads, and a bot with a memory needs its games in order."""
+    has_plain_python = any(seating.has_plain_python for seating in seatings)
+    if isinstance(threads, Cluster):
+        return threads
     wanted = checked_threads(threads)
-    return 1 if any(seating.has_plain_python for seating in seatings) else wanted
+    return 1 if has_plain_python else wanted
 
 
 def play_all(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,6 +56,10 @@ class Seating:
     bots: tuple[Bot, ...]
     seed: int
     salted_seat: int | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave out the addresses, which mean nothing in another process."""
+        return Seating, (self.rules, self.bots, self.seed, self.salted_seat)
 
     @property
     def has_plain_python(self) -> bool:

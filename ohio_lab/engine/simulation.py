@@ -17,6 +17,7 @@ from ohio_lab.core.files import replacing, writing
 from ohio_lab.core.progress import progress_bar
 from ohio_lab.engine.adapters import adapter_for, empty_tallies
 from ohio_lab.engine.chunks import in_chunks
+from ohio_lab.engine.cluster import Cluster
 from ohio_lab.engine.outcome import Outcome, Plan
 from ohio_lab.engine.records import record_lines
 from ohio_lab.engine.seating import Chunk, Seating
@@ -147,7 +148,7 @@ def run_plan(
     seating: Seating,
     plan: Plan,
     folder: Path | None,
-    threads: int,
+    threads: int | Cluster,
     resume: bool,
     overwrite: bool,
     progress: bool,

@@ -56,7 +56,7 @@ class Study(Summarised):
         if target.suffix.lower() in CHART_SUFFIXES:
             save_chart(self.plot, target)
             return target
-        text = _as_csv(self.table) if target.suffix.lower() == ".csv" else self._page()
+        text = as_csv(self.table) if target.suffix.lower() == ".csv" else self._page()
         with writing(target), replacing(target) as unfinished:
             unfinished.write_text(text, encoding="utf-8")
         return target
@@ -86,7 +86,7 @@ def checked_target(path: PathSource) -> Path:
     return target
 
 
-def _as_csv(table: pd.DataFrame) -> str:
+def as_csv(table: pd.DataFrame) -> str:
     def as_text(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
         return f"'{cell}" if is_formula else cell  # or a spreadsheet would run it

@@ -30,11 +30,11 @@ def heat_map(
     else:
         shades = {"cmap": "viridis", "norm": Normalize(vmin=0)}
     image = ax.imshow(grid, origin="lower", aspect="auto", **shades)
-
+    gap = "\n" if len(grid) <= 8 else ""  # where there is room for two lines
     for (row, column), cell in cells.iterrows():
         margin = scale * (cell.get("high", 0) - cell.get("low", 0)) / 2
         words = f"{scale * cell[value]:z.{digits}f}".replace("-", "−")
-        words += f"±{margin:.{digits}f}" if margin > 0.5 / 10**digits else ""
+        words += f"{gap}±{margin:.{digits}f}" if margin > 0.5 / 10**digits else ""
         red, green, blue, _ = image.cmap(image.norm(cell[value]))
         ink = "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else "black"
         place = grid.columns.get_loc(column), grid.index.get_loc(row)

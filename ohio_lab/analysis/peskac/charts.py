@@ -23,7 +23,7 @@ CAPTIONS = {
     "sevens": {
         "places": "The places score 32, 16, 8 and 4.",
         "sevens_values": "Sevens control a suit. Aces and kings must wait for all of it.",
-        "gifts": "Good hands give more gifts, so this is not what one more gift would bring.",
+        "gifts": "Gifts follow from the hands, so this is not what one more would cause.",
     },
 }
 

@@ -1,5 +1,6 @@
 """What `expert` and `master` are given at every move."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,16 @@ SETTINGS = {
 settings_at, peskac_settings_at = map(record_reader, SETTINGS.values())
 
 
-def settings_for(weights: PathSource | None, family: Family = OHIO, **values: int) -> np.recarray:
-    """Return one `SETTINGS` record, with the shipped weights unless a file is named."""
+def settings_for(
+    weights: PathSource | bytes | None, family: Family = OHIO, **values: int
+) -> np.recarray:
+    """Return one `SETTINGS` record, with the shipped weights unless a file is given."""
     settings = records(SETTINGS[family])
-    path = SHIPPED[family] if weights is None else Path(str(weights)).expanduser()
-    settings["brain"] = as_brain(load_weights(path, family))
+    if isinstance(weights, bytes):
+        source: Path | BytesIO = BytesIO(weights)
+    else:
+        source = SHIPPED[family] if weights is None else Path(str(weights)).expanduser()
+    settings["brain"] = as_brain(load_weights(source, family))
     for name, value in values.items():
         settings[name] = value
     return settings

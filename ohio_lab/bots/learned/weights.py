@@ -1,8 +1,8 @@
 """Weights: floats while training, 16-bit integers in files and in play."""
 
-import os
 import zipfile
 import zlib
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -49,12 +49,14 @@ def save_weights(weights: Weights, path: Path) -> None:
         np.savez_compressed(file, format=WEIGHTS_FORMAT, **arrays)
 
 
-def load_weights(path: str | os.PathLike[str], family: Family) -> Weights:
+def load_weights(path: Path | BytesIO, family: Family) -> Weights:
     """Read a weights file. It holds arrays of numbers only, so reading it runs no code."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError("it is too large")
+        if isinstance(path, BytesIO):
+            path.seek(0)
         with np.load(path, allow_pickle=False) as file:
             if (version := file["format"].item()) != WEIGHTS_FORMAT:
                 raise ValueError(

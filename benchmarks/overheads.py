@@ -47,6 +47,7 @@ def stopping_seconds(bots: str) -> float:
 
 
 def main(repeats: int = 5) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     cost(TINY)
     cost("simulate --bots master --games 1 --cards 2")
     for label, seconds in {

@@ -16,7 +16,7 @@ from ohio_lab.analysis.display import with_interval
 from ohio_lab.analysis.intervals import sample_mean
 from ohio_lab.bots.counter import choose_bid, choose_card
 
-CARDS, PEER_DEALS = 8, 20_000
+EIGHT_CARDS, PEER_DEALS = ol.rules(schedule=[8]), 15_000
 
 Rate = Callable[[int], float]  # from a seed to deals a second
 
@@ -26,18 +26,21 @@ def own_counter(view: ol.View, optimism: float = 0.0) -> int:
     return choose_bid(view, optimism) if view.bidding else choose_card(view)
 
 
-def openspiel(seed: int) -> float:
-    game = pyspiel.load_game("oh_hell", {"players": 4, "num_tricks_fixed": CARDS})
-    bots = [pyspiel.make_uniform_random_bot(seat, seed + seat) for seat in range(4)]
-    start = time.perf_counter()
-    for deal in range(PEER_DEALS):
-        pyspiel.evaluate_bots(game.new_initial_state(), bots, deal)
-    return PEER_DEALS / (time.perf_counter() - start)
+def openspiel(name: str, **parameters: int) -> Rate:
+    def rate(seed: int) -> float:
+        game = pyspiel.load_game(name, parameters)
+        bots = [pyspiel.make_uniform_random_bot(seat, seed + seat) for seat in range(4)]
+        start = time.perf_counter()
+        for deal in range(PEER_DEALS):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, deal)
+        return PEER_DEALS / (time.perf_counter() - start)
+
+    return rate
 
 
-def ours(bot: str | ol.Bot, deals: int, threads: int = 1) -> Rate:
-    options = {"cards": CARDS, "games": deals, "threads": threads, "progress": False}
-    return lambda seed: deals / ol.simulate("ohio", bot, seed=seed, **options).seconds
+def ours(bot: str | ol.Bot, deals: int, threads: int = 1, rules: object = EIGHT_CARDS) -> Rate:
+    options = {"games": deals, "threads": threads, "progress": False}
+    return lambda seed: deals / ol.simulate(rules, bot, seed=seed, **options).seconds
 
 
 def default_line_up(rows: bool) -> Rate:
@@ -50,7 +53,7 @@ def default_line_up(rows: bool) -> Rate:
 
 
 RATES: dict[str, Rate] = {
-    "OpenSpiel": openspiel,
+    "oh_hell": openspiel("oh_hell", players=4, num_tricks_fixed=8),
     "random": ours("random", 1_000_000),
     "novice": ours("novice", 1_000_000),
     "counter": ours("counter", 1_000_000),
@@ -60,9 +63,14 @@ RATES: dict[str, Rate] = {
     "expert, 2 threads": ours("expert", 100_000, threads=2),
     "default line-up": default_line_up(rows=False),
     "default line-up with rows": default_line_up(rows=True),
+    "hearts": openspiel("hearts", pass_cards=False),
+    "random Minuses": ours("random", 500_000, rules="minuses"),
+    "random Sevens": ours("random", 500_000, rules="sevens"),
 }
 RATIOS = [
-    *((bot, "OpenSpiel") for bot in ("random", "novice", "counter", "expert")),
+    *((bot, "oh_hell") for bot in ("random", "novice", "counter", "expert")),
+    ("random Minuses", "hearts"),
+    ("random Sevens", "hearts"),
     ("a user's counter", "counter"),
     ("counter, 2 threads", "counter"),
     ("expert, 2 threads", "expert"),

@@ -28,12 +28,12 @@ app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def ladder(games: int = 10_000) -> None:
+def ladder(rules: str = "ohio", games: int = 10_000) -> None:
     """Each bot against itself, and in place of the one before it."""
-    for bot in LADDER:
-        print(ol.sweep("rules", ["ohio"], bot=bot, games=games, seed=SEED), end="\n\n")
-    for weaker, stronger in pairwise(LADDER):
-        print(ol.compare(stronger, weaker, field=weaker, games=games, seed=SEED), end="\n\n")
+    for bot in LADDER if rules == "ohio" else ():
+        print(ol.sweep("rules", [rules], bot=bot, games=games, seed=SEED), end="\n\n")
+    for weak, strong in pairwise(LADDER):
+        print(ol.compare(strong, weak, field=weak, rules=rules, games=games, seed=SEED), end="\n\n")
 
 
 @app.command()
@@ -49,9 +49,9 @@ def presets(games: int = 500) -> None:
 
 
 @app.command()
-def master(games: int = 200) -> None:
+def master(rules: str = "ohio", games: int = 100) -> None:
     """master less expert, among experts."""
-    print(ol.compare("master", "expert", games=games, seed=SEED))
+    print(ol.compare("master", "expert", rules=rules, games=games, seed=SEED))
 
 
 @app.command()

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
@@ -19,6 +20,7 @@ from ohio_lab.games.family import OHIO
 @pytest.fixture(scope="module")
 def client():
     with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # to a killed worker
         LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
         ) as local,

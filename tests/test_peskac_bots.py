@@ -71,7 +71,7 @@ def test_hidden_cards_and_gifts_never_change_a_move(bot, rules, seed):
 
 def test_the_table_does_not_show_a_gift():
     for rounds, deals, view in positions(ol.rules("sevens"), 1):
-        if view.giving and ol.count(view.legal) > 1:
+        if view.giving and ol.count(view.legal & ~view.fitting) > 1:
             one, other = deals.copy(), deals.copy()
             apply_move(rounds[0], one[0], ol.lowest(view.legal & ~view.fitting))
             apply_move(rounds[0], other[0], ol.highest(view.legal & ~view.fitting))

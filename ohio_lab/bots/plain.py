@@ -19,15 +19,15 @@ from ohio_lab.games.seat import SeatView
 NOT_A_MOVE = -1
 
 _callback_at = tuple_reader((types.int64,))
-_fields_of = by_family(
-    lambda view: (view.hand, view.legal, view.round_, view.table_),
-    lambda view: (view.hand, view.legal, view.given, view.round_, view.table_),
+_call_back = by_family(
+    lambda view, code: call_c(code, (view.hand, view.legal, view.round_, view.table_)),
+    lambda view, code: call_c(code, (view.hand, view.legal, view.given, view.round_, view.table_)),
 )
 
 
 @kernel
 def _ask_python(view: SeatView, settings: int) -> int:
-    return call_c(_callback_at(settings)[0], _fields_of(view))
+    return int(_call_back(view, _callback_at(settings)[0]))
 
 
 class PlainRecipe:

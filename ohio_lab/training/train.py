@@ -35,7 +35,7 @@ TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Training(Summarised):
-    """`weights` is the trained file, and `curve` the self-play results at each checkpoint."""
+    """`weights` is the trained file, and `curve` the test results at each checkpoint."""
 
     weights: Path
     seed: int
@@ -56,7 +56,8 @@ class Training(Summarised):
             f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
             self.curve.assign(n=self.curve.deals),
             columns,
-            f"Self-play on the same {self.curve.n[0]:,} games. In brackets, 95% intervals.",
+            f"Against {self.curve.field[0]}, on the same {self.curve.n[0]:,} games. "
+            "In brackets, 95% intervals.",
         )
 
 
@@ -70,10 +71,14 @@ def _starting_weights(start: PathSource, seed: int, family: Family) -> tuple[Wei
 
 def _test(path: Path, rules: GameRules, games: int, seed: int, threads: int) -> dict[str, Any]:
     bot = find_bot(path)
+    field = find_bot("counter") if isinstance(rules, PeskacRules) else bot  # its total is fixed
     # Another seed, since the test must not be on deals that were learned from.
-    played = play_duplicate([Entry(rules, bot, bot)], range(games), MAX_SEED - seed, threads, False)
+    played = play_duplicate(
+        [Entry(rules, bot, field)], range(games), MAX_SEED - seed, threads, False
+    )
     columns = measure_columns(played).items()
-    return {name: values[0] for name, values in columns if not name.startswith("win")}
+    kept = {name: values[0] for name, values in columns if not name.startswith("win")}
+    return kept | {"field": "itself" if field is bot else field.name}
 
 
 def train(

@@ -58,7 +58,7 @@ def bars_across(ax: Axes, names: Sequence[object], table: pd.DataFrame, value: s
 
 
 def learning_chart(curve: pd.DataFrame, ax: Axes | None) -> Axes:
-    note = f"Self-play on the same {curve.n[0]:,} games; bars are 95% intervals"
+    note = f"Against {curve.field[0]}, on the same {curve.n[0]:,} games; bars are 95% intervals"
     ax = framed(ax, "Learning curve", "Deals learned from", "Points a game", note)
     table = focused(curve, "mean_score").assign(deals=curve.deals * 1.0)
     ax.xaxis.set_major_formatter(EngFormatter(sep=""))

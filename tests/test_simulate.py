@@ -1,6 +1,7 @@
 """Runs: seeds, folders, and picking up after an interruption."""
 
 import json
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
@@ -120,3 +121,19 @@ def test_a_damaged_folder_is_named(tmp_path, no_report, name):
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:50])
     with pytest.raises(ol.InputError, match=name.split("/")[0]):
         ol.load(tmp_path).rows()
+
+
+def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
+    @contextmanager
+    def impatient(*_):
+        def report(deals):
+            if deals > 100:
+                raise KeyboardInterrupt
+
+        yield report
+
+    monkeypatch.setattr(simulation, "progress_bar", impatient)
+    monkeypatch.setattr(simulation, "in_notebook", lambda: True)
+    run = ol.simulate("ohio", BOTS, games=3_000, seed=1)
+    assert run.partial
+    assert_frame_equal(run.rows(), mixed_run.rows(run.games))

@@ -1,6 +1,7 @@
 """Playing a run: tallying its chunks in order, and writing them out as it goes."""
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ import numpy as np
 
 from ohio_lab.core.errors import BotError, InputError
 from ohio_lab.core.files import replacing, writing
-from ohio_lab.core.progress import progress_bar
+from ohio_lab.core.progress import in_notebook, progress_bar
 from ohio_lab.engine.adapters import adapter_for, empty_tallies
 from ohio_lab.engine.chunks import in_chunks
 from ohio_lab.engine.cluster import Cluster
@@ -170,8 +171,11 @@ def run_plan(
                     keeper.add(results, lines)
                     outcome.seconds = time.perf_counter() - started
                 report(outcome.games * rounds)
-        except (KeyboardInterrupt, BotError):
-            keeper.save()
-            raise
+        except (KeyboardInterrupt, BotError) as error:
+            # A notebook would lose the finished games along with the cell's result.
+            if isinstance(error, BotError) or not (in_notebook() and outcome.games):
+                keeper.save()
+                raise
+            print(f"Stopped, with {outcome.games:,} of {plan.games:,} games.", file=sys.stderr)
         keeper.save()
     return outcome

@@ -5,7 +5,7 @@ The numbers in its rules of thumb are those that scored best against other `coun
 
 from numba import types
 
-from ohio_lab.core.bits import count, first_bit
+from ohio_lab.core.bits import count, either, first_bit
 from ohio_lab.core.cards import above, below, highest, lowest, suit_cards
 from ohio_lab.core.jit import inline, kernel
 from ohio_lab.core.memory import tuple_reader
@@ -109,7 +109,7 @@ def _suits_at_risk(view: View) -> int:
 
 @inline
 def _prefer(wanted: int, cards: int) -> int:
-    return wanted & cards if wanted & cards else cards
+    return either(wanted & cards != 0, wanted & cards, cards)
 
 
 @inline

@@ -68,6 +68,28 @@ def _compile_nth_bit(bits: Any, n: Any) -> Any:
     return (lambda bits, n: first_bit(_deposit(1 << n, bits))) if "+bmi2" in features else nth_bit
 
 
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """Choose without a branch, where no processor could predict one."""
+    return if_true if condition else if_false
+
+
+@intrinsic
+def _select(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        choice = builder.select(*args)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), emit
+
+
+overload(either, strict=False, jit_options={**OPTIONS, "forceinline": True})(
+    lambda condition, if_true, if_false: (
+        lambda condition, if_true, if_false: _select(condition, if_true, if_false)
+    )
+)
+
+
 def members(bits: int) -> list[int]:
     """List a set's members, lowest first."""
     found, rest = [], int(bits)

@@ -1,5 +1,6 @@
 """What every trick game shares: following suit, and which card beats which."""
 
+from ohio_lab.core.bits import either
 from ohio_lab.core.cards import NO_CARD, above, suit_of
 from ohio_lab.core.jit import Record, inline
 
@@ -8,14 +9,13 @@ from ohio_lab.core.jit import Record, inline
 def following(hand: int, led: int, fallback: int) -> int:
     """Return the cards of the suit led, or else those of `fallback`, or else the whole hand."""
     in_suit, second_choice = hand & led, hand & fallback
-    otherwise = second_choice if second_choice else hand
-    return in_suit if in_suit else otherwise
+    return either(in_suit != 0, in_suit, either(second_choice != 0, second_choice, hand))
 
 
 @inline
 def beating(card: int, trumps: int) -> int:
     """Return the set of cards that would take a trick from `card`."""
-    return above(card) | (0 if trumps >> card & 1 else trumps)
+    return above(card) | either(trumps >> card & 1 != 0, 0, trumps)
 
 
 @inline
@@ -24,8 +24,8 @@ def join_trick(table: Record, card: int, trumps: int) -> None:
     table.trick |= 1 << card
     if table.led:
         wins = beating(table.winning, trumps) >> card & 1 != 0
-        table.winning = card if wins else table.winning
-        table.winner = table.turn if wins else table.winner
+        table.winning = either(wins, card, table.winning)
+        table.winner = either(wins, table.turn, table.winner)
     else:
         table.led, table.winning, table.winner = suit_of(card), card, table.turn
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ohio_lab.bots.strategy import call_strategy
+from ohio_lab.core.bits import either
 from ohio_lab.core.jit import Record, inline, kernel
 from ohio_lab.core.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.engine.ohio import results as ohio
@@ -34,7 +35,7 @@ def first_seat(game: int, round_index: int, players: int) -> int:
 
 @inline
 def seat_at(first: int, position: int, players: int) -> int:
-    return first + position - (players if first + position >= players else 0)
+    return first + position - either(first + position >= players, players, 0)
 
 
 @inline

@@ -6,7 +6,7 @@ to the hand size. Players follow suit if they can. The highest trump takes the t
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
 """
 
-from ohio_lab.core.bits import count
+from ohio_lab.core.bits import count, either
 from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
 from ohio_lab.core.dealing import deal_hands, next_card
 from ohio_lab.core.jit import Record, inline, jit
@@ -55,7 +55,7 @@ def is_over(table: Record) -> bool:
 
 @inline
 def next_position(round: Record, position: int) -> int:
-    return position + 1 if position + 1 < round.players else 0
+    return either(position + 1 < round.players, position + 1, 0)
 
 
 @inline
@@ -114,7 +114,7 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     table.draws = 0
 
     shown_out = (table.led | _owed_when_void(round, table)) & ~suit
-    table.voids[position] |= 0 if suit == table.led else shown_out
+    table.voids[position] |= either(suit == table.led, 0, shown_out)
     join_trick(table, card, table.trumps)
     if count(table.trick) < round.players:
         table.turn = next_position(round, position)

@@ -5,7 +5,7 @@ from ohio_lab.core.cards import DECK, ONE_SUIT, above
 from ohio_lab.core.jit import inline, jit
 from ohio_lab.games.ohio.view import View
 
-LUCKY_TRICKS = 3  # the losers that a bidder may hope to be spared
+LUCKY_TRICKS = 5  # the losers that a bidder may hope to be spared
 
 
 @jit

@@ -10,7 +10,7 @@ from ohio_lab.games.presets import OHIO_PRESETS, rules
 from ohio_lab.games.rulebook import rounds_of
 
 ROUNDS, OWN_PESKAC_ROUNDS = 3000, 30
-DEFAULT_SHARE, PRESET_SHARE = 0.35, 0.25
+DEFAULT_SHARE, PRESET_SHARE = 0.45, 0.2
 
 
 def _house_round(random: np.random.Generator) -> Rules:

@@ -11,7 +11,10 @@ from ohio_lab.cli import shared
 def play(
     rules: Annotated[
         str | None,
-        Option(metavar="PRESET|FILE", help="ohio (the default), ohio-hook, oh-hell, or TOML."),
+        Option(
+            metavar="PRESET|FILE",
+            help="ohio (the default), ohio-hook, oh-hell, peskac, minuses, sevens, or TOML.",
+        ),
     ] = None,
     players: Annotated[
         str | None,
@@ -26,7 +29,7 @@ def play(
         Path | None,
         Option(metavar="FILE", help="Save here after every move. A game already there resumes."),
     ] = None,
-    cards: Annotated[int | None, Option(help="Play one round of this many cards.")] = None,
+    cards: Annotated[int | None, Option(help="Play one Ohio round of this size.")] = None,
     hand: Annotated[
         str | None, Option(metavar="CARDS", help="Play one round with these cards.")
     ] = None,
@@ -34,7 +37,8 @@ def play(
         str | None, Option(metavar="CARD|SUIT|none", help="The trump of that one round.")
     ] = None,
     dealer: Annotated[
-        str | None, Option(metavar="NAME|SEAT", help="Who deals first. By default the last seat.")
+        str | None,
+        Option(metavar="NAME|SEAT", help="Ohio's first dealer. By default the last seat."),
     ] = None,
     coach: Annotated[bool, Option(help="Offer hints and undo, and grade each round.")] = True,
     pace: Annotated[float, Option(metavar="SECONDS", help="The pause before a bot moves.")] = 0.7,

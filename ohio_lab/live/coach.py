@@ -4,13 +4,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from ohio_lab.analysis.advice import Advice, advise
+import numpy as np
+
+from ohio_lab.analysis.advice import Advice, advice_at
 from ohio_lab.analysis.options import Option
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.core.errors import InputError
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.ohio.results import position_of
-from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.core.jit import records
+from ohio_lab.engine.asking import Asker, Position
+from ohio_lab.games.family import Family, family_of
+from ohio_lab.games.rulebook import GameRules, rounds_of
 from ohio_lab.live.players import USUAL_BOT, is_built_in, ready
 from ohio_lab.live.records import Entry
 from ohio_lab.live.rounds import Move, Round, move_name
@@ -26,7 +29,8 @@ class Decision(NamedTuple):
     """A move that had an alternative."""
 
     step: int  # how many moves came before it
-    trick: int  # from 1; 0 for the bid
+    stage: int  # the trick, or in Sevens the turn, from 1; 0 for the bid
+    when: str  # the same in words
     move: Move
     best: int
     loss: float
@@ -45,32 +49,24 @@ class Decision(NamedTuple):
 
 
 class Result(NamedTuple):
-    made: bool
+    made: bool  # the bid, or whatever else is the round's aim
     score: int  # in hundredths
 
 
 def result_of(round: Round, seat: int) -> Result:
-    return Result(round.bid_of(seat) == round.tricks_of(seat), round.score_of(seat))
+    return Result(round.has_met_aim(seat), round.score_of(seat))
 
 
 @lru_cache(maxsize=2048)
-def _advice(
-    rules: Rules,
-    hand: str,
-    trump: str | None,
-    bids: tuple[int, ...],
-    moves: str,
-    samples: int,
-    seed: int,
-) -> Advice:
-    return advise(hand, trump, bids=bids, moves=moves, rules=rules, samples=samples, seed=seed)
+def _advice(rules: GameRules, known: bytes, samples: int, seed: int) -> Advice:
+    deals = records(family_of(rules).deal)
+    deals[:] = np.frombuffer(known, deals.dtype)
+    return advice_at(Position(rounds_of(rules), deals), samples, seed)
 
 
 def advice_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> Advice:
-    """Weigh the options of the player to move. Only that player's view is passed on."""
-    seen = position_of(round.view)
-    hand, moves = " ".join(seen["hand"]), " ".join(seen["moves"])
-    return _advice(round.deal.rules, hand, seen["trump"], tuple(seen["bids"]), moves, samples, seed)
+    """Weigh the options of the player to move. Only what that player knows is passed on."""
+    return _advice(round.deal.rules, round.known, samples, seed)
 
 
 def options_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> list[Option]:
@@ -94,14 +90,14 @@ def _judged(before: Round, move: Move, samples: int) -> Decision:
             break
     grade = grade_of(made)
     best = move.value if grade == "best" else next(o.move for o in options if o.best)
-    trick = len(before.moves) // len(before.deal.hands)
+    when = f"{before.stage_name} {before.stage}" if before.stage else "Bid"
     losses = (max(loss, 0.0) for loss in (made.loss, made.loss_low, made.loss_high))
-    return Decision._make([len(before.moves), trick, move, best, *losses, grade, seed])
+    return Decision._make([len(before.moves), before.stage, when, move, best, *losses, grade, seed])
 
 
 def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decision]:
     """Grade each of a seat's moves that was not forced."""
-    replay, decisions = Round(round.deal), []
+    replay, decisions = round.rewound(0), []
     for move in round.moves:
         if move.seat == seat and len(replay.legal) > 1:
             decisions.append(_judged(replay, move, samples))
@@ -110,18 +106,18 @@ def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decisi
 
 
 @lru_cache(maxsize=16)
-def _stand_in(recipe: str | None) -> Asker:
+def _stand_in(recipe: str | None, family: Family) -> Asker:
     if recipe is not None and is_built_in(recipe):
         with suppress(InputError):  # its weights may be gone
-            return ready(find_bot(recipe))
-    return ready(find_bot(USUAL_BOT))
+            return ready(find_bot(recipe), family)
+    return ready(find_bot(USUAL_BOT), family)
 
 
 @lru_cache(maxsize=1024)
 def _replayed_by(round: Round, recipes: tuple[str | None, ...]) -> Round:
-    replay = Round(round.deal)
+    replay = round.rewound(0)
     while not replay.is_over:
-        replay.make_by(_stand_in(recipes[replay.turn]))
+        replay.make_by(_stand_in(recipes[replay.turn], family_of(round.deal.rules)))
     return replay
 
 

@@ -10,23 +10,36 @@ from ohio_lab.core.jit import kernel, records
 from ohio_lab.core.notation import SUIT_NAMES, show
 from ohio_lab.core.streams import CARDS_STREAM, deal_stream
 from ohio_lab.engine.ohio.positions import read_trump
-from ohio_lab.games.ohio import play
+from ohio_lab.games.family import OHIO, PESKAC, family_of
+from ohio_lab.games.ohio import play as ohio
 from ohio_lab.games.ohio.rules import Rules, single_round
-from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.rulebook import round_alone, rounds_of, with_options
-from ohio_lab.live.rounds import Deal
+from ohio_lab.games.peskac import play as peskac
+from ohio_lab.games.peskac.rules import PeskacRules
+from ohio_lab.games.rulebook import GameRules, round_alone, rounds_of, with_options
+from ohio_lab.live.kinds.minuses import MinusesRound
+from ohio_lab.live.kinds.ohio import OhioRound
+from ohio_lab.live.kinds.sevens import SevensRound
+from ohio_lab.live.rounds import Deal, Round
 
-_deal_cards = kernel(play.deal_cards)
+KINDS: dict[str, type[Round]] = {"ohio": OhioRound, "minuses": MinusesRound, "sevens": SevensRound}
+
+_deal_cards = {OHIO: kernel(ohio.deal_cards), PESKAC: kernel(peskac.deal_cards)}
 
 
-def shuffled(rules: Rules, index: int, seed: int, dealer: int) -> Deal:
+def begin(deal: Deal) -> Round:
+    """Return the round of a deal, before its first move."""
+    return KINDS[deal.rules.schedule[0] if isinstance(deal.rules, PeskacRules) else "ohio"](deal)
+
+
+def shuffled(rules: GameRules, index: int, seed: int, dealer: int) -> Deal:
     """Deal round `index`, with the cards that the first game of a simulation has from `seed`."""
-    alone, deals = round_alone(rules, index), records(DEAL)
-    _deal_cards(rounds_of(alone)[0], deals[0], deal_stream(seed, 0, index, CARDS_STREAM), 0)
+    alone, family = round_alone(rules, index), family_of(rules)
+    deals, stream = records(family.deal), deal_stream(seed, 0, index, CARDS_STREAM)
+    _deal_cards[family](rounds_of(alone)[0], deals[0], stream, 0)
     table, by_position = deals[0].table, tuple(deals[0].hands[: rules.players].tolist())
-    deal = Deal(
-        alone, by_position, int(table.trumps), int(table.turned), dealer, index + 1, 0, seed
-    )
+    deal = Deal(alone, by_position, dealer, index + 1, seed=seed)
+    if family is OHIO:
+        deal = replace(deal, trumps=int(table.trumps), turned=int(table.turned))
     return replace(deal, hands=tuple(by_position[deal.position_of(seat)] for seat in deal.seats))
 
 

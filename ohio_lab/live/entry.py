@@ -31,8 +31,9 @@ def play(
     `rules` are `"ohio"` unless given. `players` are people's names and bots, in seat order, and
     `expert` takes the seats left over. `cards` plays one round of that size. `hand` sets up one
     round: it is the first person's cards, or a dict of them by player. `trump` is then a card, a
-    suit or `"none"`. `dealer` deals first. The game is saved in `record` after every move.
-    `coach=False` turns off hints, undo and grades. `pace` is the seconds between bots' moves.
+    suit or `"none"`. `dealer` deals first. Peskac has no `cards`, `trump` or `dealer`. The game is
+    saved in `record` after every move. `coach=False` turns off hints, undo and grades. `pace` is
+    the seconds between bots' moves.
     """
     has_coach, pace = read_switch("coach", coach), checked_pace(pace)
     session = open_session(Request(rules, players, cards, hand, trump, dealer, seed), record)

@@ -13,9 +13,9 @@ from ohio_lab.core.notation import code
 from ohio_lab.core.progress import in_notebook
 from ohio_lab.live import coach
 from ohio_lab.live.lesson import lesson_of
+from ohio_lab.live.reading import move_in
 from ohio_lab.live.reviewing import Review
-from ohio_lab.live.scene import sorted_hand
-from ohio_lab.live.screen import Screen, read_move
+from ohio_lab.live.screen import Screen
 
 if TYPE_CHECKING:
     from ohio_lab.live.notebook.table import Table
@@ -47,6 +47,16 @@ class Game:
         return self._session.round.deal.number
 
     @property
+    def kind(self) -> str:
+        """What this round is: `"ohio"`, `"minuses"` or `"sevens"`."""
+        return self._session.round.kind
+
+    @property
+    def giving(self) -> bool:
+        """Whether the card wanted is a gift, for a player who cannot lay one in Sevens."""
+        return self._session.round.verb == "give"
+
+    @property
     def bidding(self) -> bool:
         """Whether a bid is wanted, and not a card."""
         return self._session.round.is_bidding
@@ -62,7 +72,7 @@ class Game:
         """The cards of the person to move, such as `["AS", "TH"]`."""
         seat = self._session.person_to_move
         held = 0 if seat is None else self._session.round.hand_of(seat)
-        return [code(card) for card in sorted_hand(held)]
+        return [code(card) for card in self._session.round.in_order(held)]
 
     @property
     def legal(self) -> list[int] | list[str]:
@@ -70,7 +80,7 @@ class Game:
         if self._session.person_to_move is None:
             return []
         round = self._session.round
-        return round.legal if self.bidding else list(map(code, sorted_hand(round.view.legal)))
+        return round.legal if self.bidding else list(map(code, round.in_order(round.view.legal)))
 
     @property
     def scores(self) -> dict[str, float]:
@@ -93,10 +103,10 @@ class Game:
             raise InputError("The game is over.")
 
     def move(self, move: int | str) -> None:
-        """Make a bid such as `2`, or play a card such as `"10♥"`, for the person to move."""
+        """For the person to move, bid as in `2`, or play, lay or give a card as in `"10♥"`."""
         with self._changing():
             self._reach_a_person()
-            self._session.make(read_move(move, self.bidding))
+            self._session.make(move_in(self._session.round, move))
             self._session.settle()
 
     def hint(self) -> Advice:

@@ -12,9 +12,11 @@ from ohio_lab.core.notation import Cards, parse_cards
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.engine.ohio.positions import read_trump
 from ohio_lab.games import presets
-from ohio_lab.games.ohio.rules import Rules, single_round
-from ohio_lab.games.rulebook import rounds_of
-from ohio_lab.live.dealing import round_with_trump, shuffled, stacked
+from ohio_lab.games.ohio.rules import single_round
+from ohio_lab.games.peskac.rules import PeskacRules
+from ohio_lab.games.rulebook import GameRules, round_alone, rounds_of
+from ohio_lab.live.dealing import begin, round_with_trump, shuffled, stacked
+from ohio_lab.live.lines import at_line, read_lines
 from ohio_lab.live.players import (
     Player,
     PlayersSource,
@@ -24,8 +26,8 @@ from ohio_lab.live.players import (
     read_players,
     recipe_of,
 )
-from ohio_lab.live.records import Entry, at_line, read_entry, read_lines
-from ohio_lab.live.rounds import Deal, Round
+from ohio_lab.live.records import Entry, filled_in, read_entry
+from ohio_lab.live.rounds import Deal
 from ohio_lab.live.saving import SaveFile
 from ohio_lab.live.session import Session
 
@@ -53,7 +55,7 @@ def open_session(request: Request, record: PathSource | None) -> Session:
     base = presets.rules("ohio" if request.rules is None else request.rules)
     players = read_players(request.players, base.players)
     rules, deal = _first_deal(request, base, players, seed_or_fresh(request.seed), base.players - 1)
-    session = Session(rules, players, [Round(deal)], file)
+    session = Session(rules, players, [begin(deal)], file)
     session.save()
     return session
 
@@ -72,21 +74,34 @@ def _placed_hands(hand: HandSource | None, players: list[Player]) -> dict[int, l
     return hands
 
 
-def _first_deal(
-    request: Request, rules: Rules, players: list[Player], seed: int, dealer: int
-) -> tuple[Rules, Deal]:
-    hands, cards, turned = _placed_hands(request.hand, players), request.cards, NO_CARD
+def _rules_to_play(request: Request, rules: GameRules, hands: dict[int, list[int]]) -> GameRules:
+    """Return the rules of the whole game, or of the one round that is set up."""
+    for option in ("cards", "trump", "dealer"):
+        if getattr(request, option) is not None:
+            presets.ohio_only(rules, f"The option {option}")
+    if isinstance(rules, PeskacRules):
+        if hands and len(set(rules.schedule)) > 1:
+            raise InputError("hand sets up one deal, so the rules must be minuses or sevens.")
+        return round_alone(rules, 0) if hands else rules
+    ohio, cards = presets.ohio_only(rules, "A hand size"), request.cards
     if hands and cards is None:
         cards = len(next(iter(hands.values())))
-    if request.trump is not None:
-        if cards is None:
-            raise InputError(
-                "trump sets up one round, so it needs cards or a hand too. "
-                "For a whole game, set the house rule trump."
-            )
-        rules, turned = round_with_trump(rules, cards, request.trump), read_trump(request.trump)[1]
-    elif cards is not None:
-        rules = single_round(rules, cards)
+    if request.trump is None:
+        return ohio if cards is None else single_round(ohio, cards)
+    if cards is None:
+        raise InputError(
+            "trump sets up one round, so it needs cards or a hand too. "
+            "For a whole game, set the house rule trump."
+        )
+    return round_with_trump(ohio, cards, request.trump)
+
+
+def _first_deal(
+    request: Request, base: GameRules, players: list[Player], seed: int, dealer: int
+) -> tuple[GameRules, Deal]:
+    hands = _placed_hands(request.hand, players)
+    rules = _rules_to_play(request, base, hands)
+    turned = NO_CARD if request.trump is None else read_trump(request.trump)[1]
     if request.dealer is not None:
         dealer = find_seat("dealer", request.dealer, labels_for([p.name for p in players]))
     return rules, stacked(shuffled(rules, 0, seed, dealer), hands, turned)
@@ -136,12 +151,12 @@ def _players_from(entry: Entry, path: Path) -> list[Player]:
     return players
 
 
-def _read_saved_game(path: Path) -> tuple[Rules, list[Entry]]:
+def _read_saved_game(path: Path) -> tuple[GameRules, list[Entry]]:
     entries: list[Entry] = []
     rules = None
     for number, fields in read_lines(path):
         with at_line(path, number):
-            entry = read_entry(fields)
+            entry = read_entry(filled_in(fields, len(entries)))
             rules = rules or entry.game_rules
             if rules is None:
                 raise InputError(
@@ -155,7 +170,7 @@ def _read_saved_game(path: Path) -> tuple[Rules, list[Entry]]:
     return rules, entries
 
 
-def _check_follows(entry: Entry, earlier: list[Entry], rules: Rules) -> None:
+def _check_follows(entry: Entry, earlier: list[Entry], rules: GameRules) -> None:
     deal, index = entry.round.deal, len(earlier)
     if index == len(rules.hand_sizes):
         raise InputError(f"The game ended with round {index}.")

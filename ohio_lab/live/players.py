@@ -15,6 +15,8 @@ from ohio_lab.bots.strategy import with_arguments
 from ohio_lab.core.errors import InputError, brief, whole_number
 from ohio_lab.core.progress import wait_for_compiler
 from ohio_lab.engine.asking import Asker
+from ohio_lab.engine.seating import seats_for
+from ohio_lab.games.family import Family
 
 PlayersSource = BotSource | Iterable[BotSource]
 
@@ -134,10 +136,11 @@ def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     )
 
 
-def ready(bot: Bot) -> Asker:
-    """Compile a bot, and say so if that takes long."""
+def ready(bot: Bot, family: Family) -> Asker:
+    """Compile a bot for a game, and say so if that takes long."""
     pool = ThreadPoolExecutor(1)
     try:
-        return wait_for_compiler(pool.submit(Asker, bot))
+        wait_for_compiler(pool.submit(seats_for, [bot], family))
+        return Asker(bot)
     finally:
         pool.shutdown(wait=False)

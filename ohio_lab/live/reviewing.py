@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["round", "player", "trick", "move", "best", "loss", "loss_low", "loss_high", "grade"]
+PESKAC_COLUMNS = ["kind", "gift"]
 
 
 class Review:
@@ -23,22 +24,31 @@ class Review:
 
     @property
     def decisions(self) -> pd.DataFrame:
-        """Each move that was not forced, and the expected points it lost. Trick 0 is the bid."""
+        """Each move that was not forced, and the expected points it lost. Trick 0 is the bid.
+
+        Peskac adds `kind` and `gift`, and in Sevens `trick` counts the turns round the table.
+        """
         import pandas as pd
 
         lesson, rows = self._lesson, []
         for entry in lesson.entries:
             for seat in lesson.seats:
                 for decision in lesson.verdict(entry, seat).decisions:
-                    _, trick, move, best, *figures, _ = decision
+                    _, trick, _, move, best, *figures, _ = decision
                     moves = [m if move.is_bid else code(m) for m in (move.value, best)]
                     where = [entry.round.deal.number, lesson.labels[seat], trick]
-                    rows.append([*where, *moves, *figures, decision.is_flagged])
-        return pd.DataFrame(rows, columns=[*COLUMNS, "flagged"])
+                    peskac = [entry.round.kind, move.verb == "give"]
+                    rows.append([*where, *moves, *figures, decision.is_flagged, *peskac])
+        table = pd.DataFrame(rows, columns=[*COLUMNS, "flagged", *PESKAC_COLUMNS])
+        is_ohio = lesson.entries[0].round.kind == "ohio"
+        return table.drop(columns=PESKAC_COLUMNS) if is_ohio else table
 
     @property
     def accuracy(self) -> pd.DataFrame:
-        """Each player's bids made and score, beside `expert`'s with the same cards."""
+        """Each player's bids made and score, beside `expert`'s with the same cards.
+
+        In Peskac, `made` counts the Minuses without K♠ and the Sevens finished first.
+        """
         import pandas as pd
 
         return pd.DataFrame(

@@ -4,106 +4,61 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ohio_lab.analysis.display import counted
-from ohio_lab.core.bits import count, first_bit, members
+from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.notation import SUIT_NAMES, show
-from ohio_lab.engine.records import as_points
-from ohio_lab.live.rounds import Move, Round, Trick
-
-SUIT_ORDER = (3, 2, 0, 1)  # the colours alternate
+from ohio_lab.live.kinds.minuses import MinusesRound, signed, worth_of
+from ohio_lab.live.kinds.ohio import OhioRound
+from ohio_lab.live.kinds.sevens import SevensRound, Slot, whose_turn
+from ohio_lab.live.rounds import SUIT_ORDER, Move, Round, Trick
+from ohio_lab.live.sheet import totals_of
 
 
 class Seat(NamedTuple):
     label: str
-    bid: int | None  # None until this viewer may know it
-    has_bid: bool
-    tricks: int
-    held: int
-    to_come: int  # tricks, this one included
     total: float
-
-    @property
-    def standing(self) -> str:
-        """Whether the bid is `made` as things stand, is `missed` for good, or is still `open`."""
-        if self.bid is None or self.tricks < self.bid <= self.tricks + self.to_come:
-            return "open"
-        return "made" if self.tricks == self.bid else "missed"
+    held: int
+    tricks: int
+    standing: str  # good, bad or open
+    bid: int | None = None  # None until this viewer may know it
+    has_bid: bool = False
+    points: int = 0  # in this deal of Peskac
+    has_king: bool = False
+    place: str = ""
+    last_turn: Move | None = None  # in Sevens; a gift that the viewer did not see has no card
 
 
 class Scene(NamedTuple):
+    kind: str
     title: str
     seats: list[Seat]
-    dealer: int
     turn: int | None
+    verb: str  # what the player on turn must do
     near_seat: int  # whose side the table is seen from
     hand: list[int]  # sorted; empty if it is face down
     cards: int
     legal: list[int]  # empty unless the hand's owner is to move
-    is_bidding: bool
-    trump_suit: int | None
-    turned: int | None
     trick: Trick | None  # a finished one stays until the next lead
     last_trick: Trick | None
-    step: int
+    aim: str
+    terms: str = ""  # what this round is played under
+    remark: str = ""  # how it stands
+    dealer: int | None = None
+    trump_suit: int | None = None
+    turned: int | None = None
+    layout: Sequence[list[Slot]] = ()
+    newest: Move | None = None  # the last move, if it laid a card
+    receiver: int | None = None
+    gifts: Sequence[Move] = ()  # those put in the hand since its owner last moved
 
     @property
-    def trump_text(self) -> str:
-        if self.trump_suit is None:
-            return "No trump"
-        turned = "" if self.turned is None else f" ({show(self.turned)} turned up)"
-        return f"Trump: {SUIT_NAMES[self.trump_suit]}{turned}"
-
-    @property
-    def bids_text(self) -> str:
-        bids = [seat.bid for seat in self.seats if seat.bid is not None]
-        if not bids or len(bids) < sum(seat.has_bid for seat in self.seats):
-            return ""
-        return f"{sum(bids)} bid of {counted(self.cards, 'trick')}"
+    def is_bidding(self) -> bool:
+        return self.verb == "bid"
 
 
-class Mark(NamedTuple):
-    """One player's line of one round."""
-
-    bid: int | None
-    tricks: int
-    points: float
-
-    @property
-    def made(self) -> bool:
-        return self.bid == self.tricks
-
-
-class Sheet(NamedTuple):
-    labels: list[str]
-    rows: list[tuple[int, int, list[Mark]]]  # round, hand size, and a mark for each seat
-    totals: list[float]
-
-    @property
-    def leaders(self) -> list[str]:
-        scores = zip(self.labels, self.totals, strict=True)
-        return [label for label, total in scores if total == max(self.totals)]
-
-
-def sorted_hand(hand: int) -> list[int]:
-    return sorted(members(hand), key=lambda card: (SUIT_ORDER.index(card >> 4), -card))
-
-
-def totals_of(rounds: Sequence[Round], seats: int) -> list[float]:
-    finished = [round for round in rounds if round.is_over]
-    return [as_points(sum(round.score_of(seat) for round in finished)) for seat in range(seats)]
-
-
-def sheet_of(rounds: Sequence[Round], labels: list[str]) -> Sheet:
-    def marks(round: Round) -> list[Mark]:
-        return [
-            Mark(round.bid_of(seat), round.tricks_of(seat), as_points(round.score_of(seat)))
-            for seat in round.deal.seats
-        ]
-
-    rows = [
-        (round.deal.number, round.deal.cards, marks(round)) for round in rounds if round.is_over
-    ]
-    return Sheet(labels, rows, totals_of(rounds, len(labels)))
+def title_of(round: Round, of: int | None = None) -> str:
+    number = f"Round {round.deal.number}{f' of {of}' if of else ''} · " if of != 1 else ""
+    return number + round.name
 
 
 def scene_of(
@@ -111,47 +66,85 @@ def scene_of(
 ) -> Scene:
     """Show the last of `rounds`. Only the near seat's hand can be face up."""
     round, totals = rounds[-1], totals_of(rounds, len(labels))
-    deal, viewer = round.deal, near_seat if face_up else None
     seats = [
-        Seat(
-            labels[seat],
-            round.bid_of(seat) if round.is_heard(seat) or seat == viewer else None,
-            round.bid_of(seat) is not None,
-            round.tricks_of(seat),
-            count(round.hand_of(seat)),
-            int(round.table.tricks_left),
-            totals[seat],
-        )
-        for seat in deal.seats
+        Seat(label, total, count(round.hand_of(n)), round.tricks_of(n), round.standing_of(n))
+        for n, (label, total) in enumerate(zip(labels, totals, strict=True))
     ]
     turn = None if round.is_over else round.turn
     finished = [trick for trick in round.tricks if trick.winner is not None]
-    number = f"Round {deal.number}{f' of {of}' if of else ''} · " if of != 1 else ""
-    return Scene(
-        title=number + counted(deal.cards, "card"),
+    scene = Scene(
+        kind=round.kind,
+        title=title_of(round, of),
         seats=seats,
-        dealer=deal.dealer,
         turn=turn,
+        verb=round.verb,
         near_seat=near_seat,
-        hand=sorted_hand(round.hand_of(near_seat)) if face_up else [],
-        cards=deal.cards,
+        hand=round.in_order(round.hand_of(near_seat)) if face_up else [],
+        cards=round.deal.cards,
         legal=round.legal if face_up and turn == near_seat else [],
-        is_bidding=round.is_bidding,
-        trump_suit=first_bit(deal.trumps) >> 4 if deal.trumps else None,
-        turned=None if deal.turned == NO_CARD else deal.turned,
         trick=round.tricks[-1] if round.tricks else None,
         last_trick=finished[-1] if finished else None,
-        step=len(round.moves),
+        aim=round.aim,
+    )
+    viewer = near_seat if face_up else None
+    if isinstance(round, OhioRound):
+        return _with_bids(scene, round, viewer)
+    if isinstance(round, SevensRound):
+        return _with_layout(scene, round, viewer)
+    assert isinstance(round, MinusesRound)
+    return _with_penalties(scene, round)
+
+
+def _with_bids(scene: Scene, round: OhioRound, viewer: int | None) -> Scene:
+    seats = [
+        seat._replace(
+            bid=round.bid_of(n) if round.is_heard(n) or n == viewer else None,
+            has_bid=round.bid_of(n) is not None,
+        )
+        for n, seat in enumerate(scene.seats)
+    ]
+    bids, deal = [seat.bid for seat in seats if seat.bid is not None], round.deal
+    are_known = bool(bids) and len(bids) == sum(seat.has_bid for seat in seats)
+    suit = first_bit(deal.trumps) >> 4 if deal.trumps else None
+    turned = None if deal.turned == NO_CARD else deal.turned
+    shown = "" if turned is None else f" ({show(turned)} turned up)"
+    return scene._replace(
+        seats=seats,
+        terms="No trump" if suit is None else f"Trump: {SUIT_NAMES[suit]}{shown}",
+        remark=f"{sum(bids)} bid of {counted(deal.cards, 'trick')}" * are_known,
+        dealer=deal.dealer,
+        trump_suit=suit,
+        turned=turned,
     )
 
 
-def news_of(round: Round, labels: list[str]) -> str:
-    """Tell the last move as the whole table saw it."""
-    if not round.moves:
-        return f"{labels[round.deal.dealer]} dealt."
-    move: Move = round.moves[-1]
-    if move.is_bid:
-        return f"{labels[move.seat]} bid {move if round.is_heard(move.seat) else 'in secret'}."
-    winner = round.tricks[-1].winner
-    taken = "" if winner is None else f" {labels[winner]} took the trick."
-    return f"{labels[move.seat]} played {move}.{taken}"
+def _with_penalties(scene: Scene, round: MinusesRound) -> Scene:
+    return scene._replace(
+        seats=[
+            seat._replace(points=round.points_of(n), has_king=not round.has_met_aim(n))
+            for n, seat in enumerate(scene.seats)
+        ],
+        terms="Trick +2 · heart −2 · queen −4 · K♠ −16",
+        remark=f"This trick: {signed(worth_of(scene.trick))}" if scene.trick else "",
+    )
+
+
+def _with_layout(scene: Scene, round: SevensRound, viewer: int | None) -> Scene:
+    moves = [m if m.is_seen_by(viewer) else m._replace(value=NO_CARD) for m in round.moves]
+    last_turns = {whose_turn(move): move for move in moves}
+    since = max((step for step, move in enumerate(moves) if move.seat == viewer), default=0)
+    receiver = round.receiver
+    return scene._replace(
+        seats=[
+            seat._replace(
+                points=round.points_of(n), place=round.place_of(n), last_turn=last_turns.get(n)
+            )
+            for n, seat in enumerate(scene.seats)
+        ],
+        terms=round.ace_text,
+        remark="" if receiver is None else f"{scene.seats[receiver].label} cannot lay a card",
+        layout=[round.row_of(suit) for suit in SUIT_ORDER],
+        newest=moves[-1] if moves and not moves[-1].is_face_down else None,
+        receiver=receiver,
+        gifts=[m for m in moves[since:] if m.is_face_down and m.receiver == viewer],
+    )

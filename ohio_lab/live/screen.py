@@ -1,27 +1,22 @@
 """The one screen that the people share: whose hand is on it, and what it waits for."""
 
-import re
-import unicodedata
 from enum import StrEnum
 
-from ohio_lab.analysis.advice import read_bids
 from ohio_lab.analysis.display import Summary
 from ohio_lab.analysis.options import Option
 from ohio_lab.core.errors import BotError, InputError, brief, finite_number
-from ohio_lab.core.notation import MAX_TEXT, SUIT_NAMES, card
 from ohio_lab.engine.records import as_points
 from ohio_lab.live import coach
+from ohio_lab.live.news import gifts_told, news_of
 from ohio_lab.live.players import USUAL_PERSON, printable
-from ohio_lab.live.rounds import Round
-from ohio_lab.live.scene import Scene, Sheet, news_of, scene_of, sheet_of
+from ohio_lab.live.reading import move_in
+from ohio_lab.live.scene import Scene, scene_of
 from ohio_lab.live.session import Session
+from ohio_lab.live.sheet import Sheet, sheet_of
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
 
 PACE, MAX_PACE = 0.7, 60  # seconds
-TRICK_PAUSE = 2  # times the pace
-
-_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
-_BID_WORDS = {word: bid for bid, word in enumerate(_NUMBER_NAMES.split())} | {"none": 0}
+LONG_PAUSE = 2  # times the pace, after a trick or a gift to the person at the screen
 
 
 class Phase(StrEnum):
@@ -29,26 +24,13 @@ class Phase(StrEnum):
     HAND_OVER = "hand-over"
     BID = "bid"
     CARD = "card"
+    GIFT = "gift"
     ROUND_OVER = "round-over"
     GAME_OVER = "game-over"
 
 
+CHOOSING = (Phase.BID, Phase.CARD, Phase.GIFT)
 ENDED = (Phase.ROUND_OVER, Phase.GAME_OVER)
-
-
-def read_move(typed: object, is_bid: bool) -> int:
-    """Read a bid or a card as a person would type it."""
-    text = str(typed)
-    if len(text) > MAX_TEXT:
-        raise InputError(f"That is over the limit of {MAX_TEXT:,} characters.")
-    text = unicodedata.normalize("NFKC", text).strip()
-    text = re.sub(r"^(i )?(bid|play( the)?|the)\b\s*|[.!]$", "", text, flags=re.IGNORECASE)
-    if not is_bid:
-        return card(text)
-    bids = [_BID_WORDS.get(bid, bid) for bid in read_bids(text)]
-    if len(bids) != 1 or not isinstance(bids[0], int):
-        raise InputError(f"A bid is a number of tricks, such as 0 or 1, not {brief(typed)}.")
-    return bids[0]
 
 
 def checked_pace(pace: object) -> float:
@@ -56,17 +38,6 @@ def checked_pace(pace: object) -> float:
     if not 0 <= seconds <= MAX_PACE:
         raise InputError(f"pace must be from 0 to {MAX_PACE} seconds, not {brief(pace)}.")
     return seconds
-
-
-def _task_in(round: Round) -> str:
-    view = round.view
-    if view.bidding:
-        barred = set(range(round.deal.cards + 1)) - set(round.legal)
-        return f"bid: 0 to {round.deal.cards}{f', but not {barred.pop()}' if barred else ''}"
-    if not view.led:
-        return "lead"
-    led = SUIT_NAMES[round.tricks[-1].moves[0].value >> 4]
-    return f"play: follow {led}" if view.legal & view.led else f"play: {led} led, and none in hand"
 
 
 class Screen:
@@ -92,13 +63,21 @@ class Screen:
             return Phase.BOT
         if session.person_to_move != self._holder:
             return Phase.HAND_OVER
-        return Phase.BID if session.round.is_bidding else Phase.CARD
+        return {"bid": Phase.BID, "give": Phase.GIFT}.get(session.round.verb, Phase.CARD)
+
+    @property
+    def _near_seat(self) -> int:
+        seats = (self.session.person_to_move, self._holder, *self.session.people, 0)
+        return next(seat for seat in seats if seat is not None)
+
+    @property
+    def _viewers(self) -> list[int]:
+        """The seat whose secrets are on show, if any."""
+        return [self._near_seat] * (self._near_seat == self._holder)
 
     @property
     def scene(self) -> Scene:
-        session = self.session
-        seats = (session.person_to_move, self._holder, *session.people, 0)
-        near = next(seat for seat in seats if seat is not None)
+        session, near = self.session, self._near_seat
         rounds = len(session.rules.hand_sizes)
         return scene_of(session.rounds, session.labels, near, near == self._holder, rounds)
 
@@ -112,13 +91,25 @@ class Screen:
 
     @property
     def news(self) -> str:
-        return news_of(self.session.round, self.session.labels)
+        return news_of(self.session.round, self.session.labels, self._viewers)
+
+    @property
+    def lasting_news(self) -> str:
+        """The news for a log, which every person at the table can read."""
+        session = self.session
+        return news_of(session.round, session.labels, session.people * (len(session.people) == 1))
+
+    @property
+    def gifts(self) -> list[str]:
+        return gifts_told(self.session.round, self.session.labels, self._viewers)
 
     @property
     def pause(self) -> float:
         """How long to leave the table as it is before a bot moves."""
-        tricks = self.session.round.tricks
-        return self._pace * (TRICK_PAUSE if tricks and tricks[-1].winner is not None else 1)
+        tricks, moves = self.session.round.tricks, self.session.round.moves
+        is_taken = bool(tricks) and tricks[-1].winner is not None
+        is_given = bool(moves) and moves[-1].receiver in self._viewers
+        return self._pace * (LONG_PAUSE if is_taken or is_given else 1)
 
     @property
     def prompt(self) -> str:
@@ -137,18 +128,20 @@ class Screen:
             return f"Pass the screen to {self.mover}."
         if phase is Phase.BOT:
             return f"Waiting for {self.mover}…"
-        task = _task_in(round)
-        return f"Your {task}." if self.mover == USUAL_PERSON else f"{self.mover} to {task}."
+        task = round.task(self.session.labels)
+        if self.mover != USUAL_PERSON:
+            return f"{self.mover} to {task}."
+        return f"Your {'turn to ' * (round.kind == 'sevens')}{task}."
 
     def _require_choice(self) -> None:
-        if self.phase not in (Phase.BID, Phase.CARD):
+        if self.phase not in CHOOSING:
             raise InputError(f"Not now. {self.prompt}")
 
     def move(self, typed: object) -> None:
         self._require_choice()
         hint, self.hint, steps = self.hint, [], len(self.session.round.moves)
         try:
-            self.session.make(read_move(typed, self.session.round.is_bidding))
+            self.session.make(move_in(self.session.round, typed))
         finally:
             if len(self.session.round.moves) == steps:  # a slip does not cost the hint
                 self.hint = hint

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ohio_lab.core.errors import BotError, InputError
 from ohio_lab.core.files import PathSource
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.rulebook import as_options
-from ohio_lab.live.dealing import shuffled
+from ohio_lab.games.family import family_of
+from ohio_lab.games.rulebook import GameRules, as_options
+from ohio_lab.live.dealing import begin, shuffled
 from ohio_lab.live.players import Player, labels_for, ready, recipe_of
 from ohio_lab.live.records import Entry, line_of
 from ohio_lab.live.rounds import Round
@@ -17,14 +17,19 @@ class Session:
     """Moves one step at a time, so that each face can set its own pace."""
 
     def __init__(
-        self, rules: Rules, players: Sequence[Player], rounds: list[Round], file: SaveFile | None
+        self,
+        rules: GameRules,
+        players: Sequence[Player],
+        rounds: list[Round],
+        file: SaveFile | None,
     ) -> None:
         self.rules, self.rounds, self.file = rules, rounds, file
         self.names = [player.name for player in players]
         self.labels = labels_for(self.names)
         self.recipes = [recipe_of(player.bot) for player in players]
         self.people = [seat for seat, player in enumerate(players) if player.bot is None]
-        self._askers = {seat: ready(bot) for seat, (_, bot) in enumerate(players) if bot}
+        family = family_of(rules)
+        self._askers = {seat: ready(bot, family) for seat, (_, bot) in enumerate(players) if bot}
         self._lines = [self._line(round) for round in rounds]
 
     @property
@@ -75,7 +80,7 @@ class Session:
         if self.round.is_over:
             self._note_round()
             dealer = self.round.deal.seat_at(0)
-            self.rounds.append(Round(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
+            self.rounds.append(begin(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
             return
         try:
             self.round.make_by(self._askers[self.round.turn])

@@ -42,11 +42,11 @@ def verdict_on(entry: Entry, seat: int, samples: int) -> Verdict:
         lost = sum(decision.loss for decision in flagged)
         of_all = f"{len(flagged)} of {counted(len(decisions), 'decision')}"
         remark = f"Lost {lost:.1f} expected points on {of_all}."
-    elif result_of(round, seat).made:
-        remark = "No clear loss."
-    else:
+    elif round.kind == "ohio" and not round.has_met_aim(seat):
         remark = "No clear loss, in spite of the miss."
-    outcome = f"bid {round.bid_of(seat)}, took {round.tricks_of(seat)}"
+    else:
+        remark = "No clear loss."
+    outcome = round.outcome_of(seat)
     return Verdict(f"{labels_for(entry.names)[seat]} {outcome}. {remark}", decisions)
 
 
@@ -62,7 +62,7 @@ def decision_cells(decision: Decision) -> list[str]:
     is_best, is_exact = decision.grade == "best", decision.loss_high - decision.loss_low < 1e-9
     loss = with_interval(decision.loss, decision.loss_low, decision.loss_high)
     return [
-        f"Trick {decision.trick}" if decision.trick else "Bid",
+        decision.when + ", gift" * (decision.move.verb == "give"),
         str(decision.move),
         "" if is_best else decision.best_name,
         "" if is_best else f"{decision.loss:.1f}" if is_exact else loss,
@@ -84,13 +84,18 @@ def accuracy_of(entries: Sequence[Entry], seat: int) -> Accuracy:
 
 
 def accuracy_summary(entries: Sequence[Entry], seats: Sequence[int]) -> Summary:
-    rows = []
+    """Count each kind of round's aim apart. Where there is only one kind, give its rate too."""
+    aims = list(dict.fromkeys(entry.round.aims_met for entry in entries))
+    groups = [[entry for entry in entries if entry.round.aims_met == aim] for aim in aims]
+    has_rate, rows = len(aims) == 1, []
     for seat in seats:
-        player, rounds, made, score, expert_made, expert_score = accuracy_of(entries, seat)
-        for name, exact, points in (
-            (player, made, score),
-            ("expert, same cards", expert_made, expert_score),
+        whole, parts = accuracy_of(entries, seat), [accuracy_of(group, seat) for group in groups]
+        for name, made, score in (
+            (whole.player, [part.made for part in parts], whole.score),
+            ("expert, same cards", [part.expert_made for part in parts], whole.expert_score),
         ):
-            rows.append([name, f"{exact} of {rounds}", f"{exact / rounds:.0%}", str(points)])
+            counts = [f"{n} of {len(group)}" for n, group in zip(made, groups, strict=True)]
+            rows.append([name, *counts, *[f"{made[0] / whole.rounds:.0%}"] * has_rate, str(score)])
+    heading = "Bid accuracy" if entries[0].round.kind == "ohio" else "Results"
     note = "One game is a small sample: points lost say more about skill than this does."
-    return Summary("Bid accuracy", ["Player", "Bids made", "Rate", "Score"], rows, note)
+    return Summary(heading, ["Player", *aims, *["Rate"] * has_rate, "Score"], rows, note)

@@ -9,7 +9,7 @@ from live_helpers import HANDS, PLAYERS, deals_in, play_out
 
 import ohio_lab as ol
 from ohio_lab.live.players import read_players
-from ohio_lab.live.screen import read_move
+from ohio_lab.live.reading import read_move
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)

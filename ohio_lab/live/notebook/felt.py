@@ -3,16 +3,19 @@
 import math
 from html import escape
 
+from ohio_lab.analysis.display import counted
 from ohio_lab.core.notation import SUIT_NAMES, code, show
+from ohio_lab.live.kinds.minuses import KING, cost_of, signed
 from ohio_lab.live.notebook import shapes
-from ohio_lab.live.notebook.shapes import CHALK, FAINT, GOLD, INK, box, placed, ring, text
+from ohio_lab.live.notebook.layout import layout_of
+from ohio_lab.live.notebook.shapes import CHALK, DARK, FAINT, GOLD, INK, box, placed, ring, text
 from ohio_lab.live.scene import Scene, Seat
 
 WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
 PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
-STANDINGS = {"open": CHALK, "made": "#8df0b0", "missed": "#ffa69e"}
-DARK = "#0f3a29"
+STANDINGS = {"open": CHALK, "good": "#8df0b0", "bad": "#ffa69e"}
+ONE_ROW = 18  # more cards than this would hide each other's ranks
 DIMMED = box(shapes.WIDTH, shapes.HEIGHT, 6, DARK, 'fill-opacity=".26"')
 
 # Where the other players sit, clockwise from the near seat, by the number at the table.
@@ -24,6 +27,7 @@ _PLACES = {
     6: [(_LEFT, 234), (_LEFT, 140), (240, _TOP), (_RIGHT, 140), (_RIGHT, 234)],
     7: [(_LEFT, 236), (_LEFT, 152), (166, _TOP), (314, _TOP), (_RIGHT, 152), (_RIGHT, 236)],
 }
+_ABOVE_LAYOUT = [(84, _TOP), (240, _TOP), (396, _TOP)]
 
 
 def _steps_round(scene: Scene, seat: int) -> int:
@@ -31,7 +35,8 @@ def _steps_round(scene: Scene, seat: int) -> int:
 
 
 def _place_of(scene: Scene, seat: int) -> tuple[int, int]:
-    return [(CENTRE_X, NEAR_Y), *_PLACES[len(scene.seats)]][_steps_round(scene, seat)]
+    others = _ABOVE_LAYOUT if scene.layout else _PLACES[len(scene.seats)]
+    return [(CENTRE_X, NEAR_Y), *others][_steps_round(scene, seat)]
 
 
 def _fan(cards: int, most_step: float, room: float) -> list[float]:
@@ -40,12 +45,29 @@ def _fan(cards: int, most_step: float, room: float) -> list[float]:
     return [step * (place - (cards - 1) / 2) for place in range(cards)]
 
 
-def _standing(seat: Seat, is_bidding: bool) -> tuple[str, str]:
+def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
+    colour = STANDINGS[seat.standing]
+    if scene.kind == "minuses":
+        return f"won {seat.tricks} · {signed(seat.points)}", colour
+    if seat.place:
+        return f"{seat.place} · {signed(seat.points)}", colour
+    if scene.kind == "sevens":
+        return counted(seat.held, "card") + " · stuck" * (seat.standing == "bad"), colour
     if seat.bid is None:
         return "bid sealed" if seat.has_bid else "no bid yet", FAINT
-    if is_bidding:
-        return f"bid {seat.bid}", CHALK
-    return f"bid {seat.bid} · won {seat.tricks}", STANDINGS[seat.standing]
+    return f"bid {seat.bid}" + f" · won {seat.tricks}" * (not scene.is_bidding), colour
+
+
+def _face(scene: Scene, card: int) -> str:
+    """In Minuses a card shows what it costs, and in Sevens whether it has just been given."""
+    drawing = shapes.face(card, scene.trump_suit)
+    if scene.kind == "minuses" and cost_of(card):
+        return drawing + _tag(signed(-cost_of(card)), shapes.RED)
+    return drawing + _tag("gift", "#33508c") * any(gift.value == card for gift in scene.gifts)
+
+
+def _tag(words: str, fill: str) -> str:
+    return placed(-14, 30, box(24, 14, 4, fill) + text(0, 3.7, words, 10.5, bold=True, room=22))
 
 
 def _plate(scene: Scene, number: int) -> str:
@@ -53,7 +75,7 @@ def _plate(scene: Scene, number: int) -> str:
     if number != scene.near_seat:
         back = box(14, 20, 2, "#33508c", 'stroke="#f3efe6" stroke-width="1.2"')
         parts += [placed(x, -PLATE_HEIGHT / 2 - 2, back) for x in _fan(seat.held, 9, 70)]
-    standing, colour = _standing(seat, scene.is_bidding)
+    standing, colour = _standing(scene, seat)
     parts += [
         box(PLATE_WIDTH, PLATE_HEIGHT, 10, DARK),
         ring(PLATE_WIDTH, PLATE_HEIGHT, 10) * (number == scene.turn),
@@ -65,6 +87,9 @@ def _plate(scene: Scene, number: int) -> str:
         parts.append(
             placed(PLATE_WIDTH / 2 - 4, 1 - PLATE_HEIGHT / 2, f"<title>Dealer</title>{button}")
         )
+    if seat.has_king:
+        king = f"<title>Took the {shapes.spoken(KING)}</title>{shapes.small_face(KING)}"
+        parts.append(placed(PLATE_WIDTH / 2 - 4, -PLATE_HEIGHT / 2 - 4, king, 0.8))
     return placed(*_place_of(scene, number), f"<title>{escape(seat.label)}</title>{''.join(parts)}")
 
 
@@ -84,15 +109,14 @@ def _trick(scene: Scene) -> str:
         return ""
     for move in trick.moves:
         x, y, scale = _card_place(scene, move.seat)
-        card = shapes.face(move.value, scene.trump_suit)
+        card = _face(scene, move.value)
         if move.seat == trick.winner:
             card += ring(shapes.WIDTH + 5, shapes.HEIGHT + 5, 8)
         elif trick.winner is not None:
             card += DIMMED
         if move is trick.moves[-1]:
             from_x, from_y = _place_of(scene, move.seat)
-            start = f"--x:{from_x - x:.0f}px;--y:{from_y - y:.0f}px"
-            card = f'<g class="ohio-newest" style="{start}">{card}</g>'
+            card = shapes.sliding(card, from_x - x, from_y - y)
         parts.append(placed(x, y, card, scale))
     return "".join(parts)
 
@@ -105,11 +129,34 @@ def _trump(scene: Scene) -> str:
         mark = '<circle r="20" fill="#fff3cf"/>' + shapes.pip(0, 0, suit, 24)
     else:
         mark = placed(0, 0, shapes.face(scene.turned, suit), 0.7)
-    return (
-        placed(36, NEAR_Y - 3, mark)
-        + text(64, NEAR_Y - 6, "Trump", 12, FAINT, anchor="start")
-        + text(64, NEAR_Y + 11, SUIT_NAMES[suit], 15, GOLD, bold=True, anchor="start")
+    return placed(36, NEAR_Y - 3, mark) + _aside(64, "Trump", SUIT_NAMES[suit])
+
+
+def _aside(x: float, small: str, large: str, room: float = 150) -> str:
+    """Set two lines beside the near seat."""
+    upper = text(x, NEAR_Y - 6, small, 12, FAINT, anchor="start", room=room)
+    return upper + text(x, NEAR_Y + 11, large, 15, GOLD, bold=True, anchor="start", room=room)
+
+
+def _terms(scene: Scene) -> str:
+    if scene.kind == "ohio":
+        return _trump(scene)
+    if scene.receiver is not None and scene.legal:
+        return _aside(18, "Choose a card to give to", scene.seats[scene.receiver].label)
+    items = scene.terms.split(" · ")
+    lines = [" · ".join(items[start : start + 2]) for start in range(0, len(items), 2)]
+    return "".join(
+        text(18, NEAR_Y + 4 + y, line, 12, FAINT, anchor="start", room=156)
+        for y, line in zip(_fan(len(lines), 17, 40), lines, strict=True)
     )
+
+
+def _last_gift(scene: Scene) -> str:
+    if not scene.gifts:
+        return ""
+    gift = scene.gifts[-1]
+    card = placed(326, NEAR_Y - 1, shapes.small_face(gift.value))
+    return card + _aside(344, "A gift from", scene.seats[gift.seat].label, 124)
 
 
 def _last_trick(scene: Scene) -> str:
@@ -159,25 +206,42 @@ def _bids(scene: Scene, best: int | None, is_live: bool) -> str:
     )
 
 
+def _hand_places(cards: int) -> list[tuple[float, float, float]]:
+    """Return where each card of a hand lies, and its scale."""
+    room = WIDTH - shapes.WIDTH - 24
+    if cards <= ONE_ROW:
+        return [(CENTRE_X + x, HAND_Y, 1) for x in _fan(cards, shapes.WIDTH + 4, room)]
+    rows = ((math.ceil(cards / 2), HAND_Y - 30), (cards // 2, HAND_Y + 24))
+    return [(CENTRE_X + x, y, 0.66) for count, y in rows for x in _fan(count, 41, room + 20)]
+
+
 def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
-    places = _fan(scene.seats[scene.near_seat].held, shapes.WIDTH + 4, WIDTH - shapes.WIDTH - 24)
+    places = _hand_places(scene.seats[scene.near_seat].held)
     if not scene.hand:
-        return "".join(placed(CENTRE_X + x, HAND_Y, shapes.back()) for x in places)
+        return "".join(placed(x, y, shapes.back(), scale) for x, y, scale in places)
     is_choosing, parts = bool(scene.legal) and not scene.is_bidding, []
-    for x, card in zip(places, scene.hand, strict=True):
+    for (x, y, scale), card in zip(places, scene.hand, strict=True):
         is_raised = is_choosing and card in scene.legal
-        drawing = shapes.face(card, scene.trump_suit)
+        drawing = _face(scene, card)
         if is_raised and is_live:
             drawing += ring(shapes.WIDTH + 2, shapes.HEIGHT + 2, 7, 'class="ohio-cursor"')
-            drawing = _button(code(card), show(card)[0], f"Play {shapes.spoken(card)}", drawing)
+            label = f"{scene.verb.title()} {shapes.spoken(card)}"
+            drawing = _button(code(card), show(card)[0], label, drawing)
         elif is_choosing and not is_raised:
             drawing += DIMMED
             # A click on it is answered with the reason.
             asks = f' data-action="move" data-value="{code(card)}"' * is_live
             drawing = f'<g class="ohio-barred"{asks}>{drawing}</g>'
         drawing += _star(-15.5, 10) * (is_choosing and card == best)
-        parts.append(placed(CENTRE_X + x, HAND_Y - RAISE * is_raised, drawing))
+        parts.append(placed(x, y - RAISE * scale**2 * is_raised, drawing, scale))
     return "".join(parts)
+
+
+def _middle(scene: Scene, best: int | None, is_live: bool) -> str:
+    if scene.layout:
+        mover = scene.newest.seat if scene.newest else scene.near_seat
+        return layout_of(scene, CENTRE_X, _place_of(scene, mover))
+    return _bids(scene, best, is_live) if scene.is_bidding and scene.legal else _trick(scene)
 
 
 def _notice(words: str, y: int) -> str:
@@ -193,18 +257,20 @@ def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bo
     """Draw the table. `best` is a move to star, and `notice` is laid where the hand would be."""
     parts = [
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="16" fill="#1c6243"/>',
-        f'<ellipse cx="{CENTRE_X}" cy="{CENTRE_Y}" rx="176" ry="124" fill="#23734f"/>',
+        f'<ellipse cx="{CENTRE_X}" cy="{CENTRE_Y}" rx="176" ry="124" fill="#23734f"/>'
+        * (not scene.layout),
         text(16, 24, scene.title, 14, bold=True, anchor="start"),
-        text(WIDTH - 16, 24, scene.bids_text, 14, FAINT, anchor="end"),
+        text(WIDTH - 16, 24, scene.remark, 14, FAINT, anchor="end", room=230),
         *(_plate(scene, seat) for seat in range(len(scene.seats))),
-        _trump(scene),
+        _terms(scene),
         _last_trick(scene),
-        _bids(scene, best, is_live) if scene.is_bidding and scene.legal else _trick(scene),
+        _last_gift(scene),
+        _middle(scene, best, is_live),
         _hand(scene, best, is_live),
         _notice(notice, HAND_Y) if notice else "",
     ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
         f'height="{HEIGHT}" font-family="system-ui, Helvetica, Arial, sans-serif" role="group" '
-        f'aria-label="{scene.title}. {scene.trump_text}">{"".join(parts)}</svg>'
+        f'aria-label="{scene.title}. {scene.terms}">{"".join(parts)}</svg>'
     )

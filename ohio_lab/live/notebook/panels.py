@@ -1,13 +1,14 @@
 """The HTML beside the felt: buttons, hints, grades and the score sheet."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from ohio_lab.analysis.display import Summary
 from ohio_lab.analysis.options import Option
-from ohio_lab.core.notation import show
+from ohio_lab.core.notation import SYMBOLS, show
 from ohio_lab.live.rounds import Round
-from ohio_lab.live.scene import Sheet, sorted_hand
+from ohio_lab.live.sheet import Sheet
 from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, caveat_on, decision_cells
 
 
@@ -48,32 +49,36 @@ def _table(kind: str, columns: Sequence[str], rows: Iterable[str]) -> str:
     )
 
 
+def _as_text(words: str) -> str:
+    """Escape words, and mark each suit in them as not an emoji."""
+    return re.sub(f"[{SYMBOLS}]", "\\g<0>\ufe0e", escape(words))
+
+
 def _card(card: int, is_gone: bool = False) -> str:
     classes = "ohio-red " * (card >> 4 in (1, 2)) + "ohio-gone" * is_gone
-    return f'<span class="{classes}">{show(card)}\ufe0e</span>'  # the mark says: not as an emoji
+    return f'<span class="{classes}">{_as_text(show(card))}</span>'
 
 
 def sheet_panel(sheet: Sheet) -> str:
     rows = [
         _row(
-            [str(number)]
+            [round]
             + [
-                f"<small>{mark.tricks}/{mark.bid}</small> "
-                f'<span class="{"ohio-good" if mark.made else "ohio-bad"}">{mark.points}</span>'
+                f"<small>{_as_text(mark.detail)}</small> "
+                f'<span class="ohio-{mark.standing}">{mark.points}</span>'
                 for mark in marks
             ]
         )
-        for number, _, marks in sheet.rows
+        for round, marks in sheet.rows
     ]
     rows.append(_row(["Total", *map(str, sheet.totals)], 'class="ohio-total"'))
-    key = note("Tricks won / bid, and points.") * bool(sheet.rows)
-    return section("Score sheet", _table("ohio-sheet", ["", *sheet.labels], rows), key)
+    return section("Score sheet", _table("ohio-sheet", ["", *sheet.labels], rows), note(sheet.key))
 
 
 def options_panel(
-    heading: str, options: list[Option], is_bid: bool, made: int | None = None
+    heading: str, options: list[Option], round: Round, made: int | None = None
 ) -> str:
-    rows = []
+    rows, is_bid = [], round.is_bidding
     for option in sorted(options, key=lambda option: (not option.best, -option.expected_score)):
         name = str(option.move) if is_bid else _card(option.move)
         marks = " ★" * option.best + " <small>chosen</small>" * (option.move == made)
@@ -83,7 +88,11 @@ def options_panel(
             points += f" <small>({option.score_low:.1f} to {option.score_high:.1f})</small>"
         cells = [name + marks, f"{bar}{option.chance:.0%}", points]
         rows.append(_row(cells, 'class="ohio-marked"' * option.best))
-    columns = ["Bid" if is_bid else "Card", "Chance to make", "Expected points"]
+    columns = [
+        {"bid": "Bid", "give": "Gift"}.get(round.verb, "Card"),
+        f"Chance to {round.aim}",
+        "Expected points",
+    ]
     return section(heading, _table("ohio-options", columns, rows), note(caveat_on(options)))
 
 
@@ -104,6 +113,11 @@ def verdict_panel(verdict: Verdict, step: int | None = None) -> str:
     return section("Coach", f"<p>{escape(verdict.headline)}</p>", table)
 
 
+def gifts_panel(gifts: Sequence[str]) -> str:
+    lines = "".join(f"<div>{_as_text(gift)}</div>" for gift in gifts)
+    return section("Gifts, latest first", f'<div class="ohio-gifts">{lines}</div>') * bool(gifts)
+
+
 def summary_panel(summary: Summary) -> str:
     rows = (_row(map(escape, cells)) for cells in summary.rows)
     return section(
@@ -116,7 +130,7 @@ def hands_panel(round: Round, labels: list[str]) -> str:
     rows = []
     for seat, dealt in enumerate(round.deal.hands):
         held = round.hand_of(seat)
-        cards = " ".join(_card(card, not held >> card & 1) for card in sorted_hand(dealt))
+        cards = " ".join(_card(card, not held >> card & 1) for card in round.in_order(dealt | held))
         rows.append(_row([escape(labels[seat]), cards]))
     return section("Hands", _table("ohio-hands", [], rows))
 

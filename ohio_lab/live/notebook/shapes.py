@@ -9,6 +9,7 @@ from ohio_lab.core.notation import SUIT_NAMES, show
 
 WIDTH, HEIGHT = 56, 80  # of a card
 INK, RED, GOLD, CHALK, FAINT = "#1d232b", "#c8202f", "#ffd166", "#ffffff", "#b9d8c7"
+DARK = "#0f3a29"
 LETTER = 0.56  # a typical letter's width, in font sizes
 
 # Each fits a square from -10 to 10.
@@ -70,8 +71,8 @@ def text(
     )
 
 
-def pip(x: float, y: float, suit: int, size: float) -> str:
-    return placed(x, y, f'<path d="{_SUITS[suit]}" fill="{ink_of(suit)}"/>', size / 20)
+def pip(x: float, y: float, suit: int, size: float, ink: str = "") -> str:
+    return placed(x, y, f'<path d="{_SUITS[suit]}" fill="{ink or ink_of(suit)}"/>', size / 20)
 
 
 def face(card: int, trump_suit: int | None = None) -> str:
@@ -100,6 +101,11 @@ def back() -> str:
     return box(WIDTH, HEIGHT, 6, "#f3efe6", 'stroke="#000" stroke-opacity=".4"') + (
         box(WIDTH - 7, HEIGHT - 7, 4, "#33508c") + box(WIDTH - 18, HEIGHT - 18, 2, "none", border)
     )
+
+
+def sliding(drawing: str, x: float, y: float) -> str:
+    """Have the last card played come in from an offset."""
+    return f'<g class="ohio-newest" style="--x:{x:.0f}px;--y:{y:.0f}px">{drawing}</g>'
 
 
 def ring(width: float, height: float, radius: float, more: str = "") -> str:

@@ -6,7 +6,7 @@ from ohio_lab.live.notebook import panels
 from ohio_lab.live.notebook.felt import felt_of
 from ohio_lab.live.notebook.widget import Page, Widget
 from ohio_lab.live.rounds import Round
-from ohio_lab.live.screen import ENDED, Phase, Screen
+from ohio_lab.live.screen import CHOOSING, ENDED, Phase, Screen
 
 KEYS = "Keys: ← → or a rank to choose, Enter to play"
 
@@ -42,7 +42,7 @@ class Table(Widget):
 
     def picture(self) -> tuple[str, str]:
         scene = self._screen.scene
-        return self._felt(False), f"{scene.title}. {scene.trump_text}. {self._screen.prompt}"
+        return self._felt(False), f"{scene.title}. {scene.terms}. {self._screen.prompt}"
 
     def _buttons(self) -> list[str]:
         screen, phase = self._screen, self._screen.phase
@@ -53,7 +53,7 @@ class Table(Widget):
         }.get(phase)
         buttons = [panels.button("go", go_on, "Enter", kind="ohio-primary")] if go_on else []
         if screen.has_coach:
-            buttons.append(panels.button("hint", "Hint", "h ?", phase in (Phase.BID, Phase.CARD)))
+            buttons.append(panels.button("hint", "Hint", "h ?", phase in CHOOSING))
             buttons.append(panels.button("undo", "Undo", "u", screen.session.can_undo))
         return buttons
 
@@ -74,7 +74,9 @@ class Table(Widget):
             due = ("grade", 0.05)  # on a later page, so that the last card shows at once
             beside.append(panels.section("Coach", panels.note("Going over the round…")))
         elif screen.hint:
-            beside.append(panels.options_panel("Hint", screen.hint, round.is_bidding))
+            beside.append(panels.options_panel("Hint", screen.hint, round))
+        if phase not in ENDED:
+            beside.append(panels.gifts_panel(screen.gifts))
         beside.append(panels.sheet_panel(screen.sheet))
         under = [panels.bar_of(screen.news, screen.prompt, *self._buttons()), self._footnote()]
         html = panels.page_of(self._felt(True), under, beside, self.error)

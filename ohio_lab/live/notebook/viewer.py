@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ohio_lab.analysis.display import counted
 from ohio_lab.analysis.options import Option
 from ohio_lab.live import coach
 from ohio_lab.live.lesson import Lesson
+from ohio_lab.live.news import forecast_of, news_of
 from ohio_lab.live.notebook import panels
 from ohio_lab.live.notebook.felt import felt_of
 from ohio_lab.live.notebook.widget import Page, Widget
 from ohio_lab.live.rounds import Round
-from ohio_lab.live.scene import Scene, news_of, scene_of
+from ohio_lab.live.scene import Scene, scene_of
 from ohio_lab.live.verdicts import Verdict
 
 
@@ -28,7 +28,8 @@ class Viewer(Widget):
         self._index, self._seat, self._whole = index, seat, entry.round
         flagged = [decision for decision in self._verdict.decisions if decision.is_flagged]
         worst = max(flagged, key=lambda decision: decision.loss, default=None)
-        self._step = worst.step if worst else entry.round.deal.position_of(seat)
+        own = (step for step, move in enumerate(entry.round.moves) if move.seat == seat)
+        self._step = worst.step if worst else next(own, 0)
 
     def act(self, action: str, value: Any) -> None:
         last = len(self._whole.moves)
@@ -58,16 +59,10 @@ class Viewer(Widget):
 
     def _controls(self, round: Round) -> list[str]:
         lesson, step, moves = self._lesson, self._step, self._whole.moves
-        prompt = "The round is over."
-        if step < len(moves):
-            verb = "bids" if moves[step].is_bid else "plays"
-            prompt = f"Next, {lesson.labels[moves[step].seat]} {verb} {moves[step]}."
-        deals = [
-            f"Round {deal.number}: {counted(deal.cards, 'card')}"
-            for deal in (entry.round.deal for entry in lesson.entries)
-        ]
+        prompt = forecast_of(moves[step], lesson.labels) if moves[step:] else "The round is over."
+        deals = [f"Round {e.round.deal.number}: {e.round.name}" for e in lesson.entries]
         bar = panels.bar_of(
-            news_of(round, lesson.labels),
+            news_of(round, lesson.labels, round.deal.seats),
             prompt,
             panels.button("start", "Start", "Home", step > 0),
             panels.button("back", "‹ Back", "ArrowLeft", step > 0),
@@ -84,7 +79,7 @@ class Viewer(Widget):
         beside = [panels.verdict_panel(self._verdict, self._step)]
         if options:
             made = self._whole.moves[self._step].value
-            beside.append(panels.options_panel("Options here", options, round.is_bidding, made))
+            beside.append(panels.options_panel("Options here", options, round, made))
         beside += [
             panels.hands_panel(round, self._lesson.labels),
             panels.summary_panel(self._accuracy),

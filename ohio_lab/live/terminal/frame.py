@@ -10,8 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from ohio_lab.analysis.options import Option, best_option
+from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.notation import SYMBOLS, show
-from ohio_lab.live.rounds import Trick
+from ohio_lab.live.kinds.minuses import KING, signed
+from ohio_lab.live.kinds.sevens import Slot, rank_name
+from ohio_lab.live.rounds import Trick, move_name
 from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen
 from ohio_lab.live.verdicts import caveat_on
@@ -20,7 +23,7 @@ RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
 # The felt brings its own colours, so it looks the same on a light or a dark terminal.
 FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
-MADE, MISSED = "bold color(120)", "bold color(217)"
+STANDINGS = {"open": "", "good": "bold color(120)", "bad": "bold color(217)"}
 CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
 
 
@@ -49,10 +52,50 @@ def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
     return Text.assemble(star, top, "\n  ", bottom)
 
 
-def _won(seat: Seat, room: int) -> Text:
-    style = {"made": MADE, "missed": MISSED}.get(seat.standing, "")
+def _won(seat: Seat, room: int, is_coloured: bool) -> Text:
     pips = "●" * seat.tricks + "○" * ((seat.bid or 0) - seat.tricks)
-    return Text(f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}", style)
+    return Text(
+        f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}",
+        STANDINGS[seat.standing] * is_coloured,
+    )
+
+
+def _points(seat: Seat) -> Text:
+    points = Text.assemble((f"  {signed(seat.points)} ", STANDINGS[seat.standing]))
+    return points + card_text(KING) if seat.has_king else points
+
+
+def _held(seat: Seat) -> Text:
+    cards = f"{seat.held}{' stuck' * (seat.standing == 'bad')}"
+    words = f"{seat.place} {signed(seat.points)}" if seat.place else cards
+    return Text(f"  {words}", STANDINGS[seat.standing])
+
+
+def _last_turn(seat: Seat) -> Text:
+    move = seat.last_turn
+    if move is None:
+        return Text()
+    card = Text("a card") if move.value == NO_CARD else card_text(move.value)
+    return Text.assemble("  ", "got " * (move.receiver is not None), card)
+
+
+def _slot(slot: Slot, scene: Scene, is_wide: bool) -> Text:
+    rank = rank_name(slot.card)
+    if slot.state == "laid":
+        is_newest = scene.newest is not None and scene.newest.value == slot.card
+        name = f"{show(slot.card):>3} " if is_wide else f"{rank:>2}"
+        return Text.assemble((name, card_style(slot.card) + " on color(221)" * is_newest))
+    is_mine = scene.verb == "lay" and slot.card in scene.legal
+    name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "_"
+    return Text.assemble((f"{name:^4}" if is_wide else f"{name:>2}", GOLD if is_mine else FAINT))
+
+
+def _layout(scene: Scene, width: int) -> Iterator[Text]:
+    """Draw a suit a line. The places in brackets can be filled now."""
+    for row in scene.layout:
+        is_wide, suit = 3 + CELL * len(row) <= width - 4, row[0].card >> 4
+        slots = Text(" ").join(_slot(slot, scene, is_wide) for slot in row)
+        yield Text.assemble((f"{SYMBOLS[suit]}  ", "bold"), slots, no_wrap=True)
 
 
 def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
@@ -73,10 +116,19 @@ def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
         names.append(name)
     table.add_row("", *names)
     table.add_row("Score", *(f"  {seat.total}" for seat in scene.seats))
-    table.add_row("Bid", *(f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats))
+    if scene.kind == "sevens":
+        table.add_row("Cards", *map(_held, scene.seats))
+        table.add_row("Last", *map(_last_turn, scene.seats))
+        table.add_row()
+        return table
+    if scene.kind == "ohio":
+        bids = (f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats)
+        table.add_row("Bid", *bids)
+    else:
+        table.add_row("Points", *map(_points, scene.seats))
     if not scene.is_bidding:
         last = None if scene.last_trick is scene.trick else scene.last_trick
-        table.add_row("Won", *(_won(seat, room) for seat in scene.seats))
+        table.add_row("Won", *(_won(seat, room, scene.kind == "ohio") for seat in scene.seats))
         if in_colour:
             table.add_row()
         table.add_row("Trick", *(_played(scene.trick, seat, in_colour) for seat in seats))
@@ -139,22 +191,23 @@ def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
 
 def advice_line(scene: Scene, hint: list[Option]) -> Text:
     best = best_option(hint)
-    deed = f"bid {best}" if scene.is_bidding else f"play {show(best)}"
-    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (caveat_on(hint), QUIET))
+    deed = f"{scene.verb} {move_name(best, scene.is_bidding)}"
+    gloss = caveat_on(hint) if scene.kind == "ohio" else f"The chance is to {scene.aim}."
+    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (gloss, QUIET))
 
 
 def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> RenderableType:
-    trump = Text.assemble((scene.trump_text, GOLD))
+    terms = Text.assemble((scene.terms, GOLD))
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
-        trump = Text.assemble(symbol, " ", trump)
+        terms = Text.assemble(symbol, " ", terms)
     felt_width = min(width, 80)
     felt = Panel(
-        Group(trump, _seats(scene, felt_width, in_colour)),
+        Group(terms, _seats(scene, felt_width, in_colour), *_layout(scene, felt_width)),
         box.ROUNDED,
         title=Text(scene.title, "bold color(231)"),
         title_align="left",
-        subtitle=Text(scene.bids_text) if scene.bids_text else None,
+        subtitle=Text(scene.remark) if scene.remark else None,
         subtitle_align="right",
         style=FELT,
         border_style=FAINT,
@@ -163,6 +216,9 @@ def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> R
     lines: list[Text] = []
     if scene.hand:
         lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
+    if scene.gifts:
+        gifts = (f"{gift} from {scene.seats[gift.seat].label}" for gift in scene.gifts)
+        lines.append(Text.assemble(("Given".ljust(MARGIN), QUIET), ", ".join(gifts)))
     if hint and (scene.is_bidding or not in_colour):
         lines += [Text(), *hint_of(scene, hint, width)]
     return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))

@@ -12,22 +12,32 @@ from rich.text import Text
 
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.notation import code
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.rulebook import describe
 from ohio_lab.live.players import OWN_BOT, printable
+from ohio_lab.live.rounds import Round
 from ohio_lab.live.screen import ENDED, Phase, Screen
 from ohio_lab.live.terminal import keyboard, tables
 from ohio_lab.live.terminal.frame import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
 from ohio_lab.live.verdicts import GRADES_NOTE
 
 HELP = """\
-Type a bid as a number, and a card in any usual way: 10h, TH, ten of hearts.
-  hint or ?   each option's chance of making the bid, and its expected points
+Type {moves} in any usual way: 10h, TH, ten of hearts.
+  hint or ?   each option's chance to {aim}, and its expected points
   undo        take back the last move
   score       the score sheet
   rules       the house rules
   save FILE   save there from now on
   quit        leave
-(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick."""
+{key}"""
+KEYS = {
+    "ohio": "(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick.",
+    "minuses": "Follow suit if you can. There is no trump, and Q♥ costs 6 in all.\n"
+    "▶ marks whose turn it is, and ★ who took the trick.",
+    "sevens": "Lay a seven, or the next card on either end of a suit: those in brackets fit.\n"
+    "A player who is stuck is given a card, face down, by the player before.\n"
+    "The first out of cards scores 32, the next 16, then 8 and 4. ▶ marks who chooses.",
+}
 
 
 class Terminal:
@@ -93,7 +103,7 @@ class Terminal:
         except InputError as error:
             self.complaint = printable(str(error))
         if not self.redraws and len(round.moves) > steps:
-            self._say(self.screen.news)
+            self._say(self.screen.lasting_news)
 
     def _play_round(self) -> None:
         screen = self.screen
@@ -149,11 +159,15 @@ class Terminal:
             self._say("")
             raise
         if not self.is_live:
-            # A sealed bid is not echoed, since the log is everybody's.
-            session = self.session
-            is_secret = session.rules.bidding == "simultaneous" and session.round.is_bidding
-            self._say("" if is_secret and len(session.people) > 1 else printable(line[:60]))
+            self._say("" if self._is_secret else printable(line[:60]))
         return line
+
+    @property
+    def _is_secret(self) -> bool:
+        """A sealed bid or a gift is not echoed in a log that several people share."""
+        rules, verb = self.session.rules, self.session.round.verb
+        is_sealed = verb == "bid" and isinstance(rules, Rules) and rules.bidding == "simultaneous"
+        return (is_sealed or verb == "give") and len(self.session.people) > 1
 
     def _complain(self) -> None:
         if self.complaint:
@@ -178,7 +192,7 @@ class Terminal:
             rules = describe(self.session.rules).items()
             self._page(Group(*(Text(printable(f"{label}: {text}")) for label, text in rules)))
         elif command == "help":
-            self._page(Group(Text(HELP)))
+            self._page(Group(Text(_help_for(self.session.round))))
         else:
             return False
         return True
@@ -250,6 +264,12 @@ class Terminal:
         else:
             again = " --players ..." * (OWN_BOT in session.recipes)
             self._say(f"Saved. To resume: ohio-lab play --record {path}{again}")
+
+
+def _help_for(round: Round) -> str:
+    is_ohio = round.kind == "ohio"
+    moves = "a bid as a number, and a card" if is_ohio else "a card"
+    return HELP.format(moves=moves, aim=round.aim + " the bid" * is_ohio, key=KEYS[round.kind])
 
 
 def _unasked_path(seed: int) -> Path:

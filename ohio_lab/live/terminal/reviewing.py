@@ -3,8 +3,8 @@
 from rich.console import Group
 from rich.text import Text
 
-from ohio_lab.analysis.display import counted
 from ohio_lab.live.lesson import Lesson
+from ohio_lab.live.scene import title_of
 from ohio_lab.live.terminal import tables
 from ohio_lab.live.terminal.frame import GOOD, QUIET
 from ohio_lab.live.verdicts import GRADES_NOTE
@@ -13,14 +13,14 @@ from ohio_lab.live.verdicts import GRADES_NOTE
 def print_review(lesson: Lesson) -> None:
     console = tables.new_console()
     for entry in lesson.entries:
-        deal = entry.round.deal
-        title = Text(f"Round {deal.number} · {counted(deal.cards, 'card')}", "bold")
-        console.rule(title, style=GOOD, align="left")
+        console.rule(Text(title_of(entry.round), "bold"), style=GOOD, align="left")
         console.print(Group(*tables.deal_parts(entry.round, lesson.labels)))
         for seat in lesson.seats:
             console.print(Group(*tables.verdict_parts(lesson.verdict(entry, seat))))
         console.print()
-    console.print(Text(f"› led, ★ took the trick. {GRADES_NOTE}", QUIET))
+    has_gifts = any(entry.round.kind == "sevens" for entry in lesson.entries)
+    key = f"› led, ★ took the trick{', + was stuck and was given this card' * has_gifts}."
+    console.print(Text(f"{key} {GRADES_NOTE}", QUIET))
     console.print(Group(*tables.summary_parts(lesson.accuracy())))
     if lesson.note:
         console.print(Text(lesson.note))

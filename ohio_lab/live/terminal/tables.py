@@ -4,6 +4,7 @@ import codecs
 import io
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -12,13 +13,15 @@ from rich.text import Text
 
 from ohio_lab.analysis.display import Summary
 from ohio_lab.core.notation import SUITS, SYMBOLS
+from ohio_lab.live.kinds.sevens import whose_turn
 from ohio_lab.live.rounds import Round
-from ohio_lab.live.scene import Mark, Sheet, scene_of, sorted_hand
+from ohio_lab.live.scene import scene_of
+from ohio_lab.live.sheet import Mark, Sheet
 from ohio_lab.live.terminal.frame import BAD, GOOD, NOTICE, QUIET, card_text
 from ohio_lab.live.verdicts import DECISION_COLUMNS, Verdict, decision_cells
 
 GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
-STAND_INS = dict(zip(SYMBOLS + "▶★●○·›…“”─", SUITS + '>*xo->.""-', strict=True))
+STAND_INS = dict(zip(SYMBOLS + "▶★●○·›…“”─−", SUITS + '>*xo->.""--', strict=True))
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -42,16 +45,15 @@ def _table(columns: Sequence[str]) -> Table:
 
 
 def _mark(mark: Mark) -> Text:
-    return Text.assemble(
-        (f"{mark.tricks}/{mark.bid} ", QUIET), (f"{mark.points:>3}", GOOD if mark.made else BAD)
-    )
+    style = {"good": GOOD, "bad": BAD}.get(mark.standing, "")
+    return Text.assemble((f"{mark.detail} ", QUIET), (f"{mark.points:>3}", style))
 
 
 def sheet_table(sheet: Sheet, last: int | None = None) -> Table:
-    """Show tricks over bid and the points, for every round or only for the `last` few."""
+    """Show the marks and the points, for every round or only for the `last` few."""
     table = _table(["Round", *sheet.labels])
-    for number, _, marks in sheet.rows[-(last or 0) :]:
-        table.add_row(str(number), *map(_mark, marks))
+    for round, marks in sheet.rows[-(last or 0) :]:
+        table.add_row(round, *map(_mark, marks))
     table.add_row("Total", *map(str, sheet.totals), style="bold")
     return table
 
@@ -73,19 +75,9 @@ def summary_parts(summary: Summary) -> Iterator[RenderableType]:
     yield from (Text(f"\n{summary.heading}", "bold"), table, Text(summary.note, QUIET))
 
 
-def deal_parts(round: Round, labels: list[str]) -> Iterator[RenderableType]:
-    """Show a finished round: the hands as dealt, and then trick by trick."""
-    scene = scene_of([round], labels, 0, face_up=False)
-    yield Text(f"{scene.trump_text} · {labels[scene.dealer]} dealt")
-    hands = Table.grid(padding=(0, 2))
-    for label, hand in zip(labels, round.deal.hands, strict=True):
-        hands.add_row(Text(label), Text().join(map(card_text, sorted_hand(hand))))
-    yield from (hands, Text())
-
-    tricks = _table(["Trick", *labels])
-    tricks.add_row("Bid", *(str(seat.bid) for seat in scene.seats))
-    for number, trick in enumerate(round.tricks, 1):
-        cells = [
+def _trick_rows(round: Round) -> Iterator[list[Text]]:
+    for trick in round.tricks:
+        yield [
             Text.assemble(
                 ("★" * (move.seat == trick.winner), NOTICE),
                 ("›" if move is trick.moves[0] else " ", QUIET),
@@ -93,7 +85,34 @@ def deal_parts(round: Round, labels: list[str]) -> Iterator[RenderableType]:
             )
             for move in sorted(trick.moves)
         ]
-        tricks.add_row(str(number), *cells)
-    tricks.add_row("Took", *(str(seat.tricks) for seat in scene.seats))
-    tricks.add_row("Score", *(str(seat.total) for seat in scene.seats), style="bold")
-    yield tricks
+
+
+def _turn_rows(round: Round) -> Iterator[list[Text]]:
+    """Give a row to each time that the turn goes round in Sevens. A gift is under its receiver."""
+    columns: list[list[Text]] = [[] for _ in round.deal.seats]
+    for move in round.moves:
+        sign = ("+", NOTICE) if move.verb == "give" else ("›" * (move is round.moves[0]), QUIET)
+        columns[whose_turn(move)].append(Text.assemble(sign, card_text(move.value)))
+    return map(list, zip_longest(*columns, fillvalue=Text()))
+
+
+def deal_parts(round: Round, labels: list[str]) -> Iterator[RenderableType]:
+    """Show a finished round: the hands as dealt, and then trick by trick or turn by turn."""
+    scene = scene_of([round], labels, 0, face_up=False)
+    yield Text(scene.terms + ("" if scene.dealer is None else f" · {labels[scene.dealer]} dealt"))
+    hands = Table.grid(padding=(0, 2))
+    for label, hand in zip(labels, round.deal.hands, strict=True):
+        hands.add_row(Text(label), Text().join(map(card_text, round.in_order(hand))))
+    yield from (hands, Text())
+
+    moves = _table([round.stage_name, *labels])
+    if round.kind == "ohio":
+        moves.add_row("Bid", *(str(seat.bid) for seat in scene.seats))
+    for number, cells in enumerate((_trick_rows if round.tricks else _turn_rows)(round), 1):
+        moves.add_row(str(number), *cells)
+    if round.tricks:
+        moves.add_row("Took", *(str(seat.tricks) for seat in scene.seats))
+    else:
+        moves.add_row("Place", *(seat.place for seat in scene.seats))
+    moves.add_row("Score", *(str(seat.total) for seat in scene.seats), style="bold")
+    yield moves

@@ -1,0 +1,44 @@
+"""A deal of Minuses at the table."""
+
+from ohio_lab.analysis.display import counted
+from ohio_lab.core.bits import first_bit
+from ohio_lab.core.notation import show
+from ohio_lab.games.peskac.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
+from ohio_lab.live.kinds.peskac import PeskacRound
+from ohio_lab.live.rounds import Trick
+
+KING = first_bit(KING_OF_SPADES)
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−") if points else "0"
+
+
+def cost_of(card: int) -> int:
+    return penalty(1 << card)
+
+
+def worth_of(trick: Trick) -> int:
+    return TRICK_POINTS - sum(cost_of(move.value) for move in trick.moves)
+
+
+class MinusesRound(PeskacRound):
+    kind, aim, aims_met = "minuses", f"avoid {show(KING)}", f"{show(KING)} avoided"
+
+    def has_met_aim(self, seat: int) -> bool:
+        return bool(self.table.king_taker != self.deal.position_of(seat))
+
+    def standing_of(self, seat: int) -> str:
+        points = self.points_of(seat)
+        return "open" if points == 0 else "good" if points > 0 else "bad"
+
+    def mark_of(self, seat: int) -> str:
+        return "" if self.has_met_aim(seat) else show(KING)
+
+    def outcome_of(self, seat: int) -> str:
+        king = "" if self.has_met_aim(seat) else f" and {show(KING)}"
+        tricks = counted(self.tricks_of(seat), "trick")
+        return f"took {tricks}{king}, for {signed(self.points_of(seat))}"
+
+    def task(self, labels: list[str]) -> str:
+        return super().task(labels) if self.moves else f"lead: open with {show(self.opening_card)}"

@@ -47,6 +47,6 @@ def move_in(round: Round, typed: object) -> int:
         raise InputError(f"No gift is due: it is your turn to {round.verb}.")
     if verb in ("lay", "play") and round.verb == "give":
         raise InputError(
-            f"You cannot {verb} {show(move)} now: the next player is stuck, so you must give a card."
+            f"You cannot {verb} {show(move)} now: the next player is stuck, and needs a gift."
         )
     return move

@@ -81,7 +81,7 @@ class Round(ABC):
     aim: ClassVar[str]  # what a hint gives the chance to do
     aims_met: ClassVar[str]  # the heading for a count of the rounds in which that was done
     stage_name: ClassVar[str] = "Trick"
-    _play: ClassVar[Any]  # the module of the game's rules
+    _play: Any  # the module of the game's rules
 
     def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:
         self.deal = deal

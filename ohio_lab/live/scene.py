@@ -124,7 +124,7 @@ def _with_penalties(scene: Scene, round: MinusesRound) -> Scene:
             seat._replace(points=round.points_of(n), has_king=not round.has_met_aim(n))
             for n, seat in enumerate(scene.seats)
         ],
-        terms="Trick +2 · heart −2 · queen −4 · K♠ −16",
+        terms="Trick +2 · heart -2 · queen -4 · K♠ -16",
         remark=f"This trick: {signed(worth_of(scene.trick))}" if scene.trick else "",
     )
 
@@ -133,7 +133,7 @@ def _with_layout(scene: Scene, round: SevensRound, viewer: int | None) -> Scene:
     moves = [m if m.is_seen_by(viewer) else m._replace(value=NO_CARD) for m in round.moves]
     last_turns = {whose_turn(move): move for move in moves}
     since = max((step for step, move in enumerate(moves) if move.seat == viewer), default=0)
-    receiver = round.receiver
+    receiver, recent = round.receiver, [] if round.is_over else moves[since:]
     return scene._replace(
         seats=[
             seat._replace(
@@ -146,5 +146,5 @@ def _with_layout(scene: Scene, round: SevensRound, viewer: int | None) -> Scene:
         layout=[round.row_of(suit) for suit in SUIT_ORDER],
         newest=moves[-1] if moves and not moves[-1].is_face_down else None,
         receiver=receiver,
-        gifts=[m for m in moves[since:] if m.is_face_down and m.receiver == viewer],
+        gifts=[m for m in recent if m.is_face_down and m.receiver == viewer],
     )

@@ -6,10 +6,17 @@ import sys
 from pathlib import Path
 
 SAMPLE = Path(__file__).with_name("samples") / "saved-format-1.jsonl"
+PESKAC_SAMPLE = SAMPLE.with_name("saved-peskac.jsonl")
 COMMAND = [sys.executable, "-c", "from ohio_lab.cli.app import main; main()"]
 PLAYERS = ["Ana", "counter", "novice", "random"]
 ODD_NAMES = ["<b>Zoë</b>", "[red]", "$x$", ":smile: &amp;"]
 HANDS = {0: "AS 4S KH", 1: "2S 3H 4D", 2: "5S 6H 7D", 3: "8S 9H 10D"}
+SEVENS_HANDS = {0: "♠AKQ2 ♥AK2 ♣AK2 ♦AK2", 1: "♠876 ♥876 ♣9876 ♦876", 2: "♠T95 ♥T95 ♣T54 ♦T954"}
+# With those hands, seat 0 is stuck seven times over, and then has 20 cards and the move.
+PILE_UP = (
+    "7D >9C >TS >QH 7S >6H >TH >QC 7H 6H >4C >QD 7C 5H 4H >3D 6S 5S 4S >3C 8S 9S TS >JD "
+    "8H 9H TH >JH 6C 5C 4C"
+)
 
 
 def deals_in(path):
@@ -35,6 +42,22 @@ def cards_named_in(text):
     shown = re.findall(r"(10|[2-9JQKA])([♣♦♥♠])", text)
     found = {rank.replace("10", "T") + "CDHS"["♣♦♥♠".index(suit)] for rank, suit in shown}
     return found | set(re.findall(r"\b[2-9TJQKA][CDHS]\b", text))
+
+
+def peskac_knowledge(deal, seat):
+    """Return what a seat holds, and all the cards it has seen, from a record and no rules."""
+    hands = [set(hand) for hand in deal["hands"]]
+    seen = set() if seat is None else set(hands[seat])
+    for move in deal["moves"]:
+        card = move.lstrip(">")
+        mover = next(s for s in range(4) if card in hands[s])
+        hands[mover].remove(card)
+        taker = next((s % 4 for s in range(mover + 1, mover + 4) if hands[s % 4]), None)
+        if move != card:
+            hands[taker].add(card)
+        if move == card or seat == taker:
+            seen.add(card)
+    return set() if seat is None else hands[seat], seen
 
 
 def assert_sound_ohio(deal):

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import time
 
 import pytest
-from live_helpers import SAMPLE, deals_in
+from live_helpers import PESKAC_SAMPLE, SAMPLE, deals_in
 from live_lab import open_lab
 from playwright.sync_api import expect
 
@@ -19,6 +20,9 @@ players = ["novice", "$x$", "novice", "novice"]
 ol.play("ohio", players, hand=hands, trump="none", dealer=1, pace=0, record="second.jsonl")""",
     'ol.play("ohio", ["[red]", lambda view: 1 // 0], cards=1, pace=0)',
     f"ol.review({str(SAMPLE)!r}, samples=40)",
+    """rules = ol.rules("peskac", schedule="minuses sevens")
+ol.play(rules, "Ana,counter,novice,novice", seed=2, pace=0, record="peskac.jsonl")""",
+    f"ol.review({str(PESKAC_SAMPLE)!r}, round=2, samples=40)",
 ]
 SLOW = {"timeout": 180_000}
 
@@ -95,6 +99,37 @@ def play_by_keys_and_a_double_click(lab, table):
     assert len(held()) == 2
 
 
+def click_to_the_end(table, ending):
+    """Click the first card on offer, turn after turn, and return what each click was called."""
+    waiting, clicked = re.compile(f"card|gift|{ending}"), []
+    reach(table, waiting)
+    while table.get_attribute("data-phase") != ending:
+        clicked.append(table.locator(".ohio-move").first.get_attribute("aria-label"))
+        click(table, clicked[-1], position={"x": 12, "y": 20})  # the part that is not covered
+        reach(table, waiting)
+    return clicked
+
+
+def play_both_halves_of_peskac(lab, table):
+    click(table, "Hint")
+    expect(table.locator(".ohio-options")).to_contain_text("Chance to avoid K♠")
+    assert len(click_to_the_end(table, "round-over")) == 13
+    expect(table).to_contain_text("Ana took", **SLOW)
+    click(table, "Next round")
+
+    reach(table, re.compile("card|gift"))
+    table.locator(".ohio-barred").first.click(position={"x": 12, "y": 20})
+    expect(table.get_by_role("alert")).to_contain_text("does not fit")
+    clicked = click_to_the_end(table, "game-over")
+    assert {label.split()[0] for label in clicked} == {"Lay", "Give"}
+    expect(table).to_contain_text("Ana finished", **SLOW)
+
+    minuses, sevens = (deal["scores"] for deal in deals_in(lab.folder / "peskac.jsonl"))
+    assert (sum(minuses), sorted(sevens)) == (-32, [4, 8, 16, 32])
+    totals = [str(first + second) for first, second in zip(minuses, sevens, strict=True)]
+    expect(table.locator(".ohio-total td")).to_have_text(["Total", *totals])
+
+
 def saved_pictures(lab):
     lab.command("docmanager:save")
     for _ in range(100):
@@ -111,10 +146,10 @@ def test_playing_in_jupyterlab(lab):
     lab.page.on("pageerror", lambda fault: faults.append(fault.stack))
     lab.run("play.ipynb", *CELLS)
     tables = lab.page.locator(".ohio-lab")
-    expect(tables).to_have_count(4, **SLOW)
-    first, second, third, viewer = tables.all()
+    expect(tables).to_have_count(len(CELLS), **SLOW)
+    first, second, third, viewer, peskac, sevens_viewer = tables.all()
     stills = lab.page.locator("img[class^=ohio-still]")
-    expect(stills).to_have_count(4)
+    expect(stills).to_have_count(len(CELLS))
     expect(stills.first).to_be_hidden()
 
     untouched = second.inner_html()
@@ -133,6 +168,10 @@ def test_playing_in_jupyterlab(lab):
     click(viewer, "End")
     lab.page.keyboard.press("ArrowLeft")
     expect(viewer).to_contain_text("Next, novice plays J♣")
+
+    play_both_halves_of_peskac(lab, peskac)
+    sevens_viewer.get_by_role("row").filter(has_text="gift").first.click()
+    expect(sevens_viewer).to_contain_text("Next, Zoë gives")
 
     assert "Game over" in saved_pictures(lab)[0]
     assert all(url.startswith((lab.address, "blob:", "data:")) for url in requests)

@@ -148,7 +148,7 @@ def test_a_record_never_runs_the_code_that_it_names(saved):
         ({"scores": [11, 11, 10, 50]}, r"should be \[11, 11, 10, 10\]"),
         ({"dealer": 4}, "dealer must be"),
         ({"format": 2}, "reads format 1, not 2"),
-        ({"kind": "sevens"}, "reads kind ohio"),
+        ({"kind": "whist"}, "Unknown kind 'whist'"),
         ({"round": 1}, "Round 1 of game 0 is there twice"),
     ],
 )

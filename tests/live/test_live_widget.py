@@ -5,45 +5,12 @@ from xml.etree import ElementTree
 
 import pytest
 from live_helpers import HANDS, ODD_NAMES, PLAYERS, SAMPLE, cards_named_in, deals_in, play_out
+from live_widgets import cards_sent, offered, send, table_for, wait
 
 import ohio_lab as ol
-from ohio_lab.core.notation import CODES
-from ohio_lab.live.notebook import shapes
-from ohio_lab.live.notebook.table import Table
 from ohio_lab.live.notebook.viewer import Viewer
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
-
-
-def table_for(game):
-    game._table = Table(game._screen)
-    game._table.refresh()
-    return game._table
-
-
-def send(widget, action, value=None, turn=None):
-    message = {"action": action, "value": value, "turn": turn or widget.page["turn"]}
-    widget._handle_custom_msg(message, [])
-
-
-def wait(widget):
-    while widget.page["due"]:
-        send(widget, widget.page["due"][0])
-
-
-def offered(widget):
-    return re.findall(r'class="ohio-move"[^>]* data-value="(\w+)"', widget.page["html"])
-
-
-def cards_sent(widget):
-    """Return every card that is named or drawn in what goes to the browser."""
-    sent = f"{widget.get_state()['page']} {widget.picture()}"
-    drawings = {
-        name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
-        for card, name in CODES.items()
-    }
-    drawn = {name for name, forms in drawings.items() if any(form in sent for form in forms)}
-    return drawn | cards_named_in(re.sub(r' d="[^"]*"', "", sent))
 
 
 def test_no_page_of_a_game_for_three_people_holds_a_hidden_card():

@@ -11,7 +11,7 @@ KING = first_bit(KING_OF_SPADES)
 
 
 def signed(points: int) -> str:
-    return f"{points:+}".replace("-", "−") if points else "0"
+    return f"{points:+}" if points else "0"
 
 
 def cost_of(card: int) -> int:

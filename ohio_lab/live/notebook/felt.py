@@ -15,7 +15,7 @@ WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
 PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
 STANDINGS = {"open": CHALK, "good": "#8df0b0", "bad": "#ffa69e"}
-ONE_ROW = 18  # more cards than this would hide each other's ranks
+ONE_ROW = 17  # more cards than this would hide each other's ranks
 DIMMED = box(shapes.WIDTH, shapes.HEIGHT, 6, DARK, 'fill-opacity=".26"')
 
 # Where the other players sit, clockwise from the near seat, by the number at the table.
@@ -48,9 +48,9 @@ def _fan(cards: int, most_step: float, room: float) -> list[float]:
 def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
     colour = STANDINGS[seat.standing]
     if scene.kind == "minuses":
-        return f"won {seat.tricks} · {signed(seat.points)}", colour
+        return f"won {seat.tricks} · {signed(seat.points)} pts", colour
     if seat.place:
-        return f"{seat.place} · {signed(seat.points)}", colour
+        return f"{seat.place} · {seat.points} pts", colour
     if scene.kind == "sevens":
         return counted(seat.held, "card") + " · stuck" * (seat.standing == "bad"), colour
     if seat.bid is None:
@@ -266,7 +266,7 @@ def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bo
         _last_trick(scene),
         _last_gift(scene),
         _middle(scene, best, is_live),
-        _hand(scene, best, is_live),
+        "" if notice and scene.hand else _hand(scene, best, is_live),
         _notice(notice, HAND_Y) if notice else "",
     ]
     return (

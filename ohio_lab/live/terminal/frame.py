@@ -143,13 +143,15 @@ def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
     return (moves[start : start + fit] for start in range(0, len(moves), fit))
 
 
-def _hint_lines(moves: Sequence[int], hint: list[Option]) -> Iterator[Text]:
+def _hint_lines(moves: Sequence[int], hint: list[Option], kind: str) -> Iterator[Text]:
     options = {option.move: option for option in hint}
-    for label, field, style in (("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")):
+    rows = [("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")]
+    # A score such as -16.4 has no room for its decimal, which is often all that parts two cards.
+    for label, field, style in rows + [("Behind", "loss", ".1f")] * (kind == "minuses"):
         line = Text.assemble((label.ljust(MARGIN), QUIET))
         for option in map(options.get, moves):
             figure = f"{getattr(option, field):{style}}" if option else ""
-            figure = figure if len(figure) < CELL else figure.partition(".")[0]
+            figure = figure if len(figure) < CELL else f"{getattr(option, field):.0f}"
             line.append(f"{figure:>4} ", f"bold {GOOD}" if option and option.best else "")
         yield line
 
@@ -170,7 +172,7 @@ def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
                 line.append(*part).append(" ")
         yield from lines
         if hint and not scene.is_bidding:
-            yield from _hint_lines(cards, hint)
+            yield from _hint_lines(cards, hint, scene.kind)
 
 
 def _plain_hand(scene: Scene) -> Iterator[Text]:
@@ -186,7 +188,7 @@ def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
     for row in _in_rows(moves, width):
         label = ("Bid" if scene.is_bidding else "Card").ljust(MARGIN)
         yield Text.assemble((label, QUIET), ("".join(f"{name(m):>4} " for m in row), "bold"))
-        yield from _hint_lines(row, hint)
+        yield from _hint_lines(row, hint, scene.kind)
 
 
 def advice_line(scene: Scene, hint: list[Option]) -> Text:

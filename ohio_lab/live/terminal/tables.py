@@ -21,7 +21,7 @@ from ohio_lab.live.terminal.frame import BAD, GOOD, NOTICE, QUIET, card_text
 from ohio_lab.live.verdicts import DECISION_COLUMNS, Verdict, decision_cells
 
 GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
-STAND_INS = dict(zip(SYMBOLS + "▶★●○·›…“”─−", SUITS + '>*xo->.""--', strict=True))
+STAND_INS = dict(zip(SYMBOLS + "▶★●○·›…“”─", SUITS + '>*xo->.""-', strict=True))
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

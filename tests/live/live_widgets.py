@@ -1,0 +1,40 @@
+"""Driving a widget by the messages that a browser sends."""
+
+import re
+
+from live_helpers import cards_named_in
+
+from ohio_lab.core.notation import CODES
+from ohio_lab.live.notebook import shapes
+from ohio_lab.live.notebook.table import Table
+
+
+def table_for(game):
+    game._table = Table(game._screen)
+    game._table.refresh()
+    return game._table
+
+
+def send(widget, action, value=None, turn=None):
+    message = {"action": action, "value": value, "turn": turn or widget.page["turn"]}
+    widget._handle_custom_msg(message, [])
+
+
+def wait(widget):
+    while widget.page["due"]:
+        send(widget, widget.page["due"][0])
+
+
+def offered(widget):
+    return re.findall(r'class="ohio-move"[^>]* data-value="(\w+)"', widget.page["html"])
+
+
+def cards_sent(widget):
+    """Return every card that is named or drawn in what goes to the browser."""
+    sent = f"{widget.get_state()['page']} {widget.picture()}"
+    drawings = {
+        name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
+        for card, name in CODES.items()
+    }
+    drawn = {name for name, forms in drawings.items() if any(form in sent for form in forms)}
+    return drawn | cards_named_in(re.sub(r' d="[^"]*"', "", sent))

@@ -1,0 +1,126 @@
+"""Peskac in the terminal and in the notebook's table."""
+
+import re
+from itertools import cycle
+from xml.etree import ElementTree
+
+import pytest
+from live_helpers import (
+    ODD_NAMES,
+    PESKAC_SAMPLE,
+    PILE_UP,
+    SEVENS_HANDS,
+    cards_named_in,
+    deals_in,
+    peskac_knowledge,
+    play_out,
+)
+from live_widgets import cards_sent, offered, send, table_for, wait
+
+import ohio_lab as ol
+from ohio_lab.live.notebook.viewer import Viewer
+
+pytestmark = pytest.mark.usefixtures("quick_coach")
+
+LINE_UP = "Ana,counter,novice,random"
+SLIPS = ["", "7", "banana", "pass", "AS KS", "give", ">"]
+
+
+def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command):
+    moves = play_out(ol.play("peskac", LINE_UP, seed=4, record="straight.jsonl"))
+    forms = cycle([str, str.lower, lambda card: f" the {card.replace('T', '10')} "])
+    lines = [f"{slip}\r\n{form(card)}\r\n" for card, slip, form in zip(moves, cycle(SLIPS), forms)]
+    first = f"help\nrules\nhint\n{moves[0]}\nundo\n" + "".join(lines[:20]) + "help\nscore\nquit\n"
+    flags = ["--rules", "peskac", "--players", LINE_UP, "--seed", 4, "--record", "game.jsonl"]
+    status, before, _ = command("play", *flags, typed=first)
+    assert (status, deals_in("game.jsonl")[-1]["kind"]) == (0, "sevens")
+    for answer in ("Ace: low", "The coach would play", "chance to finish first", "no passing"):
+        assert answer in before
+    status, after, _ = command("play", "--record", "game.jsonl", typed="".join(lines[20:]))
+    assert (status, after.split()[0]) == (0, "Resumed:")
+
+    deals = deals_in("game.jsonl")
+    assert deals == deals_in("straight.jsonl")
+    assert [sum(deal["scores"]) for deal in deals] == [-32, 60] * 5
+    assert after.count("\nAna took ") + after.count("\nAna finished ") == 9
+    for words in ("Ana to give", "K♠ avoided", "Sevens won", "Game over."):
+        assert words in after
+
+
+def test_a_log_names_only_the_gifts_that_its_one_reader_saw(command):
+    game, moves = ol.play("sevens", LINE_UP, seed=3), []
+    while len(moves) < 8:
+        moves.append(game.legal[0])
+        game.move(moves[-1])
+    flags = ["--rules", "sevens", "--players", LINE_UP, "--seed", 3, "--record", "game.jsonl"]
+    output = command("play", *flags, typed="\nhint\n".join(moves))[1]
+    (deal,) = deals_in("game.jsonl")
+    _, seen = peskac_knowledge(deal, 0)
+    gifts = {move[1:] for move in deal["moves"] if move[0] == ">"}
+    assert gifts - seen
+    assert cards_named_in(output) == seen
+    assert re.search(r"gave \w+[♣♦♥♠] to Ana|Ana gave \w+[♣♦♥♠]", output)
+
+
+def test_a_log_that_people_share_does_not_tell_a_gift(command):
+    ol.play("sevens", "Ana,Ben,Cy,Di", hand=SEVENS_HANDS, record="game.jsonl")
+    output = command("play", "--record", "game.jsonl", typed="7D\n9C\n")[1]
+    assert "Ben to give Cy a card. > \nBen gave a card to Cy.\n" in output
+
+
+def test_no_page_of_a_shared_screen_holds_a_card_that_its_holder_has_not_seen():
+    names = ["Ana", "Ben", "counter", "Di"]
+    table = table_for(ol.play("sevens", names, seed=2, record="game.jsonl"))
+    holder, secrets = None, 0
+    while (phase := table.page["phase"]) != "game-over":
+        (deal,) = deals_in("game.jsonl")
+        holder = None if phase == "hand-over" else holder
+        held, seen = peskac_knowledge(deal, holder)
+        if phase == "gift":
+            send(table, "hint")
+        assert held <= cards_sent(table) <= seen | {"7D"}
+        secrets += any(move[0] == ">" and move[1:] not in seen for move in deal["moves"])
+        if phase == "hand-over":
+            holder = names.index(re.search(r">I am (\w+)<", table.page["html"])[1])
+        send(table, *(("move", offered(table)[0]) if phase in ("card", "gift") else ("go",)))
+    assert secrets > 20
+    wait(table)
+    assert table.page["html"].count("expert, same cards") == 3
+
+
+def test_a_hand_of_twenty_cards_is_shown_whole_with_its_gifts(command):
+    game = ol.play("sevens", ODD_NAMES, hand=SEVENS_HANDS, record="game.jsonl")
+    for move in PILE_UP.split():
+        game.move(move)
+    table = table_for(game)
+    send(table, "go")
+    assert (len(game.hand), offered(table)) == (20, ["JH", "3C"])
+    assert set(game.hand) <= cards_sent(table)
+    words = list(ElementTree.fromstring(table.picture()[0]).itertext())
+    assert words.count("gift") == 7
+    assert set(ODD_NAMES) <= set(words)
+    assert ":smile: &amp;amp; gave J♥\ufe0e to &lt;b&gt;Zoë&lt;/b&gt;." in table.page["html"]
+    output = command("play", "--record", "game.jsonl")[1]
+    assert cards_named_in(output.partition("Hand:")[2].partition("Legal")[0]) == set(game.hand)
+    assert "J♥ from :smile: &amp;" in " ".join(output.split())
+
+
+def test_a_review_shows_every_gift_and_keeps_the_unfinished_deal_hidden(command):
+    moves = deals_in(PESKAC_SAMPLE)[1]["moves"]
+    gifts = [move[1:] for move in moves if move[0] == ">"]
+    status, output, _ = command("review", PESKAC_SAMPLE, "--samples", 40)
+    assert status == 0
+    assert re.findall(r"Round \d · \w+", output) == [
+        "Round 1 · Minuses", "Round 2 · Sevens", "Round 3 · Minuses",
+    ]  # fmt: skip
+    marked = re.findall(r"\+ ?(\w+[♣♦♥♠])", output)
+    assert sorted(cards_named_in(card).pop() for card in marked) == sorted(gifts)
+
+    viewer, told = Viewer(ol.review(PESKAC_SAMPLE, round=2, samples=40)._lesson), []
+    viewer.refresh()
+    send(viewer, "start")
+    for _ in moves:
+        verb, card = re.search(r"<b>Next, [^<]* (lays|gives) (\w+.)", viewer.page["html"]).groups()
+        told.append(">" * (verb == "gives") + cards_named_in(card).pop())
+        send(viewer, "forward")
+    assert told == moves

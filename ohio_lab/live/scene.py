@@ -7,7 +7,7 @@ from ohio_lab.analysis.display import counted
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.notation import SUIT_NAMES, show
-from ohio_lab.live.kinds.minuses import MinusesRound, signed, worth_of
+from ohio_lab.live.kinds.minuses import MinusesRound, price_list, signed, worth_of
 from ohio_lab.live.kinds.ohio import OhioRound
 from ohio_lab.live.kinds.sevens import SevensRound, Slot, whose_turn
 from ohio_lab.live.rounds import SUIT_ORDER, Move, Round, Trick
@@ -124,7 +124,7 @@ def _with_penalties(scene: Scene, round: MinusesRound) -> Scene:
             seat._replace(points=round.points_of(n), has_king=not round.has_met_aim(n))
             for n, seat in enumerate(scene.seats)
         ],
-        terms="Trick +2 · heart -2 · queen -4 · K♠ -16",
+        terms=price_list(),
         remark=f"This trick: {signed(worth_of(scene.trick))}" if scene.trick else "",
     )
 

@@ -27,24 +27,25 @@ SLIPS = ["", "7", "banana", "pass", "AS KS", "give", ">"]
 
 
 def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command):
-    moves = play_out(ol.play("peskac", LINE_UP, seed=4, record="straight.jsonl"))
+    moves = play_out(straight := ol.play("peskac", LINE_UP, seed=4))
+    straight.save("straight.jsonl")
     forms = cycle([str, str.lower, lambda card: f" the {card.replace('T', '10')} "])
     lines = [f"{slip}\r\n{form(card)}\r\n" for card, slip, form in zip(moves, cycle(SLIPS), forms)]
-    first = f"help\nrules\nhint\n{moves[0]}\nundo\n" + "".join(lines[:20]) + "help\nscore\nquit\n"
+    first = f"help\nrules\nhint\n{moves[0]}\nundo\n" + "".join(lines[:20]) + "help\nhint\n"
     flags = ["--rules", "peskac", "--players", LINE_UP, "--seed", 4, "--record", "game.jsonl"]
-    status, before, _ = command("play", *flags, typed=first)
-    assert (status, deals_in("game.jsonl")[-1]["kind"]) == (0, "sevens")
-    for answer in ("Ace: low", "The coach would play", "chance to finish first", "no passing"):
+    status, before, _ = command("play", *flags, typed=first + "".join(lines[20:35]) + "quit\n")
+    assert (status, len(deals_in("game.jsonl"))) == (0, 3)
+    for answer in ("Ace: low", "no passing", "would play", "chance to finish first", "to give"):
         assert answer in before
-    status, after, _ = command("play", "--record", "game.jsonl", typed="".join(lines[20:]))
+    assert re.search(r"\nAna took \d+ trick.*Trick \d.*\nAna finished .*Turn \d", before, re.DOTALL)
+    status, after, _ = command("play", *flags, "--no-coach", typed="".join(lines[35:]))
     assert (status, after.split()[0]) == (0, "Resumed:")
 
     deals = deals_in("game.jsonl")
     assert deals == deals_in("straight.jsonl")
     assert [sum(deal["scores"]) for deal in deals] == [-32, 60] * 5
-    assert after.count("\nAna took ") + after.count("\nAna finished ") == 9
-    for words in ("Ana to give", "K♠ avoided", "Sevens won", "Game over."):
-        assert words in after
+    ending = command("play", "--record", "game.jsonl")[1]
+    assert re.search(r"K♠ avoided +Sevens won.*Game over", ending, re.DOTALL)
 
 
 def test_a_log_names_only_the_gifts_that_its_one_reader_saw(command):

@@ -2,7 +2,7 @@
 
 from ohio_lab.analysis.display import counted
 from ohio_lab.core.bits import first_bit
-from ohio_lab.core.notation import show
+from ohio_lab.core.notation import card, show
 from ohio_lab.games.peskac.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
 from ohio_lab.live.kinds.peskac import PeskacRound
 from ohio_lab.live.rounds import Trick
@@ -14,12 +14,18 @@ def signed(points: int) -> str:
     return f"{points:+}" if points else "0"
 
 
-def cost_of(card: int) -> int:
-    return penalty(1 << card)
+def cost_of(taken: int) -> int:
+    return penalty(1 << taken)
 
 
 def worth_of(trick: Trick) -> int:
     return TRICK_POINTS - sum(cost_of(move.value) for move in trick.moves)
+
+
+def price_list() -> str:
+    examples = {"heart": card("2H"), "queen": card("QC"), show(KING): KING}
+    costs = (f"{name} {signed(-cost_of(example))}" for name, example in examples.items())
+    return " · ".join([f"Trick {signed(TRICK_POINTS)}", *costs])
 
 
 class MinusesRound(PeskacRound):

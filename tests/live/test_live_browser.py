@@ -119,7 +119,7 @@ def play_both_halves_of_peskac(lab, table):
 
     reach(table, re.compile("card|gift"))
     table.locator(".ohio-barred").first.click(position={"x": 12, "y": 20})
-    expect(table.get_by_role("alert")).to_contain_text("does not fit")
+    expect(table.get_by_role("alert")).to_contain_text("the deal opens with 7♦")
     clicked = click_to_the_end(table, "game-over")
     assert {label.split()[0] for label in clicked} == {"Lay", "Give"}
     expect(table).to_contain_text("Ana finished", **SLOW)

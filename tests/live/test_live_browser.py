@@ -20,8 +20,13 @@ players = ["novice", "$x$", "novice", "novice"]
 ol.play("ohio", players, hand=hands, trump="none", dealer=1, pace=0, record="second.jsonl")""",
     'ol.play("ohio", ["[red]", lambda view: 1 // 0], cards=1, pace=0)',
     f"ol.review({str(SAMPLE)!r}, samples=40)",
-    """rules = ol.rules("peskac", schedule="minuses sevens")
-ol.play(rules, "Ana,counter,novice,novice", seed=2, pace=0, record="peskac.jsonl")""",
+    """from ohio_lab.live import coach
+coach.SAMPLES = 40
+rules = ol.rules("peskac", schedule="minuses sevens")
+game = ol.play(rules, "Ana,counter,novice,novice", seed=2, pace=0, record="peskac.jsonl")
+while len(game.hand) > 4:
+    game.move(game.legal[0])
+game""",
     f"ol.review({str(PESKAC_SAMPLE)!r}, round=2, samples=40)",
 ]
 SLOW = {"timeout": 180_000}
@@ -113,7 +118,7 @@ def click_to_the_end(table, ending):
 def play_both_halves_of_peskac(lab, table):
     click(table, "Hint")
     expect(table.locator(".ohio-options")).to_contain_text("Chance to avoid K♠")
-    assert len(click_to_the_end(table, "round-over")) == 13
+    assert len(click_to_the_end(table, "round-over")) == 4
     expect(table).to_contain_text("Ana took", **SLOW)
     click(table, "Next round")
 

@@ -16,9 +16,11 @@ from live_helpers import (
     play_out,
 )
 from live_widgets import cards_sent, offered, send, table_for, wait
+from rich.console import Console
 
 import ohio_lab as ol
 from ohio_lab.live.notebook.viewer import Viewer
+from ohio_lab.live.terminal.frame import frame_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -26,7 +28,8 @@ LINE_UP = "Ana,counter,novice,random"
 SLIPS = ["", "7", "banana", "pass", "AS KS", "give", ">"]
 
 
-def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command):
+def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)  # 600 saves would wait seconds for the disk
     moves = play_out(straight := ol.play("peskac", LINE_UP, seed=4))
     straight.save("straight.jsonl")
     forms = cycle([str, str.lower, lambda card: f" the {card.replace('T', '10')} "])
@@ -103,7 +106,10 @@ def test_a_hand_of_twenty_cards_is_shown_whole_with_its_gifts(command):
     assert ":smile: &amp;amp; gave J♥\ufe0e to &lt;b&gt;Zoë&lt;/b&gt;." in table.page["html"]
     output = command("play", "--record", "game.jsonl")[1]
     assert cards_named_in(output.partition("Hand:")[2].partition("Legal")[0]) == set(game.hand)
-    assert "J♥ from :smile: &amp;" in " ".join(output.split())
+    assert "J♥ from :smile: &amp;" in output
+    in_colour = Console(width=80).render_lines(frame_of(game._screen.scene, [], 80, True))
+    assert len(in_colour) <= 17  # which leaves room for a hint and the prompt in 24 lines
+    assert set(game.hand) <= cards_named_in("".join(s.text for line in in_colour for s in line))
 
 
 def test_a_review_shows_every_gift_and_keeps_the_unfinished_deal_hidden(command):

@@ -211,7 +211,7 @@ def _hand_places(cards: int) -> list[tuple[float, float, float]]:
     room = WIDTH - shapes.WIDTH - 24
     if cards <= ONE_ROW:
         return [(CENTRE_X + x, HAND_Y, 1) for x in _fan(cards, shapes.WIDTH + 4, room)]
-    rows = ((math.ceil(cards / 2), HAND_Y - 30), (cards // 2, HAND_Y + 24))
+    rows = ((math.ceil(cards / 2), HAND_Y - 34), (cards // 2, HAND_Y + 20))
     return [(CENTRE_X + x, y, 0.66) for count, y in rows for x in _fan(count, 41, room + 20)]
 
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -32,8 +33,8 @@ def card_style(card: int, is_dull: bool = False) -> str:
     return f"{ink} on color(248)" if is_dull else f"bold {ink} on color(231)"
 
 
-def card_text(card: int) -> Text:
-    return Text.assemble((f"{show(card):>3} ", card_style(card)))
+def card_text(card: int, is_dull: bool = False) -> Text:
+    return Text.assemble((f"{show(card):>3} ", card_style(card, is_dull)))
 
 
 def _tall_card(card: int, is_dull: bool = False) -> list[tuple[str, str]]:
@@ -156,23 +157,35 @@ def _hint_lines(moves: Sequence[int], hint: list[Option], kind: str) -> Iterator
         yield line
 
 
-def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+def _tall_row(cards: Sequence[int], raised: list[int]) -> list[Text]:
     """Draw cards two lines tall, the legal ones a line higher than the rest."""
-    raised = [] if scene.is_bidding else scene.legal
-    for cards in _in_rows(scene.hand, width):
-        lines = [
-            Text(" " * MARGIN),
-            Text.assemble(("Hand".ljust(MARGIN), QUIET)),
-            Text(" " * MARGIN),
-        ]
-        for card in cards:
-            face = _tall_card(card, is_dull=bool(raised) and card not in raised)
-            gap = [(" " * 4, "")]
-            for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
-                line.append(*part).append(" ")
-        yield from lines
-        if hint and not scene.is_bidding:
+    lines = [Text(" " * MARGIN), Text.assemble(("Hand".ljust(MARGIN), QUIET)), Text(" " * MARGIN)]
+    for card in cards:
+        face = _tall_card(card, is_dull=bool(raised) and card not in raised)
+        gap = [(" " * 4, "")]
+        for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
+            line.append(*part).append(" ")
+    return lines
+
+
+def _flat_row(cards: Sequence[int], legal: list[int]) -> list[Text]:
+    faces = (card_text(card, is_dull=bool(legal) and card not in legal) for card in cards)
+    return [Text.assemble(("Hand".ljust(MARGIN), QUIET), Text(" ").join(faces))]
+
+
+def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+    """A hand that needs a second row is drawn flat, or the table would scroll out of sight."""
+    legal, rows = [] if scene.is_bidding else scene.legal, list(_in_rows(scene.hand, width))
+    for cards in rows:
+        yield from (_flat_row if rows[1:] else _tall_row)(cards, legal)
+        if hint and set(cards) & set(legal):
             yield from _hint_lines(cards, hint, scene.kind)
+
+
+def _given(scene: Scene) -> Iterator[Text]:
+    for giver, gifts in groupby(scene.gifts, lambda gift: scene.seats[gift.seat].label):
+        cards = " ".join(map(str, gifts))
+        yield Text.assemble(("Given".ljust(MARGIN), QUIET), f"{cards} from {giver}")
 
 
 def _plain_hand(scene: Scene) -> Iterator[Text]:
@@ -218,9 +231,7 @@ def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> R
     lines: list[Text] = []
     if scene.hand:
         lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
-    if scene.gifts:
-        gifts = (f"{gift} from {scene.seats[gift.seat].label}" for gift in scene.gifts)
-        lines.append(Text.assemble(("Given".ljust(MARGIN), QUIET), ", ".join(gifts)))
+    lines += _given(scene)
     if hint and (scene.is_bidding or not in_colour):
         lines += [Text(), *hint_of(scene, hint, width)]
     return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))

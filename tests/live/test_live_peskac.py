@@ -146,15 +146,15 @@ def test_following_the_hints_loses_nothing_in_either_half():
     assert set(decisions["kind"]) == {"minuses", "sevens"}
 
 
-def test_leading_the_king_of_spades_to_a_sure_trick_is_a_mistake():
-    hands = {0: "AC ♠AK ♦T98765432 2H", 1: "2C ♠QJT9 ♥AKQJT987"}
-    game = ol.play("minuses", PEOPLE, hand=hands, seed=1)
-    while game.turn != "Ana" or "AC" in game.hand:
-        game.move(game.legal[0])
-    game.move("KS")
+def test_taking_two_queens_with_the_king_of_spades_is_a_mistake():
+    hands = {0: "♣32 ♠K5432 ♦432 ♥432", 1: "♣A ♠Q6 ♦AKQJT98765", 2: "♣Q764 ♥AKQJT9876"}
+    game = ol.play("minuses", PEOPLE, hand=hands)
+    for move in ["2C", "AC", "4C", "5C", "QS", "QH", "7S", "KS"]:
+        game.move(move)
     play_out(game)
     first = game.review(player="Ana").decisions.iloc[0]
     assert (first["trick"], first["move"], first["grade"]) == (2, "KS", "mistake")
+    assert first["best"] in ("2S", "3S", "4S", "5S")
 
 
 def test_the_stored_sample_resumes_and_undo_goes_back_across_a_deal():

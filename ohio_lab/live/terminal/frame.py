@@ -87,7 +87,7 @@ def _slot(slot: Slot, scene: Scene, is_wide: bool) -> Text:
         name = f"{show(slot.card):>3} " if is_wide else f"{rank:>2}"
         return Text.assemble((name, card_style(slot.card) + " on color(221)" * is_newest))
     is_mine = scene.verb == "lay" and slot.card in scene.legal
-    name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "_"
+    name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "+"
     return Text.assemble((f"{name:^4}" if is_wide else f"{name:>2}", GOLD if is_mine else FAINT))
 
 

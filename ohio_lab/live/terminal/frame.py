@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -10,8 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from ohio_lab.analysis.options import Option, best_option
+from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.notation import SYMBOLS, show
-from ohio_lab.live.rounds import Trick
+from ohio_lab.live.kinds.minuses import KING, signed
+from ohio_lab.live.kinds.sevens import Slot, rank_name
+from ohio_lab.live.rounds import Trick, move_name
 from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen
 from ohio_lab.live.verdicts import caveat_on
@@ -20,7 +24,7 @@ RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
 # The felt brings its own colours, so it looks the same on a light or a dark terminal.
 FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
-MADE, MISSED = "bold color(120)", "bold color(217)"
+STANDINGS = {"open": "", "good": "bold color(120)", "bad": "bold color(217)"}
 CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
 
 
@@ -29,8 +33,8 @@ def card_style(card: int, is_dull: bool = False) -> str:
     return f"{ink} on color(248)" if is_dull else f"bold {ink} on color(231)"
 
 
-def card_text(card: int) -> Text:
-    return Text.assemble((f"{show(card):>3} ", card_style(card)))
+def card_text(card: int, is_dull: bool = False) -> Text:
+    return Text.assemble((f"{show(card):>3} ", card_style(card, is_dull)))
 
 
 def _tall_card(card: int, is_dull: bool = False) -> list[tuple[str, str]]:
@@ -49,10 +53,50 @@ def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
     return Text.assemble(star, top, "\n  ", bottom)
 
 
-def _won(seat: Seat, room: int) -> Text:
-    style = {"made": MADE, "missed": MISSED}.get(seat.standing, "")
+def _won(seat: Seat, room: int, is_coloured: bool) -> Text:
     pips = "●" * seat.tricks + "○" * ((seat.bid or 0) - seat.tricks)
-    return Text(f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}", style)
+    return Text(
+        f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}",
+        STANDINGS[seat.standing] * is_coloured,
+    )
+
+
+def _points(seat: Seat) -> Text:
+    points = Text.assemble((f"  {signed(seat.points)} ", STANDINGS[seat.standing]))
+    return points + card_text(KING) if seat.has_king else points
+
+
+def _held(seat: Seat) -> Text:
+    cards = f"{seat.held}{' stuck' * (seat.standing == 'bad')}"
+    words = f"{seat.place} {signed(seat.points)}" if seat.place else cards
+    return Text(f"  {words}", STANDINGS[seat.standing])
+
+
+def _last_turn(seat: Seat) -> Text:
+    move = seat.last_turn
+    if move is None:
+        return Text()
+    card = Text("a card") if move.value == NO_CARD else card_text(move.value)
+    return Text.assemble("  ", "got " * (move.receiver is not None), card)
+
+
+def _slot(slot: Slot, scene: Scene, is_wide: bool) -> Text:
+    rank = rank_name(slot.card)
+    if slot.state == "laid":
+        is_newest = scene.newest is not None and scene.newest.value == slot.card
+        name = f"{show(slot.card):>3} " if is_wide else f"{rank:>2}"
+        return Text.assemble((name, card_style(slot.card) + " on color(221)" * is_newest))
+    is_mine = scene.verb == "lay" and slot.card in scene.legal
+    name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "+"
+    return Text.assemble((f"{name:^4}" if is_wide else f"{name:>2}", GOLD if is_mine else FAINT))
+
+
+def _layout(scene: Scene, width: int) -> Iterator[Text]:
+    """Draw a suit a line. The places in brackets can be filled now."""
+    for row in scene.layout:
+        is_wide, suit = 3 + CELL * len(row) <= width - 4, row[0].card >> 4
+        slots = Text(" ").join(_slot(slot, scene, is_wide) for slot in row)
+        yield Text.assemble((f"{SYMBOLS[suit]}  ", "bold"), slots, no_wrap=True)
 
 
 def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
@@ -73,10 +117,19 @@ def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
         names.append(name)
     table.add_row("", *names)
     table.add_row("Score", *(f"  {seat.total}" for seat in scene.seats))
-    table.add_row("Bid", *(f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats))
+    if scene.kind == "sevens":
+        table.add_row("Cards", *map(_held, scene.seats))
+        table.add_row("Last", *map(_last_turn, scene.seats))
+        table.add_row()
+        return table
+    if scene.kind == "ohio":
+        bids = (f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats)
+        table.add_row("Bid", *bids)
+    else:
+        table.add_row("Points", *map(_points, scene.seats))
     if not scene.is_bidding:
         last = None if scene.last_trick is scene.trick else scene.last_trick
-        table.add_row("Won", *(_won(seat, room) for seat in scene.seats))
+        table.add_row("Won", *(_won(seat, room, scene.kind == "ohio") for seat in scene.seats))
         if in_colour:
             table.add_row()
         table.add_row("Trick", *(_played(scene.trick, seat, in_colour) for seat in seats))
@@ -91,34 +144,48 @@ def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
     return (moves[start : start + fit] for start in range(0, len(moves), fit))
 
 
-def _hint_lines(moves: Sequence[int], hint: list[Option]) -> Iterator[Text]:
+def _hint_lines(moves: Sequence[int], hint: list[Option], kind: str) -> Iterator[Text]:
     options = {option.move: option for option in hint}
-    for label, field, style in (("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")):
+    rows = [("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")]
+    # A score such as -16.4 has no room for its decimal, which is often all that parts two cards.
+    for label, field, style in rows + [("Behind", "loss", ".1f")] * (kind == "minuses"):
         line = Text.assemble((label.ljust(MARGIN), QUIET))
         for option in map(options.get, moves):
             figure = f"{getattr(option, field):{style}}" if option else ""
-            figure = figure if len(figure) < CELL else figure.partition(".")[0]
+            figure = figure if len(figure) < CELL else f"{getattr(option, field):.0f}"
             line.append(f"{figure:>4} ", f"bold {GOOD}" if option and option.best else "")
         yield line
 
 
-def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+def _tall_row(cards: Sequence[int], raised: list[int]) -> list[Text]:
     """Draw cards two lines tall, the legal ones a line higher than the rest."""
-    raised = [] if scene.is_bidding else scene.legal
-    for cards in _in_rows(scene.hand, width):
-        lines = [
-            Text(" " * MARGIN),
-            Text.assemble(("Hand".ljust(MARGIN), QUIET)),
-            Text(" " * MARGIN),
-        ]
-        for card in cards:
-            face = _tall_card(card, is_dull=bool(raised) and card not in raised)
-            gap = [(" " * 4, "")]
-            for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
-                line.append(*part).append(" ")
-        yield from lines
-        if hint and not scene.is_bidding:
-            yield from _hint_lines(cards, hint)
+    lines = [Text(" " * MARGIN), Text.assemble(("Hand".ljust(MARGIN), QUIET)), Text(" " * MARGIN)]
+    for card in cards:
+        face = _tall_card(card, is_dull=bool(raised) and card not in raised)
+        gap = [(" " * 4, "")]
+        for line, part in zip(lines, face + gap if card in raised else gap + face, strict=True):
+            line.append(*part).append(" ")
+    return lines
+
+
+def _flat_row(cards: Sequence[int], legal: list[int]) -> list[Text]:
+    faces = (card_text(card, is_dull=bool(legal) and card not in legal) for card in cards)
+    return [Text.assemble(("Hand".ljust(MARGIN), QUIET), Text(" ").join(faces))]
+
+
+def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+    """A hand that needs a second row is drawn flat, or the table would scroll out of sight."""
+    legal, rows = [] if scene.is_bidding else scene.legal, list(_in_rows(scene.hand, width))
+    for cards in rows:
+        yield from (_flat_row if rows[1:] else _tall_row)(cards, legal)
+        if hint and set(cards) & set(legal):
+            yield from _hint_lines(cards, hint, scene.kind)
+
+
+def _given(scene: Scene) -> Iterator[Text]:
+    for giver, gifts in groupby(scene.gifts, lambda gift: scene.seats[gift.seat].label):
+        cards = " ".join(map(str, gifts))
+        yield Text.assemble(("Given".ljust(MARGIN), QUIET), f"{cards} from {giver}")
 
 
 def _plain_hand(scene: Scene) -> Iterator[Text]:
@@ -134,27 +201,28 @@ def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
     for row in _in_rows(moves, width):
         label = ("Bid" if scene.is_bidding else "Card").ljust(MARGIN)
         yield Text.assemble((label, QUIET), ("".join(f"{name(m):>4} " for m in row), "bold"))
-        yield from _hint_lines(row, hint)
+        yield from _hint_lines(row, hint, scene.kind)
 
 
 def advice_line(scene: Scene, hint: list[Option]) -> Text:
     best = best_option(hint)
-    deed = f"bid {best}" if scene.is_bidding else f"play {show(best)}"
-    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (caveat_on(hint), QUIET))
+    deed = f"{scene.verb} {move_name(best, scene.is_bidding)}"
+    gloss = caveat_on(hint) if scene.kind == "ohio" else f"The chance is to {scene.aim}."
+    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (gloss, QUIET))
 
 
 def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> RenderableType:
-    trump = Text.assemble((scene.trump_text, GOLD))
+    terms = Text.assemble((scene.terms, GOLD))
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
-        trump = Text.assemble(symbol, " ", trump)
+        terms = Text.assemble(symbol, " ", terms)
     felt_width = min(width, 80)
     felt = Panel(
-        Group(trump, _seats(scene, felt_width, in_colour)),
+        Group(terms, _seats(scene, felt_width, in_colour), *_layout(scene, felt_width)),
         box.ROUNDED,
         title=Text(scene.title, "bold color(231)"),
         title_align="left",
-        subtitle=Text(scene.bids_text) if scene.bids_text else None,
+        subtitle=Text(scene.remark) if scene.remark else None,
         subtitle_align="right",
         style=FELT,
         border_style=FAINT,
@@ -163,6 +231,7 @@ def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> R
     lines: list[Text] = []
     if scene.hand:
         lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
+    lines += _given(scene)
     if hint and (scene.is_bidding or not in_colour):
         lines += [Text(), *hint_of(scene, hint, width)]
     return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))

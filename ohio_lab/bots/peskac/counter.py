@@ -1,5 +1,7 @@
 """`counter` at Peskac: it weighs each legal card by rules of thumb, from the cards still out."""
 
+import math
+
 from ohio_lab.bots.peskac.arms import from_seven, outlook_of
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.cards import above, below, suit_of
@@ -9,9 +11,18 @@ from ohio_lab.games.peskac.view import PeskacView
 
 
 @inline
+def _power(base: float, exponent: int) -> float:
+    """Multiply out, since maths libraries round a power differently and could tip a choice."""
+    product = 1.0
+    for _ in range(exponent):
+        product *= base
+    return product
+
+
+@inline
 def _discards_to_come(view: PeskacView, suit: int) -> float:
     """Estimate how many of those yet to play cannot follow."""
-    chance, discards = 0.67 ** count(view.unseen & suit), 0.0
+    chance, discards = _power(0.67, count(view.unseen & suit)), 0.0
     for offset in range(1, view.players_after + 1):
         discards += 1.0 if view.voids_of(view.position + offset) & suit else chance
     return discards
@@ -37,7 +48,7 @@ def _minuses_worth(view: PeskacView, card: int) -> float:
         return shed
     suit, after = suit_of(card), view.players_after
     under, outstanding = view.unseen & below(card), count(view.unseen & suit)
-    wins = ((count(under) + 0.01) / (outstanding + 0.01)) ** (0.3 * after)
+    wins = _power(math.sqrt(math.sqrt((count(under) + 0.01) / (outstanding + 0.01))), after)
     dropped = after / 3 * penalty(under & (QUEENS | KING_OF_SPADES))
     dropped += after * penalty(under & ~(QUEENS | KING_OF_SPADES)) / (count(under) + 0.5)
     dropped += _discards_to_come(view, suit) * (2 + 8 * (view.unseen & KING_OF_SPADES != 0))

@@ -26,7 +26,7 @@ from ohio_lab.analysis.intervals import sample_mean
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError, finite_number
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.cluster import workers_for
+from ohio_lab.engine.workers import workers_for
 from ohio_lab.games.presets import RulesSource, game_rules
 
 FIRST_LOOK, USUAL_CAP = 100, 200_000
@@ -82,6 +82,7 @@ def compare(
     seed: int | None = None,
     threads: int | None = None,
     scheduler: Any = None,
+    device: str = "cpu",
     progress: bool = True,
 ) -> Comparison:
     """Give two bots the same cards, in every seat, with `field` in the other seats.
@@ -97,7 +98,7 @@ def compare(
     entries = [Entry(house_rules, one, others, own_luck=True), Entry(house_rules, other, others)]
 
     stages, done, wanted = [], 0, cap if precision is None else min(cap, FIRST_LOOK)
-    with workers_for(scheduler, threads) as workers:
+    with workers_for(threads, scheduler, device) as workers:
         while done < min(wanted, cap):
             stages.append(
                 play_duplicate(entries, range(done, min(wanted, cap)), seed, workers, progress)

@@ -10,8 +10,11 @@ from ohio_lab.analysis.intervals import mean_interval, rate_interval, with_ends
 from ohio_lab.bots.bot import Bot
 from ohio_lab.core.errors import InputError, whole_number
 from ohio_lab.core.progress import progress_bar
-from ohio_lab.engine.chunks import Workers, in_chunks, threads_for
+from ohio_lab.engine.chunks import in_chunks
+from ohio_lab.engine.gpu.moving import on_gpu
 from ohio_lab.engine.seating import Seating
+from ohio_lab.engine.tallying import POINTS
+from ohio_lab.engine.workers import Gpu, Workers, fitted
 from ohio_lab.games.rulebook import POINT, GameRules
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
@@ -54,19 +57,17 @@ def win_shares(totals: np.ndarray) -> np.ndarray:
     return np.asarray(is_top / is_top.sum(axis=-1, keepdims=True))
 
 
-def _measure(results: np.ndarray) -> np.ndarray:
+def _measure(seating: Seating, games: range, stop: np.ndarray) -> np.ndarray:
     """Return `MEASURES` by game and seat."""
-    totals = results["score"].sum(axis=1, dtype=np.int64)
-    measures = [totals / POINT, win_shares(totals)]
-    if "bid" in (results.dtype.names or ()):
-        measures += [(results["bid"] == other).mean(axis=1) for other in (results["tricks"], 0)]
-    return np.stack(measures, axis=-1)
+    sums = seating.game_sums(games, stop)
+    totals, counts = sums[..., POINTS], sums[..., POINTS + 1 :]
+    return np.dstack([totals / POINT, win_shares(totals), counts / len(seating.rules.hand_sizes)])
 
 
 def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.ndarray:
     entries: list[Any] = []
     for seatings in tables:
-        measured = [_measure(seating.play(games, stop).results) for seating in seatings]
+        measured = [_measure(seating, games, stop) for seating in seatings]
         seats = range(seatings[0].rules.players)
         entries.append(sum(measured[seat % len(measured)][:, seat] for seat in seats) / len(seats))
     shared = min(entry.shape[-1] for entry in entries)
@@ -74,17 +75,19 @@ def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.nda
 
 
 def play_duplicate(
-    entries: Sequence[Entry], games: range, seed: int, threads: Workers, progress: bool
+    entries: Sequence[Entry], games: range, seed: int, workers: Workers | None, progress: bool
 ) -> np.ndarray:
     """Return `MEASURES` by game and entry."""
     if len(games) * len(entries) > MAX_MEASURED:
         most = MAX_MEASURED // len(entries)
         raise InputError(f"With {len(entries)} line-ups to play, games must be {most:,} at most.")
     tables = [_seatings(entry, seed) for entry in entries]
-    threads = threads_for(threads, *(seatings[0] for seatings in tables))
+    workers = fitted(workers, *(seatings[0] for seatings in tables))
+    if isinstance(workers, Gpu):
+        tables = [list(map(on_gpu, seatings)) for seatings in tables]
     played, done = [], games.start
     with (
-        in_chunks(partial(_play, tables), games, threads) as chunks,
+        in_chunks(partial(_play, tables), games, workers) as chunks,
         progress_bar(games.stop, "games", progress) as report,
     ):
         for chunk in chunks:

@@ -13,7 +13,8 @@ from ohio_lab.bots.search.trials import PESKAC_SCORES
 from ohio_lab.core.bits import members
 from ohio_lab.core.streams import draw
 from ohio_lab.engine.asking import Position
-from ohio_lab.engine.chunks import checked_threads, in_chunks
+from ohio_lab.engine.chunks import in_chunks
+from ohio_lab.engine.workers import checked_threads
 from ohio_lab.games.ohio.view import View
 from ohio_lab.games.peskac.minuses import HIGHEST, LOWEST
 from ohio_lab.games.peskac.sevens import WINNERS_POINTS

@@ -10,12 +10,12 @@ from ohio_lab.bots.naming import BotSource
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.files import PathSource
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.chunks import checked_games, threads_for
-from ohio_lab.engine.cluster import workers_for
+from ohio_lab.engine.chunks import checked_games
 from ohio_lab.engine.outcome import plan_for
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import run_plan
 from ohio_lab.engine.totals import check_capacity
+from ohio_lab.engine.workers import fitted, workers_for
 from ohio_lab.games.family import OHIO, PESKAC, Family, family_of
 from ohio_lab.games.presets import RulesSource, game_rules
 
@@ -32,6 +32,7 @@ def simulate(
     seed: int | None = None,
     threads: int | None = None,
     scheduler: Any = None,
+    device: str = "cpu",
     out: PathSource | None = None,
     rows: bool = True,
     record: PathSource | None = None,
@@ -43,7 +44,8 @@ def simulate(
 
     `bots` has a bot for each seat, or one for all; by default, experts with a `counter` and a
     `novice`. `cards` makes each game one round of that size. A seed gives the same results for
-    any number of `threads`, and on a Dask `scheduler`: an address or a client.
+    any number of `threads`, on a Dask `scheduler` (an address or a client), and with
+    `device="cuda"` on a GPU.
 
     `out` is a folder for the tallies, the report and, unless `rows=False`, a row for each seat of
     each deal. `record` is a file for every card played. Neither is replaced unless `overwrite` is
@@ -60,8 +62,8 @@ def simulate(
     seating = Seating(house_rules, seated, seed_or_fresh(seed))
     record_name = None if record is None else str(Path(record).expanduser())
     plan = plan_for(seating, games, rows and folder is not None, record_name)
-    with workers_for(scheduler, threads) as workers:
-        pool = threads_for(workers, seating)
+    with workers_for(threads, scheduler, device) as workers:
+        pool = fitted(workers, seating)
         outcome = run_plan(seating, plan, folder, pool, resume, overwrite, progress)
     run = RUNS[family_of(house_rules)](plan, outcome, folder, seating)
     if folder:

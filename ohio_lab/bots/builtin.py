@@ -42,7 +42,7 @@ def _expert(family: Family, weights: str | Path | None, shade: int, likeliest: b
 def _master(family: Family, weights: str | Path | None, samples: int) -> Machine:
     samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     settings = settings_for(weights, family, samples=samples)
-    return Machine(master.move if family is OHIO else peskac_master.move, settings)
+    return Machine(master.move if family is OHIO else peskac_master.move, settings, searches=True)
 
 
 BUILT_IN = {

@@ -31,6 +31,7 @@ class Machine:
     is_plain_python: bool = False
     failures: list[BaseException] = field(default_factory=list)  # what plain Python has raised
     keep_alive: Any = None
+    searches: bool = False
 
     def addresses(self, family: Family) -> tuple[int, int]:
         """Return where the function and its settings lie. Asking compiles the function."""

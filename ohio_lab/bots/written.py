@@ -8,10 +8,11 @@ from typing import Any
 import numba
 from numba import types
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from ohio_lab.bots.plain import PlainRecipe
 from ohio_lab.bots.strategy import Machine, Strategy, packed
+from ohio_lab.core.dispatch import always
 from ohio_lab.core.errors import InputError, finite_number
 from ohio_lab.core.jit import Function
 from ohio_lab.core.memory import tuple_reader
@@ -36,7 +37,9 @@ def _register_helpers(function: Any) -> None:
         for value in list(scope.values()):
             is_helper = inspect.isfunction(value) and HELPER_MARK in vars(value)
             if is_helper and value not in _registered:
-                _registered.add(register_jitable(boundscheck=True)(value))
+                _registered.add(register_jitable(value))  # a GPU cannot check bounds
+                checked = overload(value, {"boundscheck": True}, strict=False, target="cpu")
+                checked(always(value))
                 _register_helpers(value)
 
 
@@ -83,16 +86,21 @@ class _CompiledRecipe:
         return Machine(self.entries[arguments], packed(*values))
 
 
+def compiler_complaint(error: Exception) -> str:
+    """Cut numba's pages down to the line and the cause, to follow "does not compile"."""
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()
+    cause = next(line for line in lines if line.strip() and not line.startswith("Failed in"))
+    place = re.search(r'File ".*", (line \d+)', "\n".join(lines))
+    return f"{f' at {place[1]}' if place else ''}: {cause.strip().rstrip('.')}"
+
+
 def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:
     try:
         body.compile(arguments)
     except (NumbaError, UnsupportedBytecodeError) as error:
-        lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()
-        cause = next(line for line in lines if line.strip() and not line.startswith("Failed in"))
-        place = re.search(r'File ".*", (line \d+)', "\n".join(lines))
         raise InputError(
-            f"The bot {name} does not compile{f' at {place[1]}' if place else ''}: "
-            f"{cause.strip().rstrip('.')}. Mark functions that it calls with @ol.helper, "
+            f"The bot {name} does not compile{compiler_complaint(error)}. "
+            "Mark functions that it calls with @ol.helper, "
             "or run it as plain Python with @ol.bot(compiled=False)."
         ) from None
     returned = body.overloads[arguments].signature.return_type

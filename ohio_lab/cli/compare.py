@@ -22,6 +22,7 @@ def compare(
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     scheduler: shared.Scheduler = None,
+    device: shared.Device = "cpu",
     json: shared.Json = False,
 ) -> None:
     """Give two bots the same cards, and say which is better."""
@@ -31,7 +32,7 @@ def compare(
         result = ohio_lab.compare(
             first, second, field=field, rules=rules, games=games,
             precision=precision, cards=cards, seed=seed, threads=threads,
-            scheduler=scheduler,
+            scheduler=scheduler, device=device,
         )  # fmt: skip
     if json:
         names = ("games", "difference", "ci", "bots", "field", "seed", "precision_reached")

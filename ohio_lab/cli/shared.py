@@ -22,6 +22,7 @@ Rules = Annotated[
 Seed = Annotated[int | None, Option(help="Fixes the result. If left out, one is drawn and shown.")]
 Threads = Annotated[int | None, Option(help="All cores by default. The result is the same.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
+Device = Annotated[str, Option(metavar="cpu|cuda", help="cuda plays on an NVIDIA GPU.")]
 Cards = Annotated[int | None, Option(help="Make each game one round of this many cards.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Save = Annotated[

@@ -24,6 +24,7 @@ def simulate(
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     scheduler: shared.Scheduler = None,
+    device: shared.Device = "cpu",
     out: Annotated[
         Path | None, Option(metavar="DIR", help="A folder for the report, tallies and rows.")
     ] = None,
@@ -42,7 +43,7 @@ def simulate(
         with shared.clean_output():
             run = ohio_lab.simulate(
                 rules, bots, games=games, cards=cards, seed=seed, threads=threads,
-                scheduler=scheduler, out=out, rows=rows, record=record,
+                scheduler=scheduler, device=device, out=out, rows=rows, record=record,
                 resume=resume, overwrite=overwrite,
             )  # fmt: skip
     except KeyboardInterrupt:

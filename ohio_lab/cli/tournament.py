@@ -15,6 +15,7 @@ def tournament(
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     scheduler: shared.Scheduler = None,
+    device: shared.Device = "cpu",
     save: shared.Save = None,
     json: shared.Json = False,
 ) -> None:
@@ -31,5 +32,6 @@ def tournament(
             seed=seed,
             threads=threads,
             scheduler=scheduler,
+            device=device,
         )
     shared.show_study(result, save, json)

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
-from ohio_lab.core.jit import OPTIONS
+from ohio_lab.core.jit import OPTIONS, compiling_for_gpu
 
 
 def count(cards: int) -> int:
@@ -65,7 +65,9 @@ def _deposit(_: Any, source: Any, mask: Any) -> Any:
 @overload(nth_bit, strict=False, jit_options={**OPTIONS, "forceinline": True})
 def _compile_nth_bit(bits: Any, n: Any) -> Any:
     _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return (lambda bits, n: first_bit(_deposit(1 << n, bits))) if "+bmi2" in features else nth_bit
+    if compiling_for_gpu() or "+bmi2" not in features:
+        return nth_bit
+    return lambda bits, n: first_bit(_deposit(1 << n, bits))
 
 
 def either(condition: bool, if_true: int, if_false: int) -> int:

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ohio_lab.core.jit import kernel
+from ohio_lab.core.jit import compiling_for_gpu, kernel
 
 
 def address_of(dispatcher: Any, signature: Any) -> int:
@@ -49,15 +49,18 @@ def shared(function: Any, signature: Any) -> tuple[Any, Any]:
     entry point that can reach it.
     """
     dispatcher, symbol = kernel(function), f"{function.__module__}.{function.__name__}"
+    packed = signature.return_type(types.Tuple(signature.args))
 
     @intrinsic
     def call(_: Any, arguments: Any) -> Any:
         def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            if compiling_for_gpu():  # where a kernel is linked whole
+                return context.compile_internal(builder, lambda a: dispatcher(*a), packed, args)
             kind = context.call_conv.get_function_type(signature.return_type, signature.args)
             callee = cgutils.get_or_insert_function(builder.module, kind, symbol)
             return _emit_call(context, builder, signature, callee, args[0])
 
-        return signature.return_type(types.Tuple(signature.args)), emit
+        return packed, emit
 
     def linked_kernel(caller: Any) -> Any:
         entry = kernel(caller)

@@ -22,3 +22,13 @@ def by_first_argument(functions: Mapping[Any, Callable[..., Any]]) -> Callable[.
     choose.__signature__ = inspect.signature(next(iter(functions.values())))  # type: ignore[attr-defined]
     overload(generic, strict=False, jit_options={**OPTIONS, "forceinline": True})(choose)
     return generic
+
+
+def always(body: Any) -> Callable[..., Any]:
+    """Return what numba's `overload` wants, for a `body` that suits every type."""
+
+    def choose(*arguments: Any, **named: Any) -> Any:
+        return body
+
+    choose.__signature__ = inspect.signature(body)  # type: ignore[attr-defined]
+    return choose

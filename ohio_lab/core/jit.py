@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.target_extension import current_target
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -29,6 +30,10 @@ def inline(function: Function) -> Function:
     return cast(
         Function, register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)(function)
     )
+
+
+def compiling_for_gpu() -> bool:
+    return bool(current_target() == "cuda")
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:

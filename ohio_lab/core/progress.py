@@ -78,12 +78,12 @@ def progress_bar(total: int, unit: str, shown: bool = True) -> Iterator[Report]:
         yield report
 
 
-def wait_for_compiler(compiling: Future[Any]) -> Any:
+def wait_for_compiler(compiling: Future[Any], notice: str = COMPILING) -> Any:
     """Wait for another thread to compile, which leaves this one free to hear Ctrl-C."""
     if wait([compiling], COMPILER_SECONDS).not_done:
         if in_notebook():
             with _notebook_line() as show:
-                show(COMPILING)
+                show(notice)
                 return compiling.result()
-        print(COMPILING, file=sys.stderr)
+        print(notice, file=sys.stderr)
     return compiling.result()

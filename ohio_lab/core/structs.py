@@ -1,7 +1,6 @@
 """Read-only classes that work the same in compiled code as in plain Python."""
 
 import inspect
-from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -17,6 +16,7 @@ from numba.extending import (
     typeof_impl,
 )
 
+from ohio_lab.core.dispatch import always
 from ohio_lab.core.jit import OPTIONS
 
 
@@ -57,14 +57,6 @@ def compile_struct(python_class: type, numba_type: Any, field_types: tuple[Any, 
     options = {"strict": False, "jit_options": {**OPTIONS, "forceinline": True}}
     for name, member in inspect.getmembers(python_class):
         if isinstance(member, property):
-            overload_attribute(type_class, name, **options)(_always(member.fget))
+            overload_attribute(type_class, name, **options)(always(member.fget))
         elif callable(member) and not name.startswith("_"):
-            overload_method(type_class, name, **options)(_always(member))
-
-
-def _always(body: Any) -> Callable[..., Any]:
-    def choose(*arguments: Any, **named: Any) -> Any:
-        return body
-
-    choose.__signature__ = inspect.signature(body)  # type: ignore[attr-defined]
-    return choose
+            overload_method(type_class, name, **options)(always(member))

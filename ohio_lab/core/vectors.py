@@ -13,6 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from ohio_lab.core.jit import compiling_for_gpu
+
 ACTIVATION_BITS, WEIGHT_BITS = 8, 11
 ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
 SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
@@ -50,6 +52,8 @@ def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
 
 def _keep_in_memory(builder: Any, pointer: Any) -> None:
     """Stop LLVM from trading cheap stores and loads for long chains of lane shuffles."""
+    if compiling_for_gpu():  # which has no lanes
+        return
     barrier = ir.FunctionType(ir.VoidType(), [pointer.type])
     builder.asm(barrier, "", "r,~{memory}", [pointer], side_effect=True)
 
@@ -62,7 +66,8 @@ def _spill(builder: Any, vector: Any, item: Any) -> Any:
 
 
 def _read(builder: Any, start: Any, offset: Any, kind: Any) -> Any:
-    return builder.load(builder.bitcast(builder.gep(start, [offset]), kind.as_pointer()), align=2)
+    pointer = builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
+    return builder.load(pointer, align=16 if isinstance(kind, ir.VectorType) else 4)
 
 
 def _join(builder: Any, parts: list[Any]) -> Any:

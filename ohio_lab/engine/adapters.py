@@ -21,13 +21,13 @@ class Adapter(NamedTuple):
     deal_fields: Callable[..., dict[str, Any]]
     position_of: Callable[..., dict[str, Any]]
     empty_tallies: Callable[..., Any]
-    add_games: Callable[..., None]
+    round_groups: Callable[..., list[int]]
 
 
 def _adapter(results: ModuleType, tallies: ModuleType) -> Adapter:
     return Adapter(
         results.RESULT, results.LOG, results.row_columns, results.deal_fields, results.position_of,
-        tallies.empty_tallies, tallies.add_games,
+        tallies.empty_tallies, tallies.round_groups,
     )  # fmt: skip
 
 

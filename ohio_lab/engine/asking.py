@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.strategy import call_strategy
 from ohio_lab.core.jit import kernel
 from ohio_lab.engine.faults import bot_error
-from ohio_lab.engine.loop import ask_seat, is_legal
+from ohio_lab.engine.loop import code_for, is_legal
 from ohio_lab.engine.seating import seats_for
 from ohio_lab.games.family import Family, family_at, view_of
 
@@ -47,5 +48,5 @@ class Asker:
 @kernel
 def _ask(seats: np.ndarray, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool, bool]:
     view = view_of(rounds[0], deals[0])
-    move = ask_seat(seats[0], view)
+    move = call_strategy(view, code_for(seats[0], view))
     return move, view.bidding, is_legal(view, move)

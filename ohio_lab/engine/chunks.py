@@ -1,6 +1,5 @@
-"""Spreading games over threads or a cluster, in chunks short enough for progress and Ctrl-C."""
+"""Spreading games over workers, in chunks short enough for progress and Ctrl-C."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,24 +14,18 @@ from ohio_lab.core.errors import whole_number
 from ohio_lab.core.progress import progress_bar, wait_for_compiler
 from ohio_lab.engine.cluster import Cluster
 from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.workers import Gpu, Workers, fitted
 
 Played = TypeVar("Played")
 Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag that says to stop
-Workers = int | Cluster | None  # a number of threads, a cluster, or all the cores
 
-MAX_GAMES, MAX_THREADS = 10**11, 1024
-CHUNK_SECONDS, CLUSTER_CHUNK_SECONDS = 0.05, 0.5  # a cluster's task costs about 12 ms
+MAX_GAMES = 10**11
+CHUNK_SECONDS = 0.05
+CLUSTER_CHUNK_SECONDS, GPU_CHUNK_SECONDS = 0.5, 0.25  # where each costs about 10 ms to move
 
 
 def checked_games(games: object) -> int:
     return whole_number("games", games, 1, MAX_GAMES)
-
-
-def checked_threads(threads: int | None) -> int:
-    """Return the number asked for, or else the cores that this process may use."""
-    if threads is not None:
-        return whole_number("threads", threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _timed(work: Work[Played], stop: np.ndarray, games: range) -> tuple[Played, float]:
@@ -41,15 +34,17 @@ def _timed(work: Work[Played], stop: np.ndarray, games: range) -> tuple[Played, 
 
 
 @contextmanager
-def in_chunks(
-    work: Work[Played], games: range, workers: int | Cluster
-) -> Iterator[Iterator[Played]]:
+def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[Iterator[Played]]:
     """Compile `work`, and give its outcomes in order of game. Leaving the block stops the rest."""
     stop = np.zeros(1, np.int64)
     running: deque[Future[tuple[Played, float]]] = deque()
-    job, pool = partial(_timed, work, stop), None
+    job, pool, fewest, most = partial(_timed, work, stop), None, 1, MAX_GAMES
     if isinstance(workers, Cluster):
         submit, ahead, seconds = workers.submitter(job), 2 * workers.threads, CLUSTER_CHUNK_SECONDS
+    elif isinstance(workers, Gpu):
+        pool = ThreadPoolExecutor(1)
+        submit, ahead, seconds = partial(pool.submit, job), 2, GPU_CHUNK_SECONDS
+        fewest, most = workers.games_in_a_chunk
     else:
         pool = ThreadPoolExecutor(workers)
         # With one thread the caller takes turns with it, so that only one core is ever busy.
@@ -60,7 +55,7 @@ def in_chunks(
         remaining, size = games, 1
         while remaining or running:
             while remaining and len(running) < ahead:
-                size = max(1, min(size, max(len(remaining) // ahead, size // 8)))
+                size = max(fewest, min(size, most, max(len(remaining) // ahead, size // 8)))
                 running.append(submit(remaining[:size]))
                 remaining = remaining[size:]
             outcome, seconds_a_game = running.popleft().result()
@@ -68,8 +63,10 @@ def in_chunks(
             yield outcome
 
     try:
-        compiling = submit(games[:0])
-        wait_for_compiler(compiling) if pool else compiling.result()
+        if isinstance(workers, int):
+            wait_for_compiler(submit(games[:0]))
+        elif isinstance(workers, Cluster):
+            submit(games[:0]).result()
         yield outcomes()
     finally:
         stop[0] = 1
@@ -79,22 +76,13 @@ def in_chunks(
             pool.shutdown(wait=False)
 
 
-def threads_for(threads: Workers, *seatings: Seating) -> int | Cluster:
-    """Plain Python gains nothing from threads, and a bot with a memory needs its games in order."""
-    has_plain_python = any(seating.has_plain_python for seating in seatings)
-    if isinstance(threads, Cluster):
-        return threads
-    wanted = checked_threads(threads)
-    return 1 if has_plain_python else wanted
-
-
 def play_all(
     seating: Seating, games: int, logged: bool = False, threads: int | None = None
 ) -> Chunk:
     """Play games into memory."""
     work, played = partial(seating.play, logged=logged), []
     with (
-        in_chunks(work, range(games), threads_for(threads, seating)) as chunks,
+        in_chunks(work, range(games), fitted(threads, seating)) as chunks,
         progress_bar(games, "games") as report,
     ):
         for chunk in chunks:

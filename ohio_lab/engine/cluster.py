@@ -76,13 +76,8 @@ def _checked(client: Any) -> Cluster:
 
 
 @contextmanager
-def workers_for(scheduler: Any, threads: int | None) -> Iterator[Cluster | int | None]:
-    """Give the cluster of an address or a Dask client, or without one just `threads`."""
-    if scheduler is None:
-        yield threads
-        return
-    if threads is not None:
-        raise InputError("A cluster's workers set their own threads, so leave threads out.")
+def connected(scheduler: Any) -> Iterator[Cluster]:
+    """Give the cluster of an address or a Dask client."""
     try:
         from distributed import Client
     except ImportError:

@@ -1,5 +1,6 @@
 """The compiled loop that plays whole games."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,13 @@ from ohio_lab.engine.peskac import results as peskac
 from ohio_lab.games.family import FAMILIES, apply_move, by_family, deal_cards, is_over, view_of
 
 # Where a bot's code and settings lie. Its salt sets its random draws apart from another bot's.
-SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")])
+SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")], align=True)
 
 # Where the loop is, so that a failure can be described.
 CURSORS = {
-    family: np.dtype([("deal", family.deal), ("game", "i8"), ("round", "i8"), ("move", "i8")])
+    family: np.dtype(
+        [("deal", family.deal), ("game", "i8"), ("round", "i8"), ("move", "i8")], align=True
+    )
     for family in FAMILIES
 }
 
@@ -39,8 +42,8 @@ def seat_at(first: int, position: int, players: int) -> int:
 
 
 @inline
-def ask_seat(seat: Record, view: Any) -> int:
-    return call_strategy(view, seat.bidder if view.bidding else seat.player)
+def code_for(seat: Record, view: Any) -> np.ndarray:
+    return seat.bidder if view.bidding else seat.player
 
 
 @inline
@@ -48,43 +51,57 @@ def is_legal(view: Any, move: int) -> bool:
     return 0 <= move < 64 and view.legal >> move & 1 != 0
 
 
+def deal_player(call: Callable[..., int]) -> Callable[..., int]:
+    """Return the function that plays one deal, given a way to call a bot's code with a view."""
+
+    @inline
+    def play_deal(
+        seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, index: int,
+        round_index: int, results: np.ndarray, logs: np.ndarray, cursor: Record, stop: Any,
+    ) -> int:  # fmt: skip
+        deal, players, game = cursor.deal, len(seats), first_game + index
+        round, first = rounds[round_index], first_seat(game, round_index, players)
+        bots_stream = deal_stream(seed, game, round_index, BOTS_STREAM)
+        deal_cards(round, deal, deal_stream(seed, game, round_index, CARDS_STREAM), bots_stream)
+        for position in range(players if len(logs) else 0):
+            logs[index, round_index].hands[position] = deal.hands[position]
+
+        while not is_over(deal.table):
+            view, seat = view_of(round, deal), seats[seat_at(first, deal.table.turn, players)]
+            deal.table.bots_stream = bots_stream ^ seat.salt
+            cursor.move = call(view, code_for(seat, view))
+            if not is_legal(view, cursor.move):
+                return ILLEGAL
+            if stop[0]:
+                return STOPPED
+            apply_move(round, deal, cursor.move)
+
+        for position in range(players):
+            result = results[index, round_index, seat_at(first, position, players)]
+            _note_result(round, deal, position, result)
+        if len(logs):
+            _note_log(deal, logs[index, round_index])
+        return FINISHED
+
+    return play_deal
+
+
+_play_deal = deal_player(call_strategy)
+
+
 @kernel
 def play_games(
-    seats: np.ndarray,
-    rounds: np.ndarray,
-    seed: int,
-    first_game: int,
-    results: np.ndarray,
-    logs: np.ndarray,
-    cursors: np.ndarray,
-    stop: np.ndarray,
-) -> int:
+    seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, results: np.ndarray,
+    logs: np.ndarray, cursors: np.ndarray, stop: np.ndarray,
+) -> int:  # fmt: skip
     """Fill `results` by game, round and seat, and `logs` too unless it is empty."""
-    cursor, players = cursors[0], len(seats)
-    deal = cursor.deal
+    cursor = cursors[0]
     for index in range(len(results)):
-        game = cursor.game = first_game + index
         for round_index in range(len(rounds)):
-            cursor.round = round_index
-            round, first = rounds[round_index], first_seat(game, round_index, players)
-            bots_stream = deal_stream(seed, game, round_index, BOTS_STREAM)
-            deal_cards(round, deal, deal_stream(seed, game, round_index, CARDS_STREAM), bots_stream)
-            for position in range(players if len(logs) else 0):
-                logs[index, round_index].hands[position] = deal.hands[position]
-
-            while not is_over(deal.table):
-                view, seat = view_of(round, deal), seats[seat_at(first, deal.table.turn, players)]
-                deal.table.bots_stream = bots_stream ^ seat.salt
-                cursor.move = ask_seat(seat, view)
-                if not is_legal(view, cursor.move):
-                    return ILLEGAL
-                if stop[0]:
-                    return STOPPED
-                apply_move(round, deal, cursor.move)
-
-            for position in range(players):
-                result = results[index, round_index, seat_at(first, position, players)]
-                _note_result(round, deal, position, result)
-            if len(logs):
-                _note_log(deal, logs[index, round_index])
+            cursor.game, cursor.round = first_game + index, round_index
+            ending = _play_deal(
+                seats, rounds, seed, first_game, index, round_index, results, logs, cursor, stop
+            )
+            if ending != FINISHED:
+                return ending
     return FINISHED

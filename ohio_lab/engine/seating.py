@@ -11,7 +11,7 @@ from ohio_lab.bots.bot import Bot, machines_of
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import records
-from ohio_lab.engine import loop
+from ohio_lab.engine import loop, tallying
 from ohio_lab.engine.adapters import adapter_for
 from ohio_lab.engine.faults import bot_error
 from ohio_lab.games.family import Family, family_of
@@ -90,3 +90,9 @@ class Seating:
         seat = loop.seat_at(loop.first_seat(game, index, players), cursor.deal.table.turn, players)
         where = f" in seat {seat}, game {game}, round {index + 1}, seed {self.seed}"
         raise bot_error(self.bots[seat], where, rounds[index], cursor.deal, cursor.move, cause)
+
+    def game_sums(self, games: range, stop: np.ndarray) -> np.ndarray:
+        """Play `games`, and return each seat's points, bids made and nils in each."""
+        sums = np.empty(tallying.sums_shape(self.rules, len(games)), np.int64)
+        tallying.sum_games(self.play(games, stop).results, sums)
+        return sums

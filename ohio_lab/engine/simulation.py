@@ -6,22 +6,24 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from ohio_lab.core.errors import BotError, InputError
 from ohio_lab.core.files import replacing, writing
 from ohio_lab.core.progress import in_notebook, progress_bar
-from ohio_lab.engine.adapters import adapter_for, empty_tallies
+from ohio_lab.engine.adapters import empty_tallies
 from ohio_lab.engine.chunks import in_chunks
-from ohio_lab.engine.cluster import Cluster
+from ohio_lab.engine.gpu.moving import on_gpu
 from ohio_lab.engine.outcome import Outcome, Plan
 from ohio_lab.engine.records import record_lines
 from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.tallying import add_games
+from ohio_lab.engine.workers import Gpu, Workers
 
 PART_ROWS = 1_000_000
 PART_SECONDS = 30.0  # the most that a killed run loses
@@ -43,10 +45,11 @@ def _undisturbed() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _count(plan: Plan, outcome: Outcome, results: np.ndarray) -> None:
-    add_games = adapter_for(plan.rules).add_games
-    add_games(outcome.tallies, plan.rules, plan.names, outcome.games, results)
-    outcome.games += len(results)
+class _Played(NamedTuple):
+    games: int
+    results: Any  # None if they stayed on a GPU
+    lines: bytes
+    tallies: Any = None  # if a GPU has counted them
 
 
 @dataclass
@@ -60,14 +63,20 @@ class _Keeper:
     unsaved: list[np.ndarray] = field(default_factory=list)
     saved_at: float = field(default_factory=time.monotonic)
 
-    def add(self, results: np.ndarray, lines: bytes) -> None:
-        _count(self.plan, self.outcome, results)
+    def add(self, played: _Played) -> None:
+        plan, outcome = self.plan, self.outcome
+        if played.tallies is None:
+            add_games(outcome.tallies, plan.rules, plan.names, outcome.games, played.results)
+        else:
+            for total, more in zip(outcome.tallies, played.tallies, strict=True):
+                total += more
+        outcome.games += played.games
         if self.record:
             with writing(Path(self.record.name)):
-                self.outcome.record_bytes += self.record.write(lines)
+                outcome.record_bytes += self.record.write(played.lines)
                 self.record.flush()
-        if self.plan.rows:
-            self.unsaved.append(results)
+        if plan.rows:
+            self.unsaved.append(played.results)
         is_full = sum(part.size for part in self.unsaved) >= PART_ROWS
         if is_full or time.monotonic() > self.saved_at + PART_SECONDS:
             self.save()
@@ -95,13 +104,22 @@ class _Keeper:
         self.outcome.parts += 1
 
 
-def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> tuple[np.ndarray, bytes]:
-    chunk: Chunk = seating.play(games, stop, logged=plan.record is not None)
-    if not games:  # the call that compiles
-        _count(plan, Outcome(empty_tallies(plan.rules)), chunk.results)
+def _lines(plan: Plan, chunk: Chunk, stop: np.ndarray) -> bytes:
     if plan.record is None or stop[0]:
-        return chunk.results, b""
-    return chunk.results, "".join(record_lines(plan.rules, plan.names, plan.seed, chunk)).encode()
+        return b""
+    return "".join(record_lines(plan.rules, plan.names, plan.seed, chunk)).encode()
+
+
+def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> _Played:
+    chunk = seating.play(games, stop, logged=plan.record is not None)
+    if not games:  # the call that compiles
+        add_games(empty_tallies(plan.rules), plan.rules, plan.names, 0, chunk.results)
+    return _Played(len(games), chunk.results, _lines(plan, chunk, stop))
+
+
+def _play_on_gpu(seating: Any, plan: Plan, games: range, stop: np.ndarray) -> _Played:
+    chunk, tallies = seating.tallied(games, stop, plan.rows, logged=plan.record is not None)
+    return _Played(len(games), chunk and chunk.results, _lines(plan, chunk, stop), tallies)
 
 
 def _open_record(path: Path, may_replace: bool) -> BinaryIO:
@@ -149,26 +167,31 @@ def run_plan(
     seating: Seating,
     plan: Plan,
     folder: Path | None,
-    threads: int | Cluster,
+    workers: Workers,
     resume: bool,
     overwrite: bool,
     progress: bool,
 ) -> Outcome:
     """Play the games that are left. If it is interrupted, the folder keeps those finished."""
-    rounds = len(plan.rules.hand_sizes)
+    rounds, work = len(plan.rules.hand_sizes), partial(_play, seating, plan)
+    if isinstance(workers, Gpu):
+        work = partial(_play_on_gpu, on_gpu(seating), plan)
+        work(range(1), np.zeros(1, np.int64))  # compiles the tallying
+        if plan.rows or plan.record:
+            workers = replace(workers, most_deals=PART_ROWS // plan.rules.players)
     with ExitStack() as stack:
         keeper = _prepare(stack, plan, folder, resume, overwrite)
         outcome = keeper.outcome
         if plan.rows:
             from ohio_lab.engine import rows as _  # noqa: F401  (start-up, not playing time)
         games = range(outcome.games, plan.games)
-        chunks = stack.enter_context(in_chunks(partial(_play, seating, plan), games, threads))
+        chunks = stack.enter_context(in_chunks(work, games, workers))
         report = stack.enter_context(progress_bar(plan.games * rounds, "deals", progress))
         started = time.perf_counter() - outcome.seconds
         try:
-            for results, lines in chunks:
+            for played in chunks:
                 with _undisturbed():
-                    keeper.add(results, lines)
+                    keeper.add(played)
                     outcome.seconds = time.perf_counter() - started
                 report(outcome.games * rounds)
         except (KeyboardInterrupt, BotError) as error:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.core.counting import add_to
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import inline
 from ohio_lab.games.ohio.state import MAX_PLAYERS
@@ -64,9 +65,9 @@ def count_game(tallies: Any, scale: Scale, totals: np.ndarray, wins: np.ndarray)
     """Count one game's totals, and fill in `wins`."""
     share_wins(totals, wins)
     for seat in range(len(totals)):
-        tallies.totals[seat, 0] += totals[seat]
-        tallies.totals[seat, 1] += wins[seat]
-        tallies.finals[seat, (totals[seat] - scale.lowest_total) // scale.bin_width] += 1
+        add_to(tallies.totals[seat], 0, totals[seat])
+        add_to(tallies.totals[seat], 1, wins[seat])
+        add_to(tallies.finals[seat], (totals[seat] - scale.lowest_total) // scale.bin_width, 1)
         for other in range(len(totals)):
-            tallies.products[seat, other, 0] += totals[seat] * totals[other]
-            tallies.products[seat, other, 1] += wins[seat] * wins[other]
+            add_to(tallies.products[seat, other], 0, totals[seat] * totals[other])
+            add_to(tallies.products[seat, other], 1, wins[seat] * wins[other])

@@ -23,7 +23,7 @@ from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.streams import seed_or_fresh
 from ohio_lab.core.text import choose, plain
-from ohio_lab.engine.cluster import workers_for
+from ohio_lab.engine.workers import workers_for
 from ohio_lab.games import presets
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.scoring import SYSTEMS
@@ -95,6 +95,7 @@ def sweep(
     seed: int | None = None,
     threads: int | None = None,
     scheduler: Any = None,
+    device: str = "cpu",
     progress: bool = True,
 ) -> Study:
     """Play the same duplicate games afresh for each of `values`, and measure `bot`.
@@ -110,7 +111,7 @@ def sweep(
     changed = [change(value) for _, value in listed]
     entries = [Entry(presets.game_rules(game, cards), one, opponent) for game, one in changed]
 
-    with workers_for(scheduler, threads) as workers:
+    with workers_for(threads, scheduler, device) as workers:
         measured = play_duplicate(entries, range(games), seed, workers, progress)
     differences = sample_mean(measured[..., SCORE] - measured[:, :1, SCORE])
     table = pd.DataFrame(

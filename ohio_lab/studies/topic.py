@@ -11,8 +11,9 @@ from ohio_lab.analysis.display import counted
 from ohio_lab.bots.bot import Bot, strategies_of
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.progress import progress_bar
-from ohio_lab.engine.chunks import in_chunks, threads_for
+from ohio_lab.engine.chunks import in_chunks
 from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.workers import fitted
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.rulebook import rounds_of
 from ohio_lab.studies.result import Layout, Study
@@ -65,7 +66,7 @@ def watch(setup: Setup, seatings: Sequence[Seating], counts: Sequence[Count]) ->
         return len(games), [] if stop[0] else [count(setup, *chunks) for count in counts]
 
     totals: list[Any] = [0] * len(counts)
-    done, threads = 0, threads_for(setup.threads, *seatings)
+    done, threads = 0, fitted(setup.threads, *seatings)
     with (
         in_chunks(work, range(setup.games), threads) as outcomes,
         progress_bar(setup.games, "games", setup.progress) as report,

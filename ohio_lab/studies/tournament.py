@@ -21,7 +21,7 @@ from ohio_lab.analysis.intervals import sample_mean, with_ends
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.cluster import workers_for
+from ohio_lab.engine.workers import workers_for
 from ohio_lab.games.presets import RulesSource, game_rules
 from ohio_lab.studies.charts import bar_chart, heat_chart
 from ohio_lab.studies.result import Layout, Study
@@ -57,6 +57,7 @@ def tournament(
     seed: int | None = None,
     threads: int | None = None,
     scheduler: Any = None,
+    device: str = "cpu",
     progress: bool = True,
 ) -> Tournament:
     """Play every bot against a field of every bot, on the same `games` duplicate games."""
@@ -69,7 +70,7 @@ def tournament(
         raise InputError(f"{max(names, key=names.count)} is entered twice.")
 
     entries = [Entry(house_rules, bot, field) for bot, field in product(entrants, repeat=2)]
-    with workers_for(scheduler, threads) as workers:
+    with workers_for(threads, scheduler, device) as workers:
         measured = play_duplicate(entries, range(games), seed, workers, progress)
     by_field = measured.reshape(games, len(names), len(names), -1)
     scores, overall = by_field[..., SCORE], by_field.mean(axis=2)

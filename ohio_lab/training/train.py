@@ -19,7 +19,7 @@ from ohio_lab.core.files import PathSource, writing
 from ohio_lab.core.progress import progress_bar
 from ohio_lab.core.streams import MAX_SEED, seed_or_fresh
 from ohio_lab.core.text import choose
-from ohio_lab.engine.chunks import checked_threads
+from ohio_lab.engine.workers import checked_threads
 from ohio_lab.games import presets
 from ohio_lab.games.family import Family, family_of
 from ohio_lab.games.peskac.rules import PeskacRules

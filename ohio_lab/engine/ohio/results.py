@@ -18,7 +18,7 @@ from ohio_lab.games.ohio.view import View
 RESULT = np.dtype([("score", "i4"), ("position", "i1"), ("bid", "i1"), ("tricks", "i1")], True)
 
 # A whole deal, by position.
-LOG = np.dtype([("hands", "i8", (MAX_PLAYERS,)), ("table", TABLE)])
+LOG = np.dtype([("hands", "i8", (MAX_PLAYERS,)), ("table", TABLE)], align=True)
 
 
 @inline

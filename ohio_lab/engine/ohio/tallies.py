@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.core.jit import kernel
-from ohio_lab.engine.totals import Scale, count_game, scale_of, total_shapes
+from ohio_lab.core.counting import add_to
+from ohio_lab.core.jit import inline
+from ohio_lab.engine.totals import Scale, count_game, total_shapes
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.rulebook import GameRules
 
@@ -43,52 +44,42 @@ def empty_tallies(rules: Rules) -> Tallies:
     return Tallies(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
-def add_games(
-    tallies: Tallies, rules: Rules, names: list[str], first_game: int, results: np.ndarray
-) -> None:
-    """Count a chunk's results. Seats with one name are one bot, known by its first seat."""
-    sizes = np.searchsorted(sizes_of(rules), rules.hand_sizes)
-    bots = np.array([names.index(name) for name in names])
-    _add_games(tallies, scale_of(rules), sizes, bots, results, np.zeros((4, len(names)), np.int64))
+def round_groups(rules: Rules) -> list[int]:
+    return [sizes_of(rules).index(cards) for cards in rules.hand_sizes]
 
 
-@kernel
-def _add_games(
-    tallies: Tallies,
-    scale: Scale,
-    sizes: np.ndarray,
-    bots: np.ndarray,
-    results: np.ndarray,
-    scratch: np.ndarray,
-) -> None:
-    totals, wins, scores, outcomes = scratch[0], scratch[1], scratch[2], scratch[3]
+@inline
+def add_game(
+    game: np.ndarray, tallies: Tallies, scale: Scale, sizes: np.ndarray, bots: np.ndarray,
+    number: int, scratch: np.ndarray,
+) -> None:  # fmt: skip
     players, different_bids = len(bots), tallies.tricks.shape[2]
-    for game in range(len(results)):
-        for seat in range(players):
-            totals[seat] = 0
-            for round in range(len(sizes)):
-                totals[seat] += results[game, round, seat].score
-            totals[seat] = totals[seat] / scale.unit
-        count_game(tallies, scale, totals, wins)
+    totals, wins, scores, outcomes = scratch[0, :players], scratch[1], scratch[2], scratch[3]
+    for seat in range(players):
+        totals[seat] = 0
+        for round in range(len(sizes)):
+            totals[seat] += game[round, seat].score
+        totals[seat] = totals[seat] / scale.unit
+    count_game(tallies, scale, totals, wins)
 
-        for round, size in enumerate(sizes):
-            deal, total_bid = results[game, round], 0
-            for seat in range(players):
-                total_bid += deal[seat].bid
-            for seat in range(players):
-                bid, tricks = deal[seat].bid, deal[seat].tricks
-                score = scores[seat] = int(deal[seat].score / scale.unit)
-                outcome = outcomes[seat] = OVERBID * (bid > tricks) + UNDERBID * (bid < tricks)
-                cell = tallies.cells[seat, size, deal[seat].position, total_bid, bid]
-                cell[outcome] += 1
-                cell[SCORE] += score
-                cell[SCORE_SQUARED] += score * score
-                cell[WINS] += wins[seat]
-                tallies.tricks[seat, size, bid, tricks] += 1
-                for other in range(seat):
-                    bot = bots[seat] if bots[seat] == bots[other] else players
-                    shared_bid = bid if bid == deal[other].bid else different_bids
-                    pair = tallies.pairs[size, total_bid, bot, shared_bid]
-                    pair[3 * outcome + outcomes[other]] += 1
-                    pair[PAIR_SCORES] += score + scores[other]
-                    pair[PAIR_PRODUCT] += score * scores[other]
+    for round, size in enumerate(sizes):
+        deal, total_bid = game[round], 0
+        for seat in range(players):
+            total_bid += deal[seat].bid
+        for seat in range(players):
+            bid, tricks = deal[seat].bid, deal[seat].tricks
+            score = scores[seat] = int(deal[seat].score / scale.unit)
+            outcome = outcomes[seat] = OVERBID * (bid > tricks) + UNDERBID * (bid < tricks)
+            cell = tallies.cells[seat, size, deal[seat].position, total_bid, bid]
+            add_to(cell, outcome, 1)
+            add_to(cell, SCORE, score)
+            add_to(cell, SCORE_SQUARED, score * score)
+            add_to(cell, WINS, wins[seat])
+            add_to(tallies.tricks[seat, size, bid], tricks, 1)
+            for other in range(seat):
+                bot = bots[seat] if bots[seat] == bots[other] else players
+                shared_bid = bid if bid == deal[other].bid else different_bids
+                pair = tallies.pairs[size, total_bid, bot, shared_bid]
+                add_to(pair, 3 * outcome + outcomes[other], 1)
+                add_to(pair, PAIR_SCORES, score + scores[other])
+                add_to(pair, PAIR_PRODUCT, score * scores[other])

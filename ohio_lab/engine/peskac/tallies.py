@@ -6,13 +6,14 @@ import numpy as np
 
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.cards import DECK_SIZE, TWOS
-from ohio_lab.core.jit import Record, inline, kernel
-from ohio_lab.engine.totals import BLOCKS, Scale, count_game, scale_of, share_wins, total_shapes
+from ohio_lab.core.counting import add_to
+from ohio_lab.core.jit import Record, inline
+from ohio_lab.engine.totals import BLOCKS, Scale, count_game, share_wins, total_shapes
 from ohio_lab.games.peskac.minuses import HEARTS, KING_OF_SPADES, SPADES
 from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.games.peskac.sevens import ACE, KING, SEVENS
 from ohio_lab.games.peskac.state import CARDS, KINDS, MINUSES, PLAYERS
-from ohio_lab.games.rulebook import POINT, rounds_of
+from ohio_lab.games.rulebook import POINT
 
 # Every group counts its cases, their points, and those that took K♠ or finished first.
 CASES, POINTS, FATE = range(3)
@@ -45,18 +46,15 @@ def empty_tallies(rules: PeskacRules) -> Tallies:
     return Tallies(*(np.zeros(shape, np.int64) for shape in [*total_shapes(rules), *shapes]))
 
 
-def add_games(
-    tallies: Tallies, rules: PeskacRules, names: list[str], first_game: int, results: np.ndarray
-) -> None:
-    scratch = np.zeros((5, PLAYERS), np.int64)
-    _add_games(tallies, scale_of(rules), rounds_of(rules), first_game, results, scratch)
+def round_groups(rules: PeskacRules) -> list[int]:
+    return [KINDS.index(kind) for kind in rules.schedule]
 
 
 @inline
 def _add(cell: np.ndarray, points: int, fate: int) -> None:
-    cell[CASES] += 1
-    cell[POINTS] += points
-    cell[FATE] += fate
+    add_to(cell, CASES, 1)
+    add_to(cell, POINTS, points)
+    add_to(cell, FATE, fate)
 
 
 @inline
@@ -80,30 +78,24 @@ def _count_seat(tallies: Tallies, block: int, seat: int, kind: int, result: Reco
         _add(tallies.cards[block, seat, kind, CARDS * (card >> 4) + (card & 15)], points, fate)
 
 
-@kernel
-def _add_games(
-    tallies: Tallies,
-    scale: Scale,
-    rounds: np.ndarray,
-    first_game: int,
-    results: np.ndarray,
-    scratch: np.ndarray,
-) -> None:
-    totals, wins, leads = scratch[2], scratch[3], scratch[4]
-    for game in range(len(results)):
-        block = (first_game + game) % BLOCKS
+@inline
+def add_game(
+    game: np.ndarray, tallies: Tallies, scale: Scale, kinds: np.ndarray, bots: np.ndarray,
+    number: int, scratch: np.ndarray,
+) -> None:  # fmt: skip
+    totals, wins, leads, block = scratch[2, :PLAYERS], scratch[3], scratch[4], number % BLOCKS
+    for seat in range(PLAYERS):
+        scratch[0, seat] = scratch[1, seat] = 0
+        for round, kind in enumerate(kinds):
+            scratch[kind, seat] += game[round, seat].score // POINT
+            _count_seat(tallies, block, seat, kind, game[round, seat])
+        totals[seat] = (scratch[0, seat] + scratch[1, seat]) * POINT / scale.unit
+    count_game(tallies, scale, totals, wins)
+    for kind in range(len(KINDS) if len(kinds) > 1 else 0):
+        share_wins(scratch[kind, :PLAYERS], leads)
         for seat in range(PLAYERS):
-            scratch[0, seat] = scratch[1, seat] = 0
-            for index in range(len(rounds)):
-                scratch[rounds[index].kind, seat] += results[game, index, seat].score // POINT
-                _count_seat(tallies, block, seat, rounds[index].kind, results[game, index, seat])
-            totals[seat] = (scratch[0, seat] + scratch[1, seat]) * POINT / scale.unit
-        count_game(tallies, scale, totals, wins)
-        for kind in range(len(KINDS) if len(rounds) > 1 else 0):
-            share_wins(scratch[kind], leads)
-            for seat in range(PLAYERS):
-                half, points = tallies.halves[block, kind], scratch[kind, seat]
-                half[0] += 1
-                half[1] += points
-                half[2] += points * points
-                half[3] += leads[seat] * wins[seat]
+            half, points = tallies.halves[block, kind], scratch[kind, seat]
+            add_to(half, 0, 1)
+            add_to(half, 1, points)
+            add_to(half, 2, points * points)
+            add_to(half, 3, leads[seat] * wins[seat])

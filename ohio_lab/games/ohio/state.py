@@ -25,7 +25,8 @@ ROUND = np.dtype(
         ("first_leader", "i8"),
         ("must_trump", "i8"),
         ("points", "i8", (MAX_CARDS + 1, MAX_CARDS + 1)),  # by bid, then tricks
-    ]
+    ],
+    align=True,
 )
 
 # What every player knows. No hidden card is ever in it.
@@ -49,7 +50,8 @@ TABLE = np.dtype(
         ("tricks", "i8", (MAX_PLAYERS,)),
         ("voids", "i8", (MAX_PLAYERS,)),  # the suits that each has shown out of
         ("moves", "i1", (DECK_SIZE + 4,)),
-    ]
+    ],
+    align=True,
 )
 
 # The whole truth.
@@ -59,5 +61,6 @@ DEAL = np.dtype(
         ("hands", "i8", (MAX_PLAYERS,)),
         ("sealed_bids", "i8", (MAX_PLAYERS,)),
         ("deck", "i1", (DECK_SIZE + 4,)),
-    ]
+    ],
+    align=True,
 )

@@ -14,7 +14,9 @@ NOBODY = -1
 MAX_MOVES = 9 * DECK_SIZE + 4
 GIFT = 64  # among a table's moves, a gift: its card is not public
 
-ROUND = np.dtype([(name, "i8") for name in ("players", "cards", "kind", "ace", "play_gift")])
+ROUND = np.dtype(
+    [(name, "i8") for name in ("players", "cards", "kind", "ace", "play_gift")], align=True
+)
 
 # What every player knows. No hidden card is ever in it.
 TABLE = np.dtype(
@@ -47,7 +49,8 @@ TABLE = np.dtype(
         ("gifts_given", "i8", (PLAYERS,)),
         ("gifts_received", "i8", (PLAYERS,)),
         ("moves", "i1", (MAX_MOVES,)),
-    ]
+    ],
+    align=True,
 )
 
 # The whole truth.
@@ -59,5 +62,6 @@ DEAL = np.dtype(
         ("given", "i8", (PLAYERS,)),  # the cards that each has given away
         ("cards", "i1", (MAX_MOVES,)),  # the card of each move, plus `GIFT` if it was given
         ("deck", "i1", (DECK_SIZE + 4,)),
-    ]
+    ],
+    align=True,
 )

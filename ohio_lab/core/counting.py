@@ -1,0 +1,24 @@
+"""Adding to a count that a GPU's threads share."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import overload
+
+from ohio_lab.core.jit import OPTIONS, compiling_for_gpu
+
+
+def add_to(counts: np.ndarray, place: int, amount: int) -> None:
+    counts[place] += amount
+
+
+@overload(add_to, strict=False, jit_options={**OPTIONS, "forceinline": True})
+def _compile_add_to(counts: Any, place: Any, amount: Any) -> Any:
+    if not compiling_for_gpu():
+        return add_to
+    from numba.cuda import atomic  # type: ignore[attr-defined]
+
+    def add_atomically(counts: Any, place: Any, amount: Any) -> None:
+        atomic.add(counts, place, np.int64(amount))
+
+    return add_atomically

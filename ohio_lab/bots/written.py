@@ -89,9 +89,15 @@ class _CompiledRecipe:
 def compiler_complaint(error: Exception) -> str:
     """Cut numba's pages down to the line and the cause, to follow "does not compile"."""
     lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()
-    cause = next(line for line in lines if line.strip() and not line.startswith("Failed in"))
+    causes = [
+        line.strip()
+        for before, line in zip(["", *lines], lines, strict=False)
+        if "raised a specific error" in before or re.match(r"\s*(\w+: )?Failed in", before)
+    ] or [line.strip() for line in lines if line.strip()]
+    # An error inside a callee is wrapped in one of these for each caller.
+    cause = next((c for c in causes if not re.search("Failed in|No implementation", c)), causes[0])
     place = re.search(r'File ".*", (line \d+)', "\n".join(lines))
-    return f"{f' at {place[1]}' if place else ''}: {cause.strip().rstrip('.')}"
+    return f"{f' at {place[1]}' if place else ''}: {cause.rstrip('.:')}"
 
 
 def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:

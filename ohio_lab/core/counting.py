@@ -16,9 +16,9 @@ def add_to(counts: np.ndarray, place: int, amount: int) -> None:
 def _compile_add_to(counts: Any, place: Any, amount: Any) -> Any:
     if not compiling_for_gpu():
         return add_to
-    from numba.cuda import atomic  # type: ignore[attr-defined]
+    from numba import cuda
 
     def add_atomically(counts: Any, place: Any, amount: Any) -> None:
-        atomic.add(counts, place, np.int64(amount))
+        cuda.atomic.add(counts, place, np.int64(amount))
 
     return add_atomically

@@ -42,8 +42,9 @@ def seat_at(first: int, position: int, players: int) -> int:
 
 
 @inline
-def code_for(seat: Record, view: Any) -> np.ndarray:
-    return seat.bidder if view.bidding else seat.player
+def code_for(seat: Record, view: Any) -> tuple[int, int]:
+    code = seat.bidder if view.bidding else seat.player
+    return code[0], code[1]
 
 
 @inline

@@ -2,14 +2,15 @@
 
 import json
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
+from ohio_lab.engine import chunks, simulation
 from ohio_lab.engine import folder as stored
-from ohio_lab.engine import simulation
 
 BOTS = ["counter", "counter", "novice", "random"]
 EVERY_KEY = ["seat", "cards", "bid", "position", "total_bid"]
@@ -76,6 +77,20 @@ def test_nothing_is_overwritten_by_accident(tmp_path, no_report):
     ol.simulate(bots="random", games=3, out=tmp_path, overwrite=True)
     assert len(pd.read_parquet(tmp_path / "deals")) == 3 * 64
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_work_with_a_high_fixed_cost_gets_large_chunks(monkeypatch):
+    clock = SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
+
+    def work(games, stop):
+        clock.now += 0.2 + 0.001 * len(games)
+        return games
+
+    monkeypatch.setattr(chunks, "time", clock)
+    with chunks.in_chunks(work, range(10_000), 1) as outcomes:
+        parts = list(outcomes)
+    assert [game for part in parts for game in part] == list(range(10_000))
+    assert len(parts) < 20
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):

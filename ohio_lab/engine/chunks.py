@@ -22,6 +22,7 @@ Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag tha
 MAX_GAMES = 10**11
 CHUNK_SECONDS = 0.05
 CLUSTER_CHUNK_SECONDS, GPU_CHUNK_SECONDS = 0.5, 0.25  # where each costs about 10 ms to move
+OVERHEADS_A_CHUNK = 10  # or else work with a high fixed cost would be cut into single games
 
 
 def checked_games(games: object) -> int:
@@ -65,6 +66,7 @@ def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[It
     try:
         if isinstance(workers, int):
             wait_for_compiler(submit(games[:0]))
+            seconds = max(seconds, OVERHEADS_A_CHUNK * submit(games[:0]).result()[1])
         elif isinstance(workers, Cluster):
             submit(games[:0]).result()
         yield outcomes()

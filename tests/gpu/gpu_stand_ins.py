@@ -106,6 +106,7 @@ def simulator(patch):
     patch.setattr(kernel, "FakeWithinKernelCUDAArray", lambda array: with_fields(array._ary))
     interface = property(lambda array: array._ary.__array_interface__)
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
+    patch.setattr(launch, "compiled", lambda function, _: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
     for family in FAMILIES:
         unbox(type(family.view_type))(unbox_view)

@@ -1,0 +1,34 @@
+"""numba's CUDA simulator, which has to be chosen before numba is imported."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("numba_cuda", reason="needs the cuda extra")
+
+PROGRAM = """
+import sys, gpu_stand_ins, pytest, ohio_lab as ol
+
+gpu_stand_ins.simulator(pytest.MonkeyPatch())
+for device in ("cpu", "cuda"):
+    bots = ["expert", "counter", "novice", "random"]
+    run = ol.simulate(sys.argv[1], bots, games=3, seed=1, device=device)
+    print([tally.tobytes().hex() for tally in run._outcome.tallies])
+"""
+
+
+@pytest.mark.parametrize("rules", ["ohio", "peskac"])
+def test_tallies_are_the_cpus(rules):
+    done = subprocess.run(
+        [sys.executable, "-c", PROGRAM, rules],
+        cwd=Path(__file__).parent,
+        env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    on_cpu, simulated = map(hash, done.stdout.splitlines())
+    assert on_cpu == simulated

@@ -45,7 +45,8 @@ def _variants(rules: Any) -> dict[str, Any]:
 
 
 def _measure(setup: Setup) -> Study:
-    games = {"these rules": setup.rules} | _variants(setup.rules)
+    has_bonus = getattr(setup.rules, "nil_bonus", None) is not None
+    games = {"these rules" + ", with nil bonus" * has_bonus: setup.rules} | _variants(setup.rules)
     (sums,) = watch(setup, [setup.seating(rules=rules) for rules in games.values()], [_count])
     table = tabulate(
         pd.DataFrame({"scoring": list(games)}),

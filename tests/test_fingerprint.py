@@ -11,11 +11,16 @@ from support import recorded
 MIXED = ["expert", "counter", "novice", "random"]
 SEARCHING = ["master(samples=40)", "expert", "expert", "expert"]
 CASES = {
-    "ohio": (ol.rules(), MIXED, 100, "@"),
-    "house rules": (ol.rules("oh-hell", players=6, must_trump=True), MIXED + MIXED[:2], 50, "@"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "@"),
-    "peskac": (ol.rules("peskac"), MIXED, 50, "@"),
-    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "@"),
+    "ohio": (ol.rules(), MIXED, 100, "baa8ff78ab26380d"),
+    "house rules": (
+        ol.rules("oh-hell", players=6, must_trump=True),
+        MIXED + MIXED[:2],
+        50,
+        "9f9b11b945584c36",
+    ),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "d8aedcd16c2efb77"),
+    "peskac": (ol.rules("peskac"), MIXED, 50, "017e2edf81dadea2"),
+    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "fcad7f2b6d02f065"),
 }
 
 

@@ -68,3 +68,14 @@ def record_maker(dtype: Any) -> Any:
         return record(), emit
 
     return on_stack
+
+
+@intrinsic
+def item_at(_: Any, items: Any, place: Any) -> Any:
+    """Index a tuple through memory. numba would jump, where no processor could predict it."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        slot = cgutils.alloca_once_value(builder, args[0])
+        return builder.load(builder.gep(slot, [cgutils.int32_t(0), args[1]]))
+
+    return items.dtype(items, types.int64), emit

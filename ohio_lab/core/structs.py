@@ -37,7 +37,8 @@ def compile_struct(python_class: type, numba_type: Any, field_types: tuple[Any, 
         def as_return(self, builder: Any, value: Any) -> Any:
             return value
 
-        from_return = as_return
+        get_data_type = get_return_type
+        from_return = as_data = from_data = as_return
 
     @type_callable(python_class)
     def type_constructor(context: Any) -> Any:

@@ -5,6 +5,7 @@ the widest multiply-add that the machine has. Integer sums give the same answer 
 """
 
 from functools import reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
 SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
 MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
-RUNNING_TOTALS = 4
+RUNNING_TOTALS = 8
 
 Vector = Any
 I16, I32 = ir.IntType(16), ir.IntType(32)
@@ -105,13 +106,6 @@ def vector(_: Any, features: Any) -> Any:
 
 
 @intrinsic
-def blank(_: Any, layer: Any) -> Any:
-    """Return zero activations, as many as a layer has outputs."""
-    zeros = VectorType(16, layer.typeof("bias").shape[0])
-    return zeros(layer), lambda context, *_: context.get_value_type(zeros)(None)
-
-
-@intrinsic
 def join(_: Any, left: Any, right: Any) -> Any:
     """Put two vectors end to end."""
     joined = VectorType(left.bits, left.length + right.length)
@@ -124,49 +118,66 @@ def add(_: Any, left: Any, right: Any) -> Any:
     return left(left, left), lambda _, builder, __, args: builder.add(*args)
 
 
+@intrinsic
+def add_halves(_: Any, values: Any) -> Any:
+    """Add the second half of a vector to its first."""
+    half = values.length // 2
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        parts = (_pick(builder, args[0], args[0], range(at, at + half)) for at in (0, half))
+        return builder.add(*parts)
+
+    return VectorType(values.bits, half)(values), emit
+
+
 def _multiply_pairs(builder: Any, weights: Any, pair: Any) -> Any:
     """Spell out the pattern that LLVM turns into one multiply-add of adjacent lanes."""
     wide = ir.VectorType(I32, 2 * LANES)
-    product = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
-    even, odd = (_pick(builder, product, product, range(i, 2 * LANES, 2)) for i in (0, 1))
+    both = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
+    even, odd = (_pick(builder, both, both, range(i, 2 * LANES, 2)) for i in (0, 1))
     return builder.add(even, odd)
 
 
 @intrinsic
 def dense(_: Any, layer: Any, inputs: Any) -> Any:
-    """Return the sums of a `layer_dtype` record for the activations `inputs`."""
+    """Return the sums of a `layer_dtype` record, for one row of activations or several end to end.
+
+    Rows share each load of the weights, and one row's additions fill the waits of another's.
+    """
     pairs, outputs, _ = layer.typeof("weights").shape
+    rows, spare = divmod(inputs.length, 2 * pairs)
     # A narrow layer keeps several running totals, so that no addition waits for the last one.
-    ways = max(1, RUNNING_TOTALS * LANES // outputs)
-    if inputs.length != 2 * pairs or pairs % ways:
+    ways = max(1, RUNNING_TOTALS * LANES // (rows * outputs))
+    if spare or pairs % ways:
         raise TypeError(f"a layer of {2 * pairs} inputs was given {inputs.length}")
     sums, halves = ir.VectorType(I32, LANES), ir.VectorType(I16, 2 * LANES)
-    blocks, index = range(0, 4 * outputs, 4 * LANES), cgutils.intp_t
+    index = cgutils.intp_t
+    blocks = list(product(range(rows), range(0, 4 * outputs, 4 * LANES)))
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
         weights = builder.gep(memory, [I32(layer.offset("weights"))])
         input_pairs = _spill(builder, args[1], I32)
         totals = {
-            (way, block): cgutils.alloca_once_value(
+            (way, row, block): cgutils.alloca_once_value(
                 builder, sums(None) if way else _read(builder, memory, I32(block), sums)
             )
             for way in range(ways)
-            for block in blocks
+            for row, block in blocks
         }
         with cgutils.for_range(builder, index(pairs // ways)) as loop:
-            for (way, block), total in totals.items():
+            for (way, row, block), total in totals.items():
                 place = builder.add(builder.mul(loop.index, index(ways)), index(way))
-                pair = _read(builder, input_pairs, place, I32)
+                pair = _read(builder, input_pairs, builder.add(place, index(row * pairs)), I32)
                 pair = builder.insert_element(sums(None), pair, I32(0))
                 pair = builder.bitcast(_pick(builder, pair, pair, [0] * LANES), halves)
-                row = builder.gep(weights, [builder.mul(place, index(4 * outputs))])
-                more = _multiply_pairs(builder, _read(builder, row, I32(block), halves), pair)
+                line = builder.gep(weights, [builder.mul(place, index(4 * outputs))])
+                more = _multiply_pairs(builder, _read(builder, line, I32(block), halves), pair)
                 builder.store(builder.add(builder.load(total), more), total)
-        parts = [[builder.load(totals[way, block]) for way in range(ways)] for block in blocks]
+        parts = [[builder.load(totals[way, *block]) for way in range(ways)] for block in blocks]
         return _join(builder, [reduce(builder.add, part) for part in parts])
 
-    return VectorType(32, outputs)(layer, inputs), emit
+    return VectorType(32, rows * outputs)(layer, inputs), emit
 
 
 @intrinsic
@@ -186,13 +197,9 @@ def relu(_: Any, sums: Any) -> Any:
 
 
 @intrinsic
-def lane(_: Any, values: Any, place: Any) -> Any:
-    """Return one number of a vector."""
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.sext(builder.extract_element(*args), ir.IntType(64))
-
-    return types.int64(values, types.int64), emit
+def numbers(_: Any, sums: Any) -> Any:
+    """Return sums in a form that can be indexed, and that ends with its caller."""
+    return types.CPointer(types.int32)(sums), lambda _, builder, __, a: _spill(builder, a[0], I32)
 
 
 @intrinsic

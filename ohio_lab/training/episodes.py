@@ -91,9 +91,9 @@ def _strangers_bid(view: View, usual: int) -> int:
 
 
 @inline
-def _keep_decision(lessons: Lessons, view: View, survey: expert.Survey, size: int) -> None:
+def _keep_decision(lessons: Lessons, survey: expert.Survey, size: int) -> None:
     for suit in range(4):
-        store(lessons.suits[lessons.filled[0], suit], expert.suit_inputs(view, survey, suit))
+        store(lessons.suits[lessons.filled[0], suit], expert.suit_inputs(survey, suit))
     lessons.sizes[lessons.filled[0]] = size
     lessons.filled[0] += 1
     lessons.filled[1] += size
@@ -103,7 +103,7 @@ def _keep_decision(lessons: Lessons, view: View, survey: expert.Survey, size: in
 def _study_bids(brain: Record, round: Record, deal: Record, trial: Record, lessons: Lessons) -> int:
     """Try the best bids and a random one, and return the bid to go on with."""
     view = view_of(round, deal)
-    survey, untried = expert.survey_of(view), view.legal
+    survey, untried = expert.survey_of(view, False), view.legal
     size, chosen = min(BIDS_TRIED, count(untried)), -1
     stray = view.random_below(size) if view.random() < STRAY_SHARE else 0
     for number in range(size):
@@ -115,12 +115,12 @@ def _study_bids(brain: Record, round: Record, deal: Record, trial: Record, lesso
         chosen = bid if number == stray else chosen
         try_move(brain, round, deal, trial, bid, True)
         row = lessons.filled[1] + number
-        store(lessons.options[row], expert.bid_inputs(view, survey, bid))
+        store(lessons.options[row], expert.bid_inputs(survey, bid))
         lessons.outcomes[row, 0] = bid
         lessons.outcomes[row, 1] = trial.table.tricks[view.position]
         lessons.outcomes[row, 2] = round.cards
-    store(lessons.states[lessons.filled[0]], expert.bid_state_inputs(view, survey))
-    _keep_decision(lessons, view, survey, size)
+    store(lessons.states[lessons.filled[0]], expert.bid_state_inputs(survey))
+    _keep_decision(lessons, survey, size)
     return chosen
 
 
@@ -133,7 +133,7 @@ def _study_cards(
     options, usual = expert.options_of(view), expert.best_move(brain, view)
     if count(options) == 1:
         return usual, known
-    survey, size, start = expert.survey_of(view), count(options), lessons.filled[1]
+    survey, size, start = expert.survey_of(view, False), count(options), lessons.filled[1]
     stake = features.stake_of(view, view.bid)
     informative = False
     for row in range(start, start + size):
@@ -144,13 +144,13 @@ def _study_cards(
             try_move(brain, round, deal, trial, card, False)
             points = score(round, trial.table, view.position)
         known = points if card == usual else known
-        store(lessons.options[row], expert.card_inputs(view, survey, card))
+        store(lessons.options[row], expert.card_inputs(survey, card))
         lessons.outcomes[row, 0] = points / stake
         lessons.outcomes[row, 1] = min((stake / features.stake_of(view, 1)) ** 0.5, MAX_EMPHASIS)
         informative |= lessons.outcomes[row, 0] != lessons.outcomes[start, 0]
     if informative:
-        store(lessons.states[lessons.filled[0]], expert.card_state_inputs(view, survey))
-        _keep_decision(lessons, view, survey, size)
+        store(lessons.states[lessons.filled[0]], expert.card_state_inputs(survey))
+        _keep_decision(lessons, survey, size)
     return usual, known
 
 

@@ -5,18 +5,33 @@ state of the round, that sum becomes a context, once a decision. Each option (a 
 then added to the context and judged by two small layers.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.core.bits import either, first_bit
 from ohio_lab.core.jit import Record, inline
-from ohio_lab.core.vectors import LANES, Vector, add, dense, join, layer_dtype, relu
+from ohio_lab.core.vectors import (
+    LANES,
+    SUM_ONE,
+    Vector,
+    add,
+    add_halves,
+    dense,
+    join,
+    layer_dtype,
+    numbers,
+    relu,
+)
 from ohio_lab.games.family import OHIO, PESKAC
 from ohio_lab.games.peskac.state import KINDS
 
 # The bid network has one output for each difference between tricks and bid, modulo this.
 MISS_OUTPUTS = 32
+
+Rating = tuple[int, float, float]  # the best option, its worth, and that of the one asked about
 
 
 class Shape(NamedTuple):
@@ -65,17 +80,46 @@ def brain_dtype(networks: Iterable[str]) -> np.dtype:
 BRAINS = {family: brain_dtype(networks) for family, networks in NETWORKS.items()}
 
 
-@inline
-def read_suit(network: Record, suit_features: Vector) -> Vector:
-    return relu(dense(network.suit, suit_features))
+def rater(
+    suit_inputs: Callable[..., Vector],
+    state_inputs: Callable[..., Vector],
+    option_inputs: Callable[..., Vector],
+    worth_of: Callable[..., float],
+) -> Callable[..., Rating]:
+    """Return a function that rates a set of options. Each argument reads what is `known`."""
+
+    @inline
+    def rate(network: Record, known: Any, options: int, asked: int) -> Rating:
+        suits = join(
+            join(suit_inputs(known, 0), suit_inputs(known, 1)),
+            join(suit_inputs(known, 2), suit_inputs(known, 3)),
+        )
+        state = state_inputs(known)
+        state = join(state, add_halves(add_halves(relu(dense(network.suit, suits)))))
+        context = dense(network.context, relu(dense(network.state, state)))
+
+        best, best_worth, asked_worth = first_bit(options), -math.inf, -math.inf
+        while options:  # two at a time, which keeps the vector units busy
+            first = second = first_bit(options)
+            one = other = option_inputs(known, first)
+            options &= options - 1
+            if options:
+                second = first_bit(options)
+                other = option_inputs(known, second)
+                options &= options - 1
+            hidden = relu(add(join(context, context), dense(network.option, join(one, other))))
+            outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
+            for row, option in enumerate((first, second)):
+                worth = worth_of(known, outputs, row * len(network.output.bias), option)
+                asked_worth = worth if option == asked else asked_worth
+                best = either(worth > best_worth, option, best)
+                best_worth = max(worth, best_worth)
+        return best, best_worth, asked_worth
+
+    return rate
 
 
 @inline
-def read_state(network: Record, state_features: Vector, suits: Vector) -> Vector:
-    return dense(network.context, relu(dense(network.state, join(state_features, suits))))
-
-
-@inline
-def judge_option(network: Record, context: Vector, option_features: Vector) -> Vector:
-    hidden = relu(add(context, dense(network.option, option_features)))
-    return dense(network.output, relu(dense(network.judge, hidden)))
+def log_odds(known: Any, outputs: Any, start: int, card: int) -> float:
+    """Read a card network's one output."""
+    return outputs[start] / SUM_ONE

@@ -1,54 +1,30 @@
 """`expert` at Peskac: a network for each half ranks the cards."""
 
-from collections.abc import Callable
-from types import ModuleType
-
 from numba import types
 
-from ohio_lab.bots.learned.network import BRAINS, judge_option, read_state, read_suit
+from ohio_lab.bots.learned.network import BRAINS, log_odds, rater
 from ohio_lab.bots.learned.settings import peskac_settings_at
 from ohio_lab.bots.peskac import minuses_features, sevens_features
 from ohio_lab.core.bits import count, first_bit
 from ohio_lab.core.calls import shared
-from ohio_lab.core.cards import DECK
+from ohio_lab.core.cards import DECK, NO_CARD
 from ohio_lab.core.jit import Record, inline, jit, record_type
 from ohio_lab.core.memory import copy_record
-from ohio_lab.core.vectors import add, blank, lane
 from ohio_lab.games.family import PESKAC
 from ohio_lab.games.peskac.minuses import KING_OF_SPADES, QUEENS
 from ohio_lab.games.peskac.play import apply_move, is_over
 from ohio_lab.games.peskac.view import VIEW, PeskacView, view_of
 
-
-def _ranker(features: ModuleType) -> Callable[..., int]:
-    suit_features, state_features, option_features = (
-        getattr(features, f"{part}_features") for part in ("suit", "state", "option")
-    )
-
-    @inline
-    def best_of(network: Record, view: PeskacView, cards: int) -> int:
-        suits = blank(network.suit)
-        for suit in range(4):
-            suits = add(suits, read_suit(network, suit_features(view, suit)))
-        context = read_state(network, state_features(view), suits)
-        best, best_worth = first_bit(cards), -(2**31)
-        while cards:
-            card = first_bit(cards)
-            cards &= cards - 1
-            worth = lane(judge_option(network, context, option_features(view, card)), 0)
-            best, best_worth = (card, worth) if worth > best_worth else (best, best_worth)
-        return best
-
-    return best_of
-
-
-_best_in_minuses, _best_in_sevens = _ranker(minuses_features), _ranker(sevens_features)
+_rate_minuses, _rate_sevens = (
+    rater(features.suit_features, features.state_features, features.option_features, log_odds)
+    for features in (minuses_features, sevens_features)
+)
 
 
 def _best_card(brain: Record, view: PeskacView, cards: int) -> int:
     if view.sevens:
-        return _best_in_sevens(brain.sevens, view, cards)
-    return _best_in_minuses(brain.minuses, view, cards)
+        return _rate_sevens(brain.sevens, view, cards, NO_CARD)[0]
+    return _rate_minuses(brain.minuses, view, cards, NO_CARD)[0]
 
 
 _call_network, network_kernel = shared(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -89,6 +90,16 @@ overload(either, strict=False, jit_options={**OPTIONS, "forceinline": True})(
     lambda condition, if_true, if_false: (
         lambda condition, if_true, if_false: _select(condition, if_true, if_false)
     )
+)
+
+
+def natural(index: int) -> int:
+    """Mark an index as never negative, which spares a hot loop numba's check for one."""
+    return index
+
+
+overload(natural, strict=False, jit_options={**OPTIONS, "forceinline": True})(
+    lambda index: lambda index: np.uint64(index)
 )
 
 

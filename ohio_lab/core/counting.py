@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
+from ohio_lab.core.bits import natural
 from ohio_lab.core.jit import OPTIONS, compiling_for_gpu
 
 
 def add_to(counts: np.ndarray, place: int, amount: int) -> None:
-    counts[place] += amount
+    counts[natural(place)] += amount
 
 
 @overload(add_to, strict=False, jit_options={**OPTIONS, "forceinline": True})

@@ -1,6 +1,6 @@
 """What every trick game shares: following suit, and which card beats which."""
 
-from ohio_lab.core.bits import either
+from ohio_lab.core.bits import either, natural
 from ohio_lab.core.cards import NO_CARD, above, suit_of
 from ohio_lab.core.jit import Record, inline
 
@@ -34,7 +34,7 @@ def join_trick(table: Record, card: int, trumps: int) -> None:
 def gather_trick(table: Record) -> None:
     """Give a full trick to its winner, who leads next."""
     table.turn = table.winner
-    table.tricks[table.winner] += 1
+    table.tricks[natural(table.winner)] += 1
     table.tricks_left -= 1
     table.trick = table.led = 0
     table.winning = table.winner = NO_CARD

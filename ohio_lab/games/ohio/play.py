@@ -6,7 +6,7 @@ to the hand size. Players follow suit if they can. The highest trump takes the t
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
 """
 
-from ohio_lab.core.bits import count, either
+from ohio_lab.core.bits import count, either, natural
 from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
 from ohio_lab.core.dealing import deal_hands, next_card
 from ohio_lab.core.jit import Record, inline, jit
@@ -34,7 +34,7 @@ def deal_cards(round: Record, deal: Record, cards_stream: int, bots_stream: int)
     deal_hands(deal, round.players, round.cards, cards_stream)
     trumps, turned = 0, NO_CARD
     if round.trump_rule == TURNED_TRUMP:
-        turned = next_card(deal, cards_stream, round.players * round.cards)
+        turned = next_card(deal, round.players * round.cards)
         trumps = suit_of(turned)
     elif round.trump_rule == RANDOM_TRUMP:
         trumps = suit_cards(scale_below(draw(cards_stream, DECK_SIZE), 4))
@@ -89,11 +89,11 @@ def legal_moves(round: Record, table: Record, hand: int) -> int:
 def place_bid(round: Record, deal: Record, bid: int) -> None:
     """Take a bid. Simultaneous bids reach the table only when all are in."""
     table = deal.table
-    deal.sealed_bids[table.turn] = bid
+    deal.sealed_bids[natural(table.turn)] = bid
     table.bids_made += 1
     table.draws = 0
     if not round.simultaneous:
-        table.bids[table.turn] = bid
+        table.bids[natural(table.turn)] = bid
         table.total_bid += bid
     elif not is_bidding(round, table):
         for position in range(round.players):
@@ -107,14 +107,14 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     """Play a card, note what it shows about the hand, and gather the trick if it is full."""
     table = deal.table
     position, bit, suit = table.turn, 1 << card, suit_of(card)
-    deal.hands[position] &= ~bit
-    table.moves[table.cards_played] = card
+    deal.hands[natural(position)] &= ~bit
+    table.moves[natural(table.cards_played)] = card
     table.cards_played += 1
     table.played |= bit
     table.draws = 0
 
     shown_out = (table.led | _owed_when_void(round, table)) & ~suit
-    table.voids[position] |= either(suit == table.led, 0, shown_out)
+    table.voids[natural(position)] |= either(suit == table.led, 0, shown_out)
     join_trick(table, card, table.trumps)
     if count(table.trick) < round.players:
         table.turn = next_position(round, position)
@@ -134,4 +134,4 @@ def apply_move(round: Record, deal: Record, move: int) -> None:
 @inline
 def score(round: Record, table: Record, position: int) -> int:
     """Return a player's score, in hundredths of a point."""
-    return round.points[table.bids[position], table.tricks[position]]
+    return round.points[natural(table.bids[position]), natural(table.tricks[position])]

@@ -61,6 +61,7 @@ DEAL = np.dtype(
         ("hands", "i8", (MAX_PLAYERS,)),
         ("sealed_bids", "i8", (MAX_PLAYERS,)),
         ("deck", "i1", (DECK_SIZE + 4,)),
+        ("swaps", "u1", (DECK_SIZE + 4,)),
     ],
     align=True,
 )

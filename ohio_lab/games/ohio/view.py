@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numba import types
 
-from ohio_lab.core.bits import count
+from ohio_lab.core.bits import count, natural
 from ohio_lab.core.cards import DECK, NO_CARD
 from ohio_lab.core.jit import Record, inline, record_type
 from ohio_lab.core.structs import compile_struct
@@ -93,17 +93,17 @@ class View(SeatView):
     @property
     def bid(self) -> int:
         """The player's own bid, or -1 before it is made."""
-        return self.table_.bids[self.table_.turn]
+        return self.table_.bids[natural(self.table_.turn)]
 
     @property
     def tricks(self) -> int:
         """How many tricks the player has taken."""
-        return self.table_.tricks[self.table_.turn]
+        return self.table_.tricks[natural(self.table_.turn)]
 
     @property
     def tricks_needed(self) -> int:
         """The bid less the tricks taken; below zero once the player has too many."""
-        return self.table_.bids[self.table_.turn] - self.table_.tricks[self.table_.turn]
+        return self.table_.bids[natural(self.table_.turn)] - self.table_.tricks[natural(self.table_.turn)]
 
     def bid_of(self, position: int) -> int:
         """Return a player's bid, or -1 if it has not been heard."""
@@ -139,5 +139,5 @@ compile_struct(View, VIEW, (types.int64, types.int64, record_type(ROUND), record
 @inline
 def view_of(round: Record, deal: Record) -> View:
     """Return what the player to move sees."""
-    hand = deal.hands[deal.table.turn]
+    hand = deal.hands[natural(deal.table.turn)]
     return View(hand, legal_moves(round, deal.table, hand), round, deal.table)

@@ -4,7 +4,7 @@ The holder of 2♣ leads it. Players follow suit if they can, and there is no tr
 its winner 2 points, less 16 for K♠, 4 for each queen and 2 for each heart.
 """
 
-from ohio_lab.core.bits import count, either
+from ohio_lab.core.bits import count, either, natural
 from ohio_lab.core.cards import TWOS, suit_cards, suit_of
 from ohio_lab.core.jit import Record, inline
 from ohio_lab.core.tricks import following, gather_trick, join_trick
@@ -33,12 +33,12 @@ def legal_cards(table: Record, hand: int) -> int:
 @inline
 def play_card(table: Record, card: int) -> None:
     table.played |= 1 << card
-    table.voids[table.turn] |= table.led & ~suit_of(card)
+    table.voids[natural(table.turn)] |= table.led & ~suit_of(card)
     join_trick(table, card, 0)
     if count(table.trick) < PLAYERS:
         table.turn = (table.turn + 1) % PLAYERS
     else:
-        table.points[table.winner] += TRICK_POINTS - penalty(table.trick)
+        table.points[natural(table.winner)] += TRICK_POINTS - penalty(table.trick)
         table.king_taker = either(table.trick & KING_OF_SPADES != 0, table.winner, table.king_taker)
         gather_trick(table)
         table.is_over = table.tricks_left == 0

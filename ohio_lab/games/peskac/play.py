@@ -1,5 +1,6 @@
 """Stepping a deal of either half. Simulation, search, training and replay all use these."""
 
+from ohio_lab.core.bits import natural
 from ohio_lab.core.cards import NO_CARD
 from ohio_lab.core.dealing import deal_hands
 from ohio_lab.core.jit import Record, inline, jit
@@ -58,15 +59,15 @@ def move_card(round: Record, deal: Record, card: int) -> None:
     table = deal.table
     mover, bit = table.turn, 0 if card == NO_CARD else 1 << card
     is_shown = round.kind == MINUSES or sevens.is_laid(round, table, bit)
-    deal.hands[mover] &= ~bit
-    table.held[mover] -= 1
-    deal.cards[table.moves_made] = card + GIFT * (table.stuck != NOBODY)
-    table.moves[table.moves_made] = card if is_shown else GIFT
+    deal.hands[natural(mover)] &= ~bit
+    table.held[natural(mover)] -= 1
+    deal.cards[natural(table.moves_made)] = card + GIFT * (table.stuck != NOBODY)
+    table.moves[natural(table.moves_made)] = card if is_shown else GIFT
     table.moves_made += 1
     table.draws = 0
     if not is_shown:
         deal.hands[table.stuck] |= bit
-        deal.given[mover] |= bit
+        deal.given[natural(mover)] |= bit
     if round.kind == MINUSES:
         minuses.play_card(table, card)
     else:
@@ -78,7 +79,7 @@ def apply_move(round: Record, deal: Record, move: int) -> None:
     """Make a legal move. If the next player is stuck, it becomes their giver's turn."""
     move_card(round, deal, move)
     table = deal.table
-    if round.kind != MINUSES and not is_over(table) and deal.hands[table.turn] & table.fitting == 0:
+    if round.kind != MINUSES and not is_over(table) and deal.hands[natural(table.turn)] & table.fitting == 0:
         sevens.call_for_gift(table)
 
 

@@ -62,6 +62,7 @@ DEAL = np.dtype(
         ("given", "i8", (PLAYERS,)),  # the cards that each has given away
         ("cards", "i1", (MAX_MOVES,)),  # the card of each move, plus `GIFT` if it was given
         ("deck", "i1", (DECK_SIZE + 4,)),
+        ("swaps", "u1", (DECK_SIZE + 4,)),
     ],
     align=True,
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numba import types
 
-from ohio_lab.core.bits import count
+from ohio_lab.core.bits import count, natural
 from ohio_lab.core.cards import DECK, NO_CARD
 from ohio_lab.core.jit import Record, inline, record_type
 from ohio_lab.core.structs import compile_struct
@@ -106,6 +106,6 @@ compile_struct(PeskacView, VIEW, (*[types.int64] * 3, record_type(ROUND), record
 def view_of(round: Record, deal: Record) -> PeskacView:
     """Return what the player to move sees."""
     table = deal.table
-    hand = deal.hands[table.turn]
-    given = deal.given[table.turn] & ~(hand | table.played)
+    hand = deal.hands[natural(table.turn)]
+    given = deal.given[natural(table.turn)] & ~(hand | table.played)
     return PeskacView(hand, legal_moves(round, table, hand), given, round, table)

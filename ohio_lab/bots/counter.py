@@ -1,39 +1,50 @@
 """`counter`: sound play from counting cards. It reads only what any user's bot can.
 
 The numbers in its rules of thumb are those that scored best against other `counter`s.
+Choices that hang on the cards use `either`, `&` and `|`, since no processor predicts such a branch.
 """
+
+import math
 
 from numba import types
 
-from ohio_lab.core.bits import count, either, first_bit
-from ohio_lab.core.cards import above, below, highest, lowest, suit_cards
+from ohio_lab.core.bits import count, either, first_bit, last_bit
+from ohio_lab.core.cards import ONE_SUIT, TWOS, above, below, highest, lowest, suit_cards, suit_of
 from ohio_lab.core.jit import inline, kernel
 from ohio_lab.core.memory import tuple_reader
 from ohio_lab.games.ohio.view import View
 
 STEERING = 2.5  # how much playing for a number of tricks raises its odds
+NEVER = 1e9
 
 _optimism_at = tuple_reader((types.float64,))
 
 
 @inline
-def _prospects(view: View, suit: int, in_play: float) -> tuple[float, float]:
-    """Return the tricks that a suit should take, and the risk that it spoils a no-trump nil."""
-    held, unseen = view.hand & suit, view.unseen & suit
-    length, outstanding = count(held), count(unseen) * in_play
+def _prospects(view: View) -> tuple[float, float]:
+    """Return the tricks that the hand should take, and the risk that it spoils a no-trump nil."""
+    unseen, held, others = view.unseen, view.hand, view.players - 1
+    in_play = others * view.cards / count(unseen)
     # With few cards, a side suit may never be led; with few outstanding, it will be trumped.
     is_led = 1.0 if view.position == view.first_leader else min(1.0, 0.17 + 0.08 * view.cards)
-    is_followed = min(1.0, 0.13 + 0.09 * outstanding / (view.players - 1))
     tricks = risk = 0.0
-    for guards in range(length):
-        higher = count(unseen & above(first_bit(held))) * in_play
+    for _ in range(view.cards):
+        card = first_bit(held)
         held &= held - 1
-        if suit == view.trumps:
-            tricks += max(0.5, 1 / (1 + 1.75 * max(0.0, higher - guards)))
-            continue
+        guards, outstanding = (
+            count(view.hand & below(card)),
+            count(unseen & suit_of(card)) * in_play,
+        )
+        higher = count(unseen & above(card)) * in_play
         opposition = (1 + 0.23 * max(higher - 0.5 * guards, 0.4 * higher)) ** 2
         if view.trumps:
-            tricks += is_led * is_followed / (opposition * (1 + 0.28 * count(held) ** 2))
+            is_followed = min(1.0, 0.13 + 0.09 * outstanding / others)
+            as_side = (
+                is_led * is_followed / (opposition * (1 + 0.28 * count(held & above(card)) ** 2))
+            )
+            as_trump = max(0.5, 1 / (1 + 1.75 * max(0.0, higher - guards)))
+            is_trump = view.trumps >> card & 1
+            tricks += is_trump * as_trump + (1 - is_trump) * as_side
         else:
             tricks += is_led / opposition
             uncovered = max(0.0, outstanding - higher - 2.2 * guards)
@@ -49,31 +60,27 @@ def _odds(tricks: int, estimate: float, spread: float) -> float:
 @inline
 def choose_bid(view: View, optimism: float) -> int:
     """Spread the odds round an estimate of the tricks, and take the best expected score."""
-    in_play = (view.players - 1) * view.cards / count(view.unseen)
-    estimate, nil_risk = optimism, 0.0
-    for suit in range(4):
-        tricks, risk = _prospects(view, suit_cards(suit), in_play)
-        estimate += tricks
-        nil_risk += risk
+    estimate, nil_risk = _prospects(view)
+    estimate += optimism
     if view.bid_of(0) >= 0:
         fair_share = view.position * (view.cards - estimate) / (view.players - 1)
         estimate -= 0.13 * (view.total_bid - fair_share)
     estimate = min(max(estimate, 0.0), view.cards)
 
-    spread, total = 0.4 + 0.5 * estimate, 0.0
-    fewest, most = max(int(estimate) - 2, 0), min(int(estimate) + 3, view.cards)
-    for taken in range(fewest, most + 1):
-        total += _odds(taken, estimate, spread)
-    best, best_worth = -1, 0.0
-    for bid in range(most + 1):
-        if view.legal >> bid & 1 and (abs(bid - estimate) < 2 or bid == 0):
-            made = _odds(bid, estimate, spread)
-            chance = STEERING * made / (total + (STEERING - 1) * made)
-            if bid == 0 and view.trumps == 0:
-                chance = 1 / (1 + 0.14 * nil_risk) ** 3
-            worth = chance * view.points(bid, bid) + (1 - chance) * _on_a_miss(view, bid, estimate)
-            if best < 0 or worth > best_worth:
-                best, best_worth = bid, worth
+    spread, whole, total = 0.4 + 0.5 * estimate, int(estimate), 0.0
+    for taken in range(whole - 2, whole + 4):
+        total += ((taken >= 0) & (taken <= view.cards)) * _odds(taken, estimate, spread)
+    best, best_worth = -1, -math.inf
+    for offset in range(-2, 3):  # nil, and then each bid within two of the estimate
+        bid = 0 if offset == -2 else min(max(whole + offset, 0), view.cards)
+        made = _odds(bid, estimate, spread)
+        chance = STEERING * made / (total + (STEERING - 1) * made)
+        if view.trumps == 0 and bid == 0:
+            chance = 1 / (1 + 0.14 * nil_risk) ** 3
+        worth = chance * view.points(bid, bid) + (1 - chance) * _on_a_miss(view, bid, estimate)
+        is_open = (view.legal >> bid & 1 != 0) & ((bid - estimate < 2) | (bid == 0))
+        worth -= (not is_open) * NEVER
+        best, best_worth = either(is_open & (worth > best_worth), bid, best), max(worth, best_worth)
     return best if best >= 0 else view.nearest_bid(estimate)
 
 
@@ -81,20 +88,17 @@ def choose_bid(view: View, optimism: float) -> int:
 def _on_a_miss(view: View, bid: int, estimate: float) -> float:
     """Weigh a miss by one trick either way, leaning towards the estimate."""
     over = min(max(bid + 1, int(estimate)), view.cards)
-    if bid == 0 or bid == view.cards:
-        return view.points(bid, over if bid == 0 else bid - 1)
-    lean = min(max(0.5 + 0.3 * (estimate - bid), 0.0), 1.0)
-    return lean * view.points(bid, over) + (1 - lean) * view.points(bid, bid - 1)
+    lean = min(max(0.5 + 0.3 * (estimate - bid), 1.0 * (bid == 0)), 1.0 * (bid < view.cards))
+    return lean * view.points(bid, over) + (1 - lean) * view.points(bid, max(bid - 1, 0))
 
 
 @inline
 def _masters(view: View) -> int:
     """Return the cards held that no unseen card of their suit can beat."""
-    masters = 0
-    for suit in range(4):
-        top = highest(view.unseen & suit_cards(suit))
-        masters |= suit_cards(suit) if top < 0 else above(top)
-    return masters & view.hand
+    beaten = view.unseen
+    for step in (1, 2, 4, 8):  # spread each unseen card down its own suit
+        beaten |= beaten >> step & (ONE_SUIT >> step) * TWOS
+    return view.hand & ~beaten
 
 
 @inline
@@ -103,7 +107,7 @@ def _suits_at_risk(view: View) -> int:
     suits = 0
     for offset in range(1, view.players_after + 1):
         voids = view.voids_of(view.position + offset)
-        suits |= voids if view.unseen & view.trumps & ~voids else 0
+        suits |= either(view.unseen & view.trumps & ~voids != 0, voids, 0)
     return suits
 
 
@@ -113,18 +117,23 @@ def _prefer(wanted: int, cards: int) -> int:
 
 
 @inline
+def _end(cards: int, is_high: bool) -> int:
+    return either(is_high, highest(cards), lowest(cards))
+
+
+@inline
 def _by_danger(view: View, cards: int, most: bool) -> int:
     """Return the card that is most, or least, likely to be forced to win a trick."""
-    chosen, chosen_danger = -1, 0.0
+    chosen, record = -1, -math.inf
     for suit in range(4):
         held, unseen = cards & suit_cards(suit), view.unseen & suit_cards(suit)
-        if held:
-            card = highest(held) if most else lowest(held)
-            beaten = count(unseen & below(lowest(held))) + 0.6 * count(unseen & below(card))
-            danger = (beaten + 1) / (count(unseen) + 1) - 0.07 * count(held) * most
-            danger += (0.3 if most else 0.1) * (held & view.trumps != 0)
-            if chosen < 0 or (danger > chosen_danger) == most:
-                chosen, chosen_danger = card, danger
+        card = either(most, last_bit(held), first_bit(held)) & 63
+        beaten = count(unseen & below(first_bit(held) & 63)) + 0.6 * count(unseen & below(card))
+        danger = (beaten + 1) / (count(unseen) + 1) - 0.07 * count(held) * most
+        danger += (0.3 * most + 0.1 * (not most)) * (held & view.trumps != 0)
+        merit = danger * (2 * most - 1) - (held == 0) * NEVER
+        chosen = either((merit > record) | ((merit == record) & (not most)), card, chosen)
+        record = max(record, merit)
     return chosen
 
 
@@ -132,39 +141,38 @@ def _by_danger(view: View, cards: int, most: bool) -> int:
 def _duck(view: View) -> int:
     """Lose the trick with the most dangerous card that can."""
     losers = view.legal & ~view.winners
-    if losers:
-        return highest(losers) if losers & view.led else _by_danger(view, losers, True)
-    if view.players_after == 0:
-        return highest(view.legal)
-    return lowest(view.legal) if view.legal & view.led else _by_danger(view, view.legal, False)
+    cards, can_lose = _prefer(losers, view.legal), losers != 0
+    is_doomed = (not can_lose) & (view.players_after == 0)
+    if (view.legal & view.led != 0) | is_doomed:
+        return _end(cards, can_lose | is_doomed)
+    return _by_danger(view, cards, can_lose)
 
 
 @inline
 def choose_card(view: View) -> int:
     """Take tricks while the hand is short of its bid, and shed danger once it has enough."""
     need, legal, winners = view.tricks_needed, view.legal, view.winners
+    if count(legal) == 1:
+        return first_bit(legal)
     if need < 0 and view.points(view.bid, view.tricks + 1) > view.points(view.bid, view.tricks):
         need = view.tricks_left  # the bid is lost, and tricks score
     if need <= 0:
         return _duck(view)
     masters, trumps = _masters(view), view.hand & view.trumps
-    if count(masters & trumps) >= need and legal & ~trumps:
-        return _duck(view)
-
     likely = count(masters & trumps) + 0.56 * count(masters ^ trumps)
     has_spare, needs_all = likely > need + 0.44, need == view.tricks_left
+    is_covered = (count(masters & trumps) >= need) & (legal & ~trumps != 0)
+    if is_covered | (has_spare & (winners == 0)):
+        return _duck(view)
+
     if view.led == 0:
         cashable = masters & ~trumps & ~_suits_at_risk(view)
-        if cashable:
-            return highest(cashable)
-        if trumps and (needs_all or has_spare):
-            return highest(trumps)
-        side = _prefer(~trumps, legal)
-        return highest(side) if needs_all or likely < need - 0.28 else lowest(side)
-    if winners:
-        is_safe = view.players_after == 0 or legal & view.led == 0
-        return lowest(winners) if is_safe and not has_spare else highest(winners)
-    return _duck(view) if has_spare else lowest(_prefer(~trumps & ~masters, legal))
+        strong = either(cashable != 0, cashable, either(needs_all | has_spare, trumps, 0))
+        is_short = needs_all | (likely < need - 0.28)
+        return _end(either(strong != 0, strong, _prefer(~trumps, legal)), (strong != 0) | is_short)
+    is_safe = (view.players_after == 0) | (legal & view.led == 0)
+    cards = either(winners != 0, winners, _prefer(~trumps & ~masters, legal))
+    return _end(cards, (winners != 0) & (has_spare | (not is_safe)))
 
 
 @kernel

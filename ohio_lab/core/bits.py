@@ -94,7 +94,7 @@ overload(either, strict=False, jit_options={**OPTIONS, "forceinline": True})(
 
 
 def natural(index: int) -> int:
-    """Mark an index as never negative, which spares a hot loop numba's check for one."""
+    """Spare a hot loop numba's check for a negative index. Unsigned, it is for indexing only."""
     return index
 
 

@@ -68,7 +68,10 @@ def deal_player(call: Callable[..., int]) -> Callable[..., int]:
             logs[index, round_index].hands[position] = deal.hands[position]
 
         while not is_over(deal.table):
-            view, seat = view_of(round, deal), seats[natural(seat_at(first, deal.table.turn, players))]
+            view, seat = (
+                view_of(round, deal),
+                seats[natural(seat_at(first, deal.table.turn, players))],
+            )
             deal.table.bots_stream = bots_stream ^ seat.salt
             cursor.move = call(view, code_for(seat, view))
             if not is_legal(view, cursor.move):
@@ -78,7 +81,9 @@ def deal_player(call: Callable[..., int]) -> Callable[..., int]:
             apply_move(round, deal, cursor.move)
 
         for position in range(players):
-            result = results[natural(index), natural(round_index), natural(seat_at(first, position, players))]
+            result = results[
+                natural(index), natural(round_index), natural(seat_at(first, position, players))
+            ]
             _note_result(round, deal, position, result)
         if len(logs):
             _note_log(deal, logs[index, round_index])

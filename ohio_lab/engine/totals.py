@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.core.bits import natural
 from ohio_lab.core.counting import add_to
 from ohio_lab.core.errors import InputError
 from ohio_lab.core.jit import inline
@@ -67,7 +68,8 @@ def count_game(tallies: Any, scale: Scale, totals: np.ndarray, wins: np.ndarray)
     for seat in range(len(totals)):
         add_to(tallies.totals[seat], 0, totals[seat])
         add_to(tallies.totals[seat], 1, wins[seat])
-        add_to(tallies.finals[seat], (totals[seat] - scale.lowest_total) // scale.bin_width, 1)
+        above_lowest = natural(totals[seat] - scale.lowest_total)
+        add_to(tallies.finals[seat], above_lowest // natural(scale.bin_width), 1)
         for other in range(len(totals)):
             add_to(tallies.products[seat, other], 0, totals[seat] * totals[other])
             add_to(tallies.products[seat, other], 1, wins[seat] * wins[other])

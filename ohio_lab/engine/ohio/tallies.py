@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ohio_lab.core.bits import either, natural
 from ohio_lab.core.counting import add_to
 from ohio_lab.core.jit import inline
 from ohio_lab.engine.totals import Scale, count_game, total_shapes
@@ -62,24 +63,25 @@ def add_game(
         totals[seat] = totals[seat] / scale.unit
     count_game(tallies, scale, totals, wins)
 
-    for round, size in enumerate(sizes):
-        deal, total_bid = game[round], 0
+    for round in range(len(sizes)):
+        deal, size, total_bid = game[round], natural(sizes[round]), 0
         for seat in range(players):
             total_bid += deal[seat].bid
+        total = natural(total_bid)
         for seat in range(players):
             bid, tricks = deal[seat].bid, deal[seat].tricks
             score = scores[seat] = int(deal[seat].score / scale.unit)
             outcome = outcomes[seat] = OVERBID * (bid > tricks) + UNDERBID * (bid < tricks)
-            cell = tallies.cells[seat, size, deal[seat].position, total_bid, bid]
+            cell = tallies.cells[seat, size, natural(deal[seat].position), total, natural(bid)]
             add_to(cell, outcome, 1)
             add_to(cell, SCORE, score)
             add_to(cell, SCORE_SQUARED, score * score)
             add_to(cell, WINS, wins[seat])
-            add_to(tallies.tricks[seat, size, bid], tricks, 1)
+            add_to(tallies.tricks[seat, size, natural(bid)], tricks, 1)
             for other in range(seat):
                 bot = bots[seat] if bots[seat] == bots[other] else players
-                shared_bid = bid if bid == deal[other].bid else different_bids
-                pair = tallies.pairs[size, total_bid, bot, shared_bid]
+                shared_bid = either(bid == deal[other].bid, bid, different_bids)
+                pair = tallies.pairs[size, total, natural(bot), natural(shared_bid)]
                 add_to(pair, 3 * outcome + outcomes[other], 1)
                 add_to(pair, PAIR_SCORES, score + scores[other])
                 add_to(pair, PAIR_PRODUCT, score * scores[other])

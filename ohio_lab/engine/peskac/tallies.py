@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.core.bits import count, first_bit
+from ohio_lab.core.bits import count, first_bit, natural
 from ohio_lab.core.cards import DECK_SIZE, TWOS
 from ohio_lab.core.counting import add_to
 from ohio_lab.core.jit import Record, inline
@@ -72,10 +72,11 @@ def _count_seat(tallies: Tallies, block: int, seat: int, kind: int, result: Reco
         )  # fmt: skip
         for feature, number in enumerate(numbers):
             _add(features[MINUSES_FEATURES + feature, number], points, fate)
-    while hand:
+    cards = tallies.cards[block, seat, kind]
+    for _ in range(CARDS):
         card = first_bit(hand)
         hand &= hand - 1
-        _add(tallies.cards[block, seat, kind, CARDS * (card >> 4) + (card & 15)], points, fate)
+        _add(cards[natural(CARDS * (card >> 4) + (card & 15))], points, fate)
 
 
 @inline

@@ -103,7 +103,10 @@ class View(SeatView):
     @property
     def tricks_needed(self) -> int:
         """The bid less the tricks taken; below zero once the player has too many."""
-        return self.table_.bids[natural(self.table_.turn)] - self.table_.tricks[natural(self.table_.turn)]
+        return (
+            self.table_.bids[natural(self.table_.turn)]
+            - self.table_.tricks[natural(self.table_.turn)]
+        )
 
     def bid_of(self, position: int) -> int:
         """Return a player's bid, or -1 if it has not been heard."""

@@ -79,7 +79,11 @@ def apply_move(round: Record, deal: Record, move: int) -> None:
     """Make a legal move. If the next player is stuck, it becomes their giver's turn."""
     move_card(round, deal, move)
     table = deal.table
-    if round.kind != MINUSES and not is_over(table) and deal.hands[natural(table.turn)] & table.fitting == 0:
+    if (
+        round.kind != MINUSES
+        and not is_over(table)
+        and deal.hands[natural(table.turn)] & table.fitting == 0
+    ):
         sevens.call_for_gift(table)
 
 

@@ -81,7 +81,11 @@ def _select(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         choice = builder.select(*args)
         choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return choice
+        if compiling_for_gpu():
+            return choice
+        # Merging this choice with its neighbours, LLVM would drop the mark and make a branch.
+        unchanged = ir.FunctionType(choice.type, [choice.type])
+        return builder.asm(unchanged, "", "=r,0", [choice], side_effect=False)
 
     return types.int64(types.boolean, types.int64, types.int64), emit
 

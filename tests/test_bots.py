@@ -71,7 +71,7 @@ def test_hidden_cards_never_change_a_move(bot, rules, seed):
             held = range(ol.count(deal.hands[other]))
             changed[0].hands[other] = sum(1 << unseen.pop() for _ in held)
             changed[0].sealed_bids[other] = shuffler.randint(0, 1)
-        changed[0].deck[:] = np.roll(deal.deck, 7)
+        changed[0].deck[:], changed[0].swaps[:] = np.roll(deal.deck, 7), 0
         move, _ = asker.move(rounds, deals)
         assert asker.move(rounds, changed)[0] == move
         apply_move(rounds[0], deal, move)

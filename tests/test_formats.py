@@ -35,3 +35,9 @@ def test_rules_files():
     assert (rules.players, rules.hand_sizes, rules.must_trump) == (5, (1, 4, 10), True)
     assert (rounds.hook.tolist(), rounds.first_leader[0]) == ([0, 1, 1], 4)
     assert (rounds.points[:, 0, 0] / 100).tolist() == [25, 25, 30]
+
+
+@pytest.mark.parametrize("name", ["ohio", "peskac"])
+def test_weights(name):
+    stored = str(SAMPLES / f"weights-{name}-format-1.npz")
+    assert ol.compare(stored, "counter", field="counter", rules=name, games=200, seed=1).ci[0] > 0

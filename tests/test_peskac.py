@@ -176,7 +176,7 @@ def test_sweeps_and_studies():
     table = ol.sweep("ace", ["low", "high"], rules="sevens", bot="counter", field="novice").table
     assert table.mean_score.nunique() == 2 and "exact_rate" not in table
     skill = ol.study("skill", rules="peskac", bot="counter", field="novice", games=200, seed=1)
-    assert skill.table.scoring.tolist() == ["these rules", "minuses", "sevens"]
+    assert skill.table.scoring.tolist() == ["whole match", "minuses", "sevens"]
     assert skill.table.edge_low.min() > 0
 
 

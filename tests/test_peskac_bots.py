@@ -65,7 +65,7 @@ def test_hidden_cards_and_gifts_never_change_a_move(bot, rules, seed):
         blind = deals.copy()
         for name in ("hands", "dealt", "given"):
             blind[name][0, np.arange(4) != view.position] = 0
-        blind["cards"] = blind["deck"] = 0
+        blind["cards"] = blind["deck"] = blind["swaps"] = 0
         assert asker.move(rounds, blind) == asker.move(rounds, deals)
 
 

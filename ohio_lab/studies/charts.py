@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from ohio_lab.analysis.charts.choices import bars_across
 from ohio_lab.analysis.charts.heat import heat_map
@@ -13,6 +12,10 @@ from ohio_lab.analysis.display import Column
 from ohio_lab.studies.result import Study
 
 Chart = Callable[[Study, Axes | None, Column | None], Axes]
+
+
+def _percent(share: float, _: float) -> str:
+    return f"{100 * share:.4g}%"
 
 
 def _frame(study: Study, ax: Axes | None, x_label: str, y_label: str, more: str) -> Axes:
@@ -37,7 +40,7 @@ def draw_bars(
     if say_if_empty(ax, table):
         return ax
     if measure.style.endswith("%"):
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.xaxis.set_major_formatter(_percent)
     return bars_across(ax, table[names.name], focused(table, measure.name), measure.name)
 
 
@@ -55,5 +58,5 @@ def draw_lines(
 ) -> Axes:
     ax = _frame(study, ax, across.label, measure.label, "95% intervals")
     if measure.style.endswith("%"):
-        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
+        ax.yaxis.set_major_formatter(_percent)
     return lines(ax, focused(table, measure.name), across.name, measure.name, group)

@@ -21,11 +21,12 @@ for device in ("cpu", "cuda"):
 
 
 @pytest.mark.parametrize("rules", ["ohio", "peskac"])
-def test_tallies_are_the_cpus(rules):
+def test_tallies_are_the_cpus(rules, tmp_path_factory):
+    cache = tmp_path_factory.getbasetemp() / "cache"  # bots in the usual one take no Python view
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM, rules],
         cwd=Path(__file__).parent,
-        env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1"},
+        env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1", "NUMBA_CACHE_DIR": str(cache)},
         capture_output=True,
         text=True,
     )

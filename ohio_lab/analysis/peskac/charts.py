@@ -38,7 +38,8 @@ class PeskacCharts(RunCharts):
     def card_costs(self, ax: Axes | None = None, kind: str = "minuses", **where: Any) -> Axes:
         """What holding each card is worth, in Minuses unless `kind` says."""
         title = f"{choose('game', kind, KINDS).title()}: what holding each card is worth"
-        ax = framed(ax, title, "Card", "Suit", self._note(where, "± is the 95% interval"))
+        note = self._note(where, "± is the 95% interval, left out where it rounds to 0")
+        ax = framed(ax, title, "Card", "Suit", note)
         table = _drawable(self._run.card_values(kind, **where), "worth")
         table = table.assign(
             face=pd.Categorical(table.card.str[0], list(RANKS)).rename_categories({"T": "10"}),

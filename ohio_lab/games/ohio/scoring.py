@@ -82,7 +82,7 @@ def read_scoring(value: Any, inherited: ScoringFunction) -> ScoringFunction:
     if not isinstance(value, Mapping):
         raise InputError(f"scoring must be a system's name or coefficients, not {brief(value)}.")
     if value.keys() == {"function", "points"}:
-        return Tabulated(value["function"], tuple(tuple(map(tuple, t)) for t in value["points"]))
+        return _read_stored(value["function"], value["points"])
 
     changes = {choose("scoring key", k, asdict(SYSTEMS["ohio"])): v for k, v in value.items()}
     if "system" in changes:
@@ -91,6 +91,13 @@ def read_scoring(value: Any, inherited: ScoringFunction) -> ScoringFunction:
         raise InputError("scoring coefficients need a `system` to change.")
     checked: dict[str, Any] = {k: read_points(f"scoring.{k}", v) for k, v in changes.items()}
     return replace(inherited, **checked)
+
+
+def _read_stored(function: Any, points: Any) -> Tabulated:
+    try:
+        return Tabulated(str(function), tuple(tuple(map(tuple, table)) for table in points))
+    except TypeError:
+        raise InputError("scoring.points must list each round's table of points.") from None
 
 
 def read_points(name: str, value: Any) -> float:

@@ -40,13 +40,14 @@ def _count(setup: Setup, *chunks: Chunk) -> np.ndarray:
 def _variants(rules: Any) -> dict[str, Any]:
     if isinstance(rules, PeskacRules):
         halves = {kind: [k for k in rules.schedule if k == kind] for kind in rules.schedule}
-        return {name: presets.rules(rules, schedule=deals) for name, deals in halves.items()}
-    return {name: presets.rules(rules, scoring=name, nil_bonus=None) for name in SYSTEMS}
+        others = {name: presets.rules(rules, schedule=deals) for name, deals in halves.items()}
+        return {"whole match": rules} | others
+    others = {name: presets.rules(rules, scoring=name, nil_bonus=None) for name in SYSTEMS}
+    return {"these rules" + ", with nil bonus" * (rules.nil_bonus is not None): rules} | others
 
 
 def _measure(setup: Setup) -> Study:
-    has_bonus = getattr(setup.rules, "nil_bonus", None) is not None
-    games = {"these rules" + ", with nil bonus" * has_bonus: setup.rules} | _variants(setup.rules)
+    games = _variants(setup.rules)
     (sums,) = watch(setup, [setup.seating(rules=rules) for rules in games.values()], [_count])
     table = tabulate(
         pd.DataFrame({"scoring": list(games)}),

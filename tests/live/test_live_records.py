@@ -141,7 +141,11 @@ def test_a_record_never_runs_the_code_that_it_names(saved):
         ({"rules": {"hook": "always"}}, "must not add up to 2"),
         ({"rules": {"schedule": [3]}}, "deal 3 cards, not 2"),
         ({"rules": {"schedule": [2], "trump": "none"}}, "breaks the rule"),
-        ({"rules": {"scoring": {"function": "f", "points": 1}}}, "stored scoring"),
+        ({"rules": {"scoring": {"function": "f", "points": 1}}}, "scoring.points must list"),
+        (
+            {"rules": {"scoring": {"function": "f", "points": []}}},
+            "stored scoring f does not cover",
+        ),
         ({"trump": "AS"}, "A♠ is the turned card"),
         ({"hands": ["AS 2C", "AS 9H", "3D 4D", "TC 5S"]}, "A♠ is in two hands"),
         ({"tricks": [2, 0, 0, 0]}, r"give tricks \[1, 1, 0, 0\]"),

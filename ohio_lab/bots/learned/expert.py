@@ -11,12 +11,13 @@ from ohio_lab.bots.learned.features import Holding, Outlook
 from ohio_lab.bots.learned.network import BRAINS, MISS_OUTPUTS, Rating, log_odds, rater
 from ohio_lab.bots.learned.settings import settings_at
 from ohio_lab.bots.reading import distinct_cards, sensible_bids
-from ohio_lab.core.bits import count, first_bit
+from ohio_lab.core.bits import count, first_bit, natural
 from ohio_lab.core.calls import shared
 from ohio_lab.core.jit import Record, inline, jit, record_type
 from ohio_lab.core.memory import item_at
 from ohio_lab.core.vectors import SUM_ONE, Vector
 from ohio_lab.games.family import OHIO
+from ohio_lab.games.ohio.state import MAX_CARDS
 from ohio_lab.games.ohio.view import VIEW, View
 
 # A table, so that no machine's exp function can tip a bid.
@@ -82,17 +83,22 @@ def bid_inputs(survey: Survey, bid: int) -> Vector:
 
 
 @inline
+def _odds(shortfall: int) -> int:
+    return ODDS[min(natural(shortfall) // natural(SUM_ONE // ODDS_STEPS), natural(len(ODDS) - 1))]
+
+
+@inline
 def _bid_worth(survey: Survey, outputs: Any, start: int, bid: int) -> float:
     """Read a forecast of the tricks: the bid's expected score, or else its chance."""
     round, peak, total, points = survey.seen.round_, outputs[start], 0, 0
-    for tricks in range(round.cards + 1):
+    outcomes = min(round.cards, MAX_CARDS) + 1  # told that a loop is short, LLVM keeps it plain
+    for tricks in range(outcomes):
         peak = max(peak, outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
-    for tricks in range(round.cards + 1):
-        shortfall = peak - outputs[start + (tricks - bid & MISS_OUTPUTS - 1)]
-        odds = ODDS[min(shortfall // (SUM_ONE // ODDS_STEPS), len(ODDS) - 1)]
+    for tricks in range(outcomes):
+        odds = _odds(peak - outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
         total += odds
-        points += odds * (int(tricks == bid) if survey.by_chance else round.points[bid, tricks])
-    return points / total
+        points += odds * round.points[natural(bid), tricks]
+    return (_odds(peak - outputs[start]) if survey.by_chance else points) / total
 
 
 _rate_bids = rater(suit_inputs, bid_state_inputs, bid_inputs, _bid_worth)

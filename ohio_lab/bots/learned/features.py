@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ohio_lab.bots.learned.ranks import clearance, depth, height, in_suit
 from ohio_lab.bots.reading import certain_tricks
-from ohio_lab.core.bits import count, first_bit, last_bit
+from ohio_lab.core.bits import count, either, first_bit, last_bit, natural
 from ohio_lab.core.cards import ONE_SUIT, TWOS, above, below, suit_of
 from ohio_lab.core.jit import inline
 from ohio_lab.core.tricks import beating
@@ -44,17 +44,33 @@ class Holding(NamedTuple):
 
 
 @inline
+def _need(view: View, position: int) -> int:
+    return view.table_.bids[natural(position)] - view.table_.tricks[natural(position)]
+
+
+@inline
+def _voids(view: View, position: int) -> int:
+    return view.table_.voids[natural(position)]
+
+
+@inline
+def _points_off_by(view: View, bid: int, miss: int) -> int:
+    """Return what a bid scores with `miss` tricks too many, or as near to that as can happen."""
+    return view.round_.points[natural(bid), natural(min(max(bid + miss, 0), view.cards))]
+
+
+@inline
 def outlook_of(view: View) -> Outlook:
-    table, unseen = view.table_, view.unseen
+    unseen = view.unseen
     voids = hungry_voids = later_voids = later_ruffers = 0
     later_hungry = later_content = hungry = content = wanted = 0
     position, after = view.position, view.players_after
     for offset in range(0 if view.bidding else view.players - 1):
         position = next_position(view.round_, position)
-        need, later = table.bids[position] - table.tricks[position], offset < after
+        need, later = _need(view, position), offset < after
         is_hungry, is_content = (need > 0) & (need <= view.tricks_left), need == 0
-        shown_out = table.voids[position] & TWOS
-        may_trump = view.trumps & unseen & ~table.voids[position] != 0
+        shown_out = _voids(view, position) & TWOS
+        may_trump = view.trumps & unseen & ~_voids(view, position) != 0
         voids += shown_out
         hungry_voids += shown_out * is_hungry
         later_voids += shown_out * later
@@ -77,11 +93,11 @@ def holding_of(view: View, outlook: Outlook, start: int) -> Holding:
     length, outstanding = count(mine), count(unseen)
     forced = exposed = masters = 0
     strength = 0.0
-    for lower_held in range(length):
-        higher = count(unseen >> first_bit(mine))
+    while mine:
+        higher, held_from_here = count(unseen >> first_bit(mine)), count(mine)
         mine &= mine - 1
-        forced = max(forced, length - lower_held - higher)
-        exposed = max(exposed, outstanding - higher - lower_held)
+        forced = max(forced, held_from_here - higher)
+        exposed = max(exposed, outstanding - higher - (length - held_from_here))
         masters += higher == 0
         strength += clearance(higher, outlook.density) ** 2
     return Holding(length, outstanding * outlook.density / 4, forced, exposed, strength, masters)
@@ -105,7 +121,7 @@ def suit_features(view: View, outlook: Outlook, holding: Holding, start: int) ->
         top, second, third, bottom, second_bottom, third_bottom,
         2 * holding.masters, 2 * holding.forced, holding.exposed, holding.strength / 2,
         2 * in_suit(outlook.voids, start), 2 * in_suit(outlook.hungry_voids, start),
-        view.table_.voids[next_player] >> start & 1 != 0,
+        _voids(view, next_player) >> start & 1 != 0,
         view.tricks_left / 8,
     ))  # fmt: skip
 
@@ -118,26 +134,25 @@ def _clip(value: float, limit: float) -> float:
 @inline
 def stake_of(view: View, bid: int) -> int:
     """Return how much more a bid scores when made than when missed by one."""
-    points = view.round_.points
-    over, under = points[bid, min(bid + 1, view.cards)], points[bid, max(bid - 1, 0)]
-    return max(abs(points[bid, bid] - over), abs(points[bid, bid] - under), 1)
+    made = _points_off_by(view, bid, 0)
+    over, under = _points_off_by(view, bid, 1), _points_off_by(view, bid, -1)
+    return max(abs(made - over), abs(made - under), 1)
 
 
 @inline
 def _payoff_shape(view: View, bid: int) -> tuple[float, float, float]:
     """Say how the scoring treats a miss: over against under, and each further trick of either."""
-    points, scale = view.round_.points, 4 / stake_of(view, bid)
-    over, under = points[bid, min(bid + 1, view.cards)], points[bid, max(bid - 1, 0)]
+    scale = 4 / stake_of(view, bid)
+    over, under = _points_off_by(view, bid, 1), _points_off_by(view, bid, -1)
     lean = over - under if 0 < bid < view.cards else 0
-    further_over = points[bid, min(bid + 2, view.cards)] - over
-    further_under = points[bid, max(bid - 2, 0)] - under
+    further_over = _points_off_by(view, bid, 2) - over
+    further_under = _points_off_by(view, bid, -2) - under
     return _clip(lean * scale, 2), _clip(further_over * scale, 2), _clip(further_under * scale, 2)
 
 
 @inline
 def _opponent(view: View, position: int) -> tuple[int, bool, bool, bool, bool, bool]:
-    table = view.table_
-    need, voids = table.bids[position] - table.tricks[position], table.voids[position]
+    need, voids = _need(view, position), _voids(view, position)
     return (
         2 * max(need, 0), need == 0, need < 0, need >= view.tricks_left,
         voids & view.trumps != 0, voids & view.led != 0,
@@ -146,15 +161,13 @@ def _opponent(view: View, position: int) -> tuple[int, bool, bool, bool, bool, b
 
 @inline
 def card_state_features(view: View, outlook: Outlook, trump: Holding, strength: float) -> Vector:
-    table, left, need = view.table_, view.tricks_left, view.tricks_needed
+    left, need = view.tricks_left, view.tricks_needed
     following = next_position(view.round_, view.position)
     previous = view.position - 1 if view.position else view.players - 1
     leading = view.led == 0
-    winner, winning = max(view.winner, 0), max(view.winning, 0)
-    winner_need = table.bids[winner] - table.tricks[winner]
-    threats = count(outlook.unseen & above(winning))
-    points = view.round_.points
-    next_trick = points[view.bid, view.tricks + 1] - points[view.bid, view.tricks]
+    winner_need = _need(view, max(view.winner, 0))
+    threats = count(outlook.unseen & above(max(view.winning, 0)))
+    next_trick = _points_off_by(view, view.bid, 1 - need) - _points_off_by(view, view.bid, -need)
     lost = (need < 0) | (need > left)
     return vector(
         (
@@ -183,7 +196,7 @@ def card_state_features(view: View, outlook: Outlook, trump: Holding, strength: 
 @inline
 def card_option_features(view: View, outlook: Outlook, holding: Holding, card: int) -> Vector:
     suit, density = suit_of(card), outlook.density
-    start = first_bit(view.led if view.led else suit)
+    start = first_bit(either(view.led != 0, view.led, suit))
     winners, is_trump = view.winners, suit == view.trumps
     wins = winners >> card & 1 != 0
     higher, lower = count(outlook.unseen & above(card)), count(outlook.unseen & below(card))

@@ -90,11 +90,12 @@ def rater(
 
     @inline
     def rate(network: Record, known: Any, options: int, asked: int) -> Rating:
+        # The state comes first: LLVM would take the suits' vectors apart to cross its branches.
+        state = state_inputs(known)
         suits = join(
             join(suit_inputs(known, 0), suit_inputs(known, 1)),
             join(suit_inputs(known, 2), suit_inputs(known, 3)),
         )
-        state = state_inputs(known)
         state = join(state, add_halves(add_halves(relu(dense(network.suit, suits)))))
         context = dense(network.context, relu(dense(network.state, state)))
 

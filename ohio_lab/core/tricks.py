@@ -6,10 +6,9 @@ from ohio_lab.core.jit import Record, inline
 
 
 @inline
-def following(hand: int, led: int, fallback: int) -> int:
-    """Return the cards of the suit led, or else those of `fallback`, or else the whole hand."""
-    in_suit, second_choice = hand & led, hand & fallback
-    return either(in_suit != 0, in_suit, either(second_choice != 0, second_choice, hand))
+def following(hand: int, suit: int) -> int:
+    """Return a hand's cards of a suit, or else the whole hand."""
+    return either(hand & suit != 0, hand & suit, hand)
 
 
 @inline
@@ -19,15 +18,17 @@ def beating(card: int, trumps: int) -> int:
 
 
 @inline
-def join_trick(table: Record, card: int, trumps: int) -> None:
-    """Add the card of the player whose turn it is to the trick on the table."""
+def open_trick(table: Record, position: int, card: int) -> None:
+    table.trick, table.led, table.winning, table.winner = 1 << card, suit_of(card), card, position
+
+
+@inline
+def join_trick(table: Record, position: int, card: int, trumps: int) -> None:
+    """Add a card to a trick that has been opened."""
     table.trick |= 1 << card
-    if table.led:
-        wins = beating(table.winning, trumps) >> card & 1 != 0
-        table.winning = either(wins, card, table.winning)
-        table.winner = either(wins, table.turn, table.winner)
-    else:
-        table.led, table.winning, table.winner = suit_of(card), card, table.turn
+    wins = beating(table.winning, trumps) >> card & 1 != 0
+    table.winning = either(wins, card, table.winning)
+    table.winner = either(wins, position, table.winner)
 
 
 @inline

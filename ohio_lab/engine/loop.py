@@ -8,10 +8,12 @@ import numpy as np
 from ohio_lab.bots.strategy import call_strategy
 from ohio_lab.core.bits import either, natural
 from ohio_lab.core.jit import Record, inline, kernel
+from ohio_lab.core.memory import copy_record
 from ohio_lab.core.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.engine.ohio import results as ohio
 from ohio_lab.engine.peskac import results as peskac
 from ohio_lab.games.family import FAMILIES, apply_move, by_family, deal_cards, is_over, view_of
+from ohio_lab.games.ohio.state import MAX_PLAYERS
 
 # Where a bot's code and settings lie. Its salt sets its random draws apart from another bot's.
 SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")], align=True)
@@ -19,7 +21,14 @@ SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")]
 # Where the loop is, so that a failure can be described.
 CURSORS = {
     family: np.dtype(
-        [("deal", family.deal), ("game", "i8"), ("round", "i8"), ("move", "i8")], align=True
+        [
+            ("deal", family.deal),
+            ("seats", SEAT, (MAX_PLAYERS,)),  # by position
+            ("game", "i8"),
+            ("round", "i8"),
+            ("move", "i8"),
+        ],
+        align=True,
     )
     for family in FAMILIES
 }
@@ -67,18 +76,19 @@ def deal_player(call: Callable[..., int]) -> Callable[..., int]:
         for position in range(players if len(logs) else 0):
             logs[index, round_index].hands[position] = deal.hands[position]
 
+        for position in range(players):
+            copy_record(cursor.seats[position], seats[natural(seat_at(first, position, players))])
+
         while not is_over(deal.table):
-            view, seat = (
-                view_of(round, deal),
-                seats[natural(seat_at(first, deal.table.turn, players))],
-            )
+            view, seat = view_of(round, deal), cursor.seats[natural(deal.table.turn)]
             deal.table.bots_stream = bots_stream ^ seat.salt
-            cursor.move = call(view, code_for(seat, view))
-            if not is_legal(view, cursor.move):
+            move = call(view, code_for(seat, view))
+            if not is_legal(view, move):
+                cursor.move = move
                 return ILLEGAL
             if stop[0]:
                 return STOPPED
-            apply_move(round, deal, cursor.move)
+            apply_move(round, deal, move)
 
         for position in range(players):
             result = results[

@@ -11,7 +11,7 @@ from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
 from ohio_lab.core.dealing import deal_hands, next_card
 from ohio_lab.core.jit import Record, inline, jit
 from ohio_lab.core.streams import draw, scale_below
-from ohio_lab.core.tricks import following, gather_trick, join_trick
+from ohio_lab.core.tricks import following, gather_trick, join_trick, open_trick
 from ohio_lab.games.ohio.state import MAX_PLAYERS, NO_BID, NO_TRUMP, RANDOM_TRUMP, TURNED_TRUMP
 
 
@@ -68,21 +68,17 @@ def bids_open(round: Record, position: int, total_bid: int) -> int:
 
 
 @inline
-def _owed_when_void(round: Record, table: Record) -> int:
-    """Return the cards that a player who cannot follow must play if able."""
-    return table.trumps if (round.must_trump != 0) & (table.led != 0) else 0
-
-
-@inline
-def legal_cards(round: Record, table: Record, hand: int) -> int:
-    return following(hand, table.led, _owed_when_void(round, table))
+def _cards_that_follow(round: Record, table: Record, hand: int) -> int:
+    """Return the legal cards once a trick has been led. Any card may be led."""
+    cards = following(hand, table.led)
+    return following(cards, table.trumps) if round.must_trump else cards
 
 
 @inline
 def legal_moves(round: Record, table: Record, hand: int) -> int:
     if is_bidding(round, table):
         return bids_open(round, table.turn, table.total_bid)
-    return legal_cards(round, table, hand)
+    return _cards_that_follow(round, table, hand) if table.led else hand
 
 
 @inline
@@ -103,22 +99,32 @@ def place_bid(round: Record, deal: Record, bid: int) -> None:
 
 
 @inline
+def _shown_out(round: Record, table: Record, card: int) -> int:
+    """Return the suits that a player lacks, if they answer the lead with `card`."""
+    suits = table.led & ~suit_of(card)
+    if round.must_trump:
+        suits |= either(suits != 0, table.trumps & ~suit_of(card), 0)
+    return suits
+
+
+@inline
 def play_card(round: Record, deal: Record, card: int) -> None:
     """Play a card, note what it shows about the hand, and gather the trick if it is full."""
     table = deal.table
-    position, bit, suit = table.turn, 1 << card, suit_of(card)
+    position, bit = table.turn, 1 << card
     deal.hands[natural(position)] &= ~bit
     table.moves[natural(table.cards_played)] = card
     table.cards_played += 1
     table.played |= bit
     table.draws = 0
+    table.turn = next_position(round, position)
 
-    shown_out = (table.led | _owed_when_void(round, table)) & ~suit
-    table.voids[natural(position)] |= either(suit == table.led, 0, shown_out)
-    join_trick(table, card, table.trumps)
-    if count(table.trick) < round.players:
-        table.turn = next_position(round, position)
-    else:
+    if not table.led:
+        open_trick(table, position, card)
+        return
+    table.voids[natural(position)] |= _shown_out(round, table, card)
+    join_trick(table, position, card, table.trumps)
+    if count(table.trick) == round.players:
         gather_trick(table)
 
 

@@ -7,7 +7,7 @@ its winner 2 points, less 16 for K♠, 4 for each queen and 2 for each heart.
 from ohio_lab.core.bits import count, either, natural
 from ohio_lab.core.cards import TWOS, suit_cards, suit_of
 from ohio_lab.core.jit import Record, inline
-from ohio_lab.core.tricks import following, gather_trick, join_trick
+from ohio_lab.core.tricks import following, gather_trick, join_trick, open_trick
 from ohio_lab.games.peskac.state import PLAYERS
 
 OPENING_CARD = 0  # 2♣
@@ -27,14 +27,17 @@ def penalty(cards: int) -> int:
 
 @inline
 def legal_cards(table: Record, hand: int) -> int:
-    return following(hand, table.led, 0) if table.played else hand & 1 << OPENING_CARD
+    return following(hand, table.led) if table.played else hand & 1 << OPENING_CARD
 
 
 @inline
 def play_card(table: Record, card: int) -> None:
     table.played |= 1 << card
-    table.voids[natural(table.turn)] |= table.led & ~suit_of(card)
-    join_trick(table, card, 0)
+    if table.led:
+        table.voids[natural(table.turn)] |= table.led & ~suit_of(card)
+        join_trick(table, table.turn, card, 0)
+    else:
+        open_trick(table, table.turn, card)
     if count(table.trick) < PLAYERS:
         table.turn = (table.turn + 1) % PLAYERS
     else:

@@ -8,7 +8,6 @@ import numpy as np
 from ohio_lab.bots.strategy import call_strategy
 from ohio_lab.core.bits import either, natural
 from ohio_lab.core.jit import Record, inline, kernel
-from ohio_lab.core.memory import copy_record
 from ohio_lab.core.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.engine.ohio import results as ohio
 from ohio_lab.engine.peskac import results as peskac
@@ -77,7 +76,7 @@ def deal_player(call: Callable[..., int]) -> Callable[..., int]:
             logs[index, round_index].hands[position] = deal.hands[position]
 
         for position in range(players):
-            copy_record(cursor.seats[position], seats[natural(seat_at(first, position, players))])
+            cursor.seats[natural(position)] = seats[natural(seat_at(first, position, players))]
 
         while not is_over(deal.table):
             view, seat = view_of(round, deal), cursor.seats[natural(deal.table.turn)]

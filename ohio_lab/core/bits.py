@@ -6,10 +6,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
-from ohio_lab.core.jit import OPTIONS, compiling_for_gpu
+from ohio_lab.core.jit import OPTIONS, compiling_for_gpu, processor_has
 
 
 def count(cards: int) -> int:
@@ -65,8 +64,7 @@ def _deposit(_: Any, source: Any, mask: Any) -> Any:
 
 @overload(nth_bit, strict=False, jit_options={**OPTIONS, "forceinline": True})
 def _compile_nth_bit(bits: Any, n: Any) -> Any:
-    _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    if compiling_for_gpu() or "+bmi2" not in features:
+    if not processor_has("bmi2"):
         return nth_bit
     return lambda bits, n: first_bit(_deposit(1 << n, bits))
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.registry import cpu_target
 from numba.core.target_extension import current_target
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
@@ -34,6 +35,11 @@ def inline(function: Function) -> Function:
 
 def compiling_for_gpu() -> bool:
     return bool(current_target() == "cuda")
+
+
+def processor_has(feature: str) -> bool:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return not compiling_for_gpu() and f"+{feature}" in features.split(",")
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:

@@ -6,6 +6,7 @@ the widest multiply-add that the machine has. Integer sums give the same answer 
 
 from functools import reduce
 from itertools import product
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,16 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from ohio_lab.core.jit import compiling_for_gpu
+from ohio_lab.core.jit import compiling_for_gpu, processor_has
 
 ACTIVATION_BITS, WEIGHT_BITS = 8, 11
 ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
 SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
 MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
-RUNNING_TOTALS = 8
 
 Vector = Any
+Blocks = list[tuple[int, int]]  # each a row, and where in it `LANES` sums start
 I16, I32 = ir.IntType(16), ir.IntType(32)
 
 
@@ -138,6 +139,11 @@ def _multiply_pairs(builder: Any, weights: Any, pair: Any) -> Any:
     return builder.add(even, odd)
 
 
+def _running_totals() -> tuple[int, int]:
+    """Return how many totals of `LANES` sums keep the processor busy, and how many fit in it."""
+    return (4, 4) if processor_has("avx2") and not processor_has("avx512bw") else (8, 16)
+
+
 @intrinsic
 def dense(_: Any, layer: Any, inputs: Any) -> Any:
     """Return the sums of a `layer_dtype` record, for one row of activations or several end to end.
@@ -146,18 +152,14 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
     """
     pairs, outputs, _ = layer.typeof("weights").shape
     rows, spare = divmod(inputs.length, 2 * pairs)
-    # A narrow layer keeps several running totals, so that no addition waits for the last one.
-    ways = max(1, RUNNING_TOTALS * LANES // (rows * outputs))
-    if spare or pairs % ways:
+    if spare:
         raise TypeError(f"a layer of {2 * pairs} inputs was given {inputs.length}")
     sums, halves = ir.VectorType(I32, LANES), ir.VectorType(I16, 2 * LANES)
     index = cgutils.intp_t
     blocks = list(product(range(rows), range(0, 4 * outputs, 4 * LANES)))
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
+    def one_pass(builder: Any, memory: Any, input_pairs: Any, blocks: Blocks, ways: int) -> Any:
         weights = builder.gep(memory, [I32(layer.offset("weights"))])
-        input_pairs = _spill(builder, args[1], I32)
         totals = {
             (way, row, block): cgutils.alloca_once_value(
                 builder, sums(None) if way else _read(builder, memory, I32(block), sums)
@@ -175,7 +177,19 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
                 more = _multiply_pairs(builder, _read(builder, line, I32(block), halves), pair)
                 builder.store(builder.add(builder.load(total), more), total)
         parts = [[builder.load(totals[way, *block]) for way in range(ways)] for block in blocks]
-        return _join(builder, [reduce(builder.add, part) for part in parts])
+        return [reduce(builder.add, part) for part in parts]
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
+        input_pairs = _spill(builder, args[1], I32)
+        busy, room = _running_totals()
+        parts = []
+        for start in range(0, len(blocks), room):  # a wide layer would spill its totals
+            some = blocks[start : start + room]
+            # A narrow one keeps several of each, so that no addition waits for the last.
+            ways = gcd(pairs, max(1, busy // len(some)))
+            parts += one_pass(builder, memory, input_pairs, some, ways)
+        return _join(builder, parts)
 
     return VectorType(32, rows * outputs)(layer, inputs), emit
 

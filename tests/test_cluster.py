@@ -104,4 +104,6 @@ def test_killing_a_worker_changes_nothing(client, tmp_path):
     there, here = ol.simulate(**options, scheduler=client, out=tmp_path), ol.simulate(**options)
     assert killed.is_set()
     assert_frame_equal(there.bid_success(["seat", "bid"]), here.bid_success(["seat", "bid"]))
-    assert there.rows().equals(here.rows())
+    rows, expected = there.rows(), here.rows()
+    assert_frame_equal(rows.head(), expected.head())  # labels and types; too slow for every row
+    assert rows.equals(expected)

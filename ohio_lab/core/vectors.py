@@ -1,7 +1,7 @@
 """Fixed-point vectors for small networks, written as LLVM vector code.
 
-Vectors are values, so a network needs no scratch memory. The code names no processor: LLVM picks
-the widest multiply-add that the machine has. Integer sums give the same answer on every machine.
+Vectors are values, so a network needs no scratch memory. LLVM picks the widest multiply-add that
+the machine has. Integer sums give the same answer on every machine.
 """
 
 from functools import reduce

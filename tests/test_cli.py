@@ -1,5 +1,6 @@
 """The command, as scripts use it."""
 
+import io
 import json
 import signal
 import subprocess
@@ -79,6 +80,28 @@ def test_copying_the_notebooks_keeps_changed_ones(cli, tmp_path):
     status, out, _ = cli("notebooks lab")
     assert status == 0 and "Copied 0" in out and first.read_text() == "my work"
     assert (tmp_path / "lab" / "data" / "cards.csv").exists()
+
+
+def test_opening_the_notebooks_starts_jupyterlab_in_their_folder(cli, monkeypatch, tmp_path):
+    started = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
+    assert cli("notebooks lab --open")[0] == 0
+    assert started == [[str(tmp_path / "lab")]]
+
+
+@pytest.mark.parametrize(
+    ("stream", "arguments", "shown"),
+    [
+        ("stdout", "advise A♠ 3d --trump spades --bids 0,1,0,1 --moves 9H", "3D"),
+        ("stderr", "advise A♠ A♠ --trump none", "AS is there twice"),
+    ],
+)
+def test_suits_are_letters_on_a_windows_pipe(cli, monkeypatch, stream, arguments, shown):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(sys, stream, pipe)
+    cli(arguments)
+    text = pipe.buffer.getvalue().decode("cp1252")
+    assert shown in text and "?" not in text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """The `ohio-lab` command."""
 
-import io
 import os
 import sys
 from typing import Annotated
@@ -16,11 +15,13 @@ from ohio_lab.cli import (
     report,
     review,
     simulate,
+    startup,
     study,
     tournament,
     train,
 )
 from ohio_lab.core.errors import BotError, InputError
+from ohio_lab.core.text import allow_any_output
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -62,11 +63,11 @@ def options(
     ] = False,
 ) -> None:
     """Simulate, measure and study the card games Ohio, Oh Hell and Peskac."""
+    startup.speed_up()
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has suit symbols
+    allow_any_output()
     try:
         app()
     except (InputError, BotError) as error:

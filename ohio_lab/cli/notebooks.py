@@ -1,8 +1,6 @@
 """`ohio-lab notebooks`"""
 
-import os
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +25,9 @@ def notebooks(
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(source, copy)
                     copied += 1
-    untouched = f" Left alone {kept} that were already there." * (kept > 0)
+    untouched = f" Left alone {kept} that were already there." if kept else ""
     print(f"Copied {copied} files to {folder}.{untouched}", flush=True)
     if lab:
-        os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", str(folder.resolve())])
+        from jupyterlab.labapp import LabApp
+
+        LabApp.launch_instance([str(folder.resolve())])  # in this process, so that it hears Ctrl-C

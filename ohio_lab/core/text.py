@@ -1,11 +1,16 @@
-"""Reading the words and files that people type."""
+"""Reading the words and files that people type, and printing in any encoding."""
 
+import codecs
+import io
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from ohio_lab.core.errors import InputError, unknown
+
+STAND_INS = dict(zip("♣♦♥♠▶★●○·‹›←→…“”‘’─−–", "CDHS>*xo-<><>.\"\"''---", strict=True)) | {"±": "+-"}
 
 
 def plain(word: object) -> str:
@@ -33,3 +38,16 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return STAND_INS.get(error.object[error.start], "?"), error.start + 1
+
+
+def allow_any_output() -> None:
+    """Make standard output and error print ASCII for symbols that their encoding lacks."""
+    codecs.register_error("ohio-lab", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="ohio-lab")

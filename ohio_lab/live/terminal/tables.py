@@ -1,8 +1,5 @@
 """The score sheet, the coach's grades and a whole deal, as tables for a terminal."""
 
-import codecs
-import io
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -12,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ohio_lab.analysis.display import Summary
-from ohio_lab.core.notation import SUITS, SYMBOLS
+from ohio_lab.core.text import allow_any_output
 from ohio_lab.live.kinds.sevens import whose_turn
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.scene import scene_of
@@ -21,19 +18,10 @@ from ohio_lab.live.terminal.frame import BAD, GOOD, NOTICE, QUIET, card_text
 from ohio_lab.live.verdicts import DECISION_COLUMNS, Verdict, decision_cells
 
 GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
-STAND_INS = dict(zip(SYMBOLS + "▶★●○·›…“”─", SUITS + '>*xo->.""-', strict=True))
-
-
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return STAND_INS.get(error.object[error.start], "?"), error.start + 1
 
 
 def new_console() -> Console:
-    """Where the output's encoding has no suit symbols, letters take their place."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        codecs.register_error("ohio-lab", _spell_out)
-        sys.stdout.reconfigure(errors="ohio-lab")
+    allow_any_output()  # ol.play in a script does not pass through the command
     return Console(markup=False, emoji=False, highlight=False, force_jupyter=False)
 
 

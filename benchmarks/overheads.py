@@ -1,6 +1,7 @@
-"""Start-up, memory and stopping, on Linux: `python benchmarks/overheads.py`."""
+"""Start-up, memory and stopping, on Linux: `python benchmarks/overheads.py --help`."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -16,6 +17,19 @@ from ohio_lab.analysis.intervals import sample_mean
 
 COMMAND = Path(sys.executable).with_name("ohio-lab")
 TINY = "simulate --games 4 --seed 1 --json"
+FIRST_COMMAND = "uv run ohio-lab simulate --out runs/first --seed 1"
+# Each would let the first command find something that a fresh machine lacks.
+SHORTCUTS = {
+    "MPLCONFIGDIR",
+    "NUMBA_CACHE_DIR",
+    "PYTHONPATH",
+    "PYTHONPYCACHEPREFIX",
+    "UV_CACHE_DIR",
+    "UV_PROJECT_ENVIRONMENT",
+    "VIRTUAL_ENV",
+}
+
+app = typer.Typer(add_completion=False)
 
 
 def start(arguments: str, **environment: str) -> subprocess.Popen[bytes]:
@@ -46,7 +60,57 @@ def stopping_seconds(bots: str) -> float:
     return time.perf_counter() - began
 
 
-def main(repeats: int = 5) -> None:
+def first_run_seconds(commit: str, folder: Path) -> dict[str, float]:
+    """Time the README's first command in a new copy of `commit`, with every cache empty.
+
+    Installing ends at Python's first import, and the report begins when the tallies are last saved.
+    Imports are counted apart wherever they fall. Compiling is the time that is left.
+    """
+    archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
+    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+    environment = {name: value for name, value in os.environ.items() if name not in SHORTCUTS}
+    environment |= {"XDG_CACHE_HOME": str(folder / "cache"), "PYTHONPROFILEIMPORTTIME": "1"}
+    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    began = time.time()
+    with subprocess.Popen(FIRST_COMMAND.split(), cwd=folder, env=environment, **piped) as process:
+        lines = [(time.time(), line) for line in process.stdout]
+    ended, output = time.time(), "".join(line for _, line in lines)
+    if process.returncode:
+        raise RuntimeError(f"{FIRST_COMMAND} failed at {commit}:\n{output[-2000:]}")
+    imports = [
+        (moment, int(found[1]) / 1e6)
+        for moment, line in lines
+        if (found := re.match(r"import time: +(\d+)", line))
+    ]
+    saved = (folder / "runs" / "first" / "tallies.npz").stat().st_mtime
+    parts = {
+        "install": imports[0][0] - began,
+        "import": sum(seconds for _, seconds in imports),
+        "play": float(re.search(r"Played in ([\d.]+) s", output)[1]),
+        "report": ended - saved - sum(seconds for moment, seconds in imports if moment > saved),
+    }
+    return parts | {"compile": ended - began - sum(parts.values()), "total": ended - began}
+
+
+@app.command()
+def first_run(peer: str = "c2755a9", commit: str = "HEAD", repeats: int = 3) -> None:
+    """The README's first command on a fresh machine, taking turns with an earlier commit."""
+    runs: dict[str, list[dict[str, float]]] = {commit: [], peer: []}
+    for _ in range(repeats):
+        for name, timings in runs.items():
+            with tempfile.TemporaryDirectory() as folder:
+                timings.append(first_run_seconds(name, Path(folder)))
+    for name, timings in runs.items():
+        for part in timings[0]:
+            times = np.array([timing[part] for timing in timings])
+            print(f"{name} {part}: {with_interval(*sample_mean(times), '.1f')} s")
+    ours, theirs = (np.array([run["total"] for run in runs[name]]) for name in (commit, peer))
+    print(f"{commit} / {peer}: {with_interval(*sample_mean(ours / theirs), '.2f')}")
+
+
+@app.command()
+def commands(repeats: int = 5) -> None:
+    """The installed command's start-up, its answer to Ctrl-C, and its memory."""
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     cost(TINY)
     cost("simulate --bots master --games 1 --cards 2")
@@ -69,4 +133,4 @@ def main(repeats: int = 5) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

@@ -1,9 +1,13 @@
+import os
+
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
 import ohio_lab as ol
 
+# uv installs no bytecode, so each kernel and command that a test starts would compile its imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 matplotlib.use("Agg")
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60,

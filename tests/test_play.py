@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-import pyspiel
 import pytest
 from hypothesis import given
 from scipy.stats import chisquare
@@ -44,6 +43,7 @@ def spiel_card(card):
 
 @pytest.mark.parametrize("cards", range(1, 13))
 def test_deals_replay_in_openspiel(cards):
+    pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this platform")
     game = pyspiel.load_game("oh_hell", {"players": 4, "num_tricks_fixed": cards})
     deals, offers = watched(ol.rules(schedule=[cards], hook="always"), 25, cards)
     for deal in deals:

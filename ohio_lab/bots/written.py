@@ -7,7 +7,6 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import overload, register_jitable
 
 from ohio_lab.bots.plain import PlainRecipe
@@ -103,7 +102,7 @@ def compiler_complaint(error: Exception) -> str:
 def _check_compiles(body: Any, name: str, arguments: tuple[Any, ...]) -> None:
     try:
         body.compile(arguments)
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except Exception as error:  # numba's errors have no base class of their own
         raise InputError(
             f"The bot {name} does not compile{compiler_complaint(error)}. "
             "Mark functions that it calls with @ol.helper, "

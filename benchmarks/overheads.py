@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from ohio_lab.analysis.display import with_interval
-from ohio_lab.analysis.intervals import sample_mean
+from ohio_lab.stats.display import with_interval
+from ohio_lab.stats.intervals import sample_mean
 
 COMMAND = Path(sys.executable).with_name("ohio-lab")
 TINY = "simulate --games 4 --seed 1 --json"

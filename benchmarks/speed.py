@@ -12,9 +12,9 @@ import pyspiel
 import typer
 
 import ohio_lab as ol
-from ohio_lab.analysis.display import with_interval
-from ohio_lab.analysis.intervals import sample_mean
-from ohio_lab.bots.counter import choose_bid, choose_card
+from ohio_lab.games.ohio.counter import choose_bid, choose_card
+from ohio_lab.stats.display import with_interval
+from ohio_lab.stats.intervals import sample_mean
 
 EIGHT_CARDS, PEER_DEALS = ol.rules(schedule=[8]), 15_000
 

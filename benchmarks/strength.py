@@ -8,18 +8,20 @@ import pandas as pd
 import typer
 
 import ohio_lab as ol
-from ohio_lab.analysis.display import with_interval
-from ohio_lab.analysis.intervals import sample_mean
-from ohio_lab.bots.naming import find_bot
-from ohio_lab.core.jit import records
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.chunks import play_all
-from ohio_lab.games.ohio.play import apply_move, deal_cards, is_over
+from ohio_lab.ai.naming import find_bot
+from ohio_lab.analysis.topic import Hands, Setup
+from ohio_lab.compiler.jit import records
+from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.engine.workers import play_all
+from ohio_lab.games.ohio.play import apply_move
+from ohio_lab.games.ohio.rules import PRESETS
 from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.presets import OHIO_PRESETS
-from ohio_lab.games.rulebook import rounds_of
-from ohio_lab.studies.topic import Hands, Setup
-from ohio_lab.studies.topics.bids import predicted_chances
+from ohio_lab.games.ohio.studies.bids import predicted_chances
+from ohio_lab.model.deals import PLACEMENT, deal_round
+from ohio_lab.model.rules import rounds_of
+from ohio_lab.model.steps import is_over
+from ohio_lab.stats.display import with_interval
+from ohio_lab.stats.intervals import sample_mean
 
 SEED = 1
 LADDER = ("random", "novice", "counter", "expert")
@@ -39,7 +41,7 @@ def ladder(rules: str = "ohio", games: int = 10_000) -> None:
 @app.command()
 def presets(games: int = 500) -> None:
     """expert less counter, among counters, under each preset and number of players."""
-    for name in OHIO_PRESETS:
+    for name in PRESETS:
         for players in range(3, 8):
             rules = ol.rules(name, players=players)
             gap = ol.compare(
@@ -57,15 +59,15 @@ def master(rules: str = "ohio", games: int = 100) -> None:
 @app.command()
 def thinking(deals: int = 20) -> None:
     """The seconds that master takes over a move, with the largest hands."""
-    asker, rounds, played = Asker(find_bot("master")), rounds_of(ol.rules()), records(DEAL)
+    seated_bot, rounds, played = SeatedBot(find_bot("master")), rounds_of(ol.rules()), records(DEAL)
     for index in (11, 12):
         seconds = []
         for deal in range(deals + 1):
-            deal_cards(rounds[index], played[0], SEED + deal, SEED)
+            deal_round(rounds[index:], played, SEED + deal, np.zeros(0, PLACEMENT))
             seconds.append([])
             while not is_over(played[0].table):
                 start = time.perf_counter()
-                move, _ = asker.move(rounds[index : index + 1], played)
+                move, _ = seated_bot.move(rounds[index : index + 1], played)
                 seconds[-1].append(time.perf_counter() - start)
                 apply_move(rounds[index], played[0], move)
         timed = np.array(seconds[1:])  # the first deal compiles

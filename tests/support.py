@@ -5,18 +5,26 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import numpy as np
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.bots.naming import find_bot
-from ohio_lab.core.notation import code
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.chunks import play_all
-from ohio_lab.engine.positions import read_position
-from ohio_lab.engine.records import record_lines
-from ohio_lab.engine.seating import Seating, line_up
+from ohio_lab.ai.bots import compiled_policies
+from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.search import lay_out, new_search
+from ohio_lab.cards.notation import code
+from ohio_lab.compiler.jit import records
+from ohio_lab.engine.seating import SeatedBot, Seating, line_up
+from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.scoring import SYSTEMS
+from ohio_lab.model.deals import deal_round, shuffled
+from ohio_lab.model.game import TypedPosition, game_at, game_of
+from ohio_lab.model.rules import rounds_of
+from ohio_lab.model.steps import Position, view_of
+from ohio_lab.store.records import record_lines
 
+MASTER = find_bot("master")
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 COMMAND = [sys.executable, "-c", "from ohio_lab.cli.app import main; main()"]
@@ -38,9 +46,23 @@ def recorded(rules, bots, games, seed=1):
     return [json.loads(line) for line in record_lines(rules, names, seed, chunk)]
 
 
+def read_position(rules, hand, trump, bids, moves, stream):
+    position = game_of(rules).read_position(rules, TypedPosition(hand, trump, bids, moves))
+    position.deals["table"]["bots_stream"] = stream
+    return position
+
+
+def first_deal(rules, seed):
+    """Return a game's first round, newly dealt."""
+    position = Position(rounds_of(rules)[:1], records(game_of(rules).deal))
+    position.deals["table"]["bots_stream"] = seed + 1
+    deal_round(*position, seed, shuffled(range(1), 1)[:, 0])
+    return position
+
+
 def move_of(bot, hand, trump="", bids=(), moves="", rules="ohio", seed=1):
     position = read_position(ol.rules(rules), hand, trump, list(bids), moves, seed)
-    move, is_bid = Asker(find_bot(bot)).move(*position)
+    move, is_bid = SeatedBot(find_bot(bot)).move(*position)
     return move if is_bid else code(move)
 
 
@@ -61,3 +83,22 @@ def house_rules(draw):
         nil_bonus=draw(st.sampled_from([None, 25])),
         nil_rounds=draw(st.sampled_from(["all", "no-trump"])),
     )
+
+
+@numba.njit
+def _draw_worlds(settings, rounds, deals, hands):
+    view = view_of(rounds[0], deals[0])
+    work = new_search(view)
+    for number in range(len(hands)):
+        lay_out(view, settings[0], work, number % 5)
+        for position in range(view.players):
+            hands[number, position] = work.deal.hands[position]
+
+
+def worlds(rounds, deals, count):
+    """Return the hands, by position, of worlds that master might draw."""
+    master = compiled_policies(MASTER, game_at(rounds))[1]
+    master.link()
+    hands = np.zeros((count, rounds[0]["players"]), np.int64)
+    _draw_worlds(master.settings, rounds, deals.copy(), hands)
+    return hands

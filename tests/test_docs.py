@@ -6,9 +6,9 @@ import runpy
 import pytest
 
 import ohio_lab as ol
+from ohio_lab.analysis.catalogue import TOPICS
 from ohio_lab.cli.app import app
 from ohio_lab.cli.study import TOPICS as TOPICS_IN_HELP
-from ohio_lab.studies.catalogue import TOPICS
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]

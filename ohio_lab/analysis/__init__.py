@@ -1,1 +1,1 @@
-"""Internal: statistics, comparisons, advice, charts and the report."""
+"""Internal: runs, comparisons, advice, studies and training runs."""

@@ -7,23 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ohio_lab.analysis.display import Summarised, Summary, with_interval
+from ohio_lab.ai.bots import MAX_SAMPLES, searching_policy
 from ohio_lab.analysis.options import Option, best_option, weigh_options
-from ohio_lab.bots.builtin import MAX_SAMPLES
-from ohio_lab.bots.learned.settings import settings_for
-from ohio_lab.core.bits import first_bit
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.errors import InputError, brief, whole_number
-from ohio_lab.core.files import PathSource
-from ohio_lab.core.notation import SUIT_NAMES, Cards, code, show, show_cards
-from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.asking import Position
-from ohio_lab.engine.positions import NOT_GIVEN, read_position
-from ohio_lab.games.family import family_at
-from ohio_lab.games.ohio.view import View
-from ohio_lab.games.peskac.view import PeskacView
-from ohio_lab.games.presets import RulesSource
-from ohio_lab.games.presets import rules as find_rules
+from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
+from ohio_lab.base.files import PathSource
+from ohio_lab.cards.notation import Cards, code, show
+from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_at, game_of
+from ohio_lab.model.presets import RulesSource
+from ohio_lab.model.presets import rules as find_rules
+from ohio_lab.model.steps import Position
+from ohio_lab.stats.display import Summarised, Summary, with_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,7 +55,7 @@ class Advice(Summarised):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Chart each move's expected score."""
-        from ohio_lab.analysis.charts.choices import advice_chart
+        from ohio_lab.stats.charts import advice_chart
 
         labels = [str(self._move(option, show)) for option in self._options]
         return advice_chart(self.table, labels, self.best, self._situation, self._aim, ax)
@@ -116,7 +109,8 @@ def advise(
         whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES),
         seed_or_fresh(seed),
     )
-    position = read_position(find_rules(rules), hand, trump, read_bids(bids), moves, 0)
+    house_rules, typed = find_rules(rules), TypedPosition(hand, trump, read_bids(bids), moves)
+    position = game_of(house_rules).read_position(house_rules, typed)
     return advice_at(position, samples, seed, weights, threads)
 
 
@@ -128,8 +122,10 @@ def advice_at(
     threads: int | None = None,
 ) -> Advice:
     """Weigh the options of a checked position. Only the view of the player to move is read."""
-    view, settings = position.view, settings_for(weights, family_at(position.rounds))
-    options, used = weigh_options(position, settings, samples, seed, threads)
+    view, game = position.view, game_at(position.rounds)
+    options, used = weigh_options(
+        position, searching_policy(game, weights, samples), samples, seed, threads
+    )
     best = best_option(options)
     player = "expert" if weights is None else f"expert with the weights {weights}"
     opponents = (
@@ -138,7 +134,7 @@ def advice_at(
         else "Assumes that each opponent bids for their own best expected score."
     )
     move = best if view.bidding else code(best)
-    situation, verb, aim = (_ohio_words if isinstance(view, View) else _peskac_words)(view)
+    situation, verb, aim = game.describe_choice(view)
     return Advice(move, opponents, seed, used, situation, bool(view.bidding), verb, aim, options)
 
 
@@ -150,26 +146,3 @@ def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
         raise InputError(f"A bid is missing from {brief(bids)}.")
     words = [word for word in re.split(r"[\s,;/\[\]()]+", bids.lower().replace("nil", "0")) if word]
     return [int(word) if re.fullmatch("[0-9]{1,9}", word) else word for word in words]
-
-
-def _situation(view: View) -> str:
-    if view.turned != NO_CARD:
-        trump = f"{show(view.turned)} turned up"
-    else:
-        trump = f"{SUIT_NAMES[first_bit(view.trumps) >> 4]} trump" if view.trumps else "no trump"
-    if not view.bidding:
-        return f"{show_cards(view.hand)}, {trump}, bid {view.bid} and took {view.tricks} so far"
-    heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
-    after = f"after {', '.join(heard)}" if heard else "no bids heard"
-    return f"{show_cards(view.hand)}, {trump}, {after}"
-
-
-def _ohio_words(view: View) -> tuple[str, str, str]:
-    return _situation(view), "Bid" if view.bidding else "Play", "making the bid"
-
-
-def _peskac_words(view: PeskacView) -> tuple[str, str, str]:
-    if view.sevens:
-        verb = "Give" if view.giving else "Lay"
-        return f"Sevens, holding {show_cards(view.hand)}", verb, "finishing first"
-    return f"Minuses, holding {show_cards(view.hand)}", "Play", "not taking K♠"

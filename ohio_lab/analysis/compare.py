@@ -6,15 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ohio_lab.ai.naming import BotSource, find_bots
 from ohio_lab.analysis import duplicate
-from ohio_lab.analysis.display import (
-    BOT_RESULTS,
-    Summarised,
-    Summary,
-    counted,
-    table_summary,
-    with_interval,
-)
 from ohio_lab.analysis.duplicate import (
     SCORE,
     Entry,
@@ -22,12 +15,18 @@ from ohio_lab.analysis.duplicate import (
     measure_columns,
     play_duplicate,
 )
-from ohio_lab.analysis.intervals import sample_mean
-from ohio_lab.bots.naming import BotSource, find_bots
-from ohio_lab.core.errors import InputError, finite_number
-from ohio_lab.core.streams import seed_or_fresh
+from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.games.presets import RulesSource, game_rules
+from ohio_lab.model.presets import RulesSource, game_rules
+from ohio_lab.stats.display import (
+    BOT_RESULTS,
+    Summarised,
+    Summary,
+    counted,
+    table_summary,
+    with_interval,
+)
+from ohio_lab.stats.intervals import sample_mean
 
 FIRST_LOOK, USUAL_CAP = 100, 200_000
 # Bots that seldom differ look exactly equal at first, so a narrow interval needs some differences.

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.analysis.intervals import mean_interval, rate_interval, with_ends
-from ohio_lab.bots.bot import Bot
-from ohio_lab.core.errors import InputError, whole_number
-from ohio_lab.core.progress import progress_bar
-from ohio_lab.engine.chunks import in_chunks
-from ohio_lab.engine.gpu.moving import on_gpu
+from ohio_lab.ai.bots import Bot
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.progress import progress_bar
+from ohio_lab.engine.gpu_moving import on_gpu
 from ohio_lab.engine.seating import Seating
-from ohio_lab.engine.tallying import POINTS
-from ohio_lab.engine.workers import Gpu, Workers, fitted
-from ohio_lab.games.rulebook import POINT, GameRules
+from ohio_lab.engine.tallies import POINTS
+from ohio_lab.engine.workers import Gpu, Workers, fitted, in_chunks
+from ohio_lab.model.match import POINT
+from ohio_lab.model.rules import GameRules
+from ohio_lab.stats.intervals import mean_interval, rate_interval, with_ends
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
 MAX_MEASURED = 10_000_000  # games times entries, since each is kept

@@ -4,21 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.analysis.intervals import sample_mean, wilson
-from ohio_lab.bots.peskac import master as peskac_master
-from ohio_lab.bots.reading import sensible_bids
-from ohio_lab.bots.search import master
-from ohio_lab.bots.search.one_card import exact_chance
-from ohio_lab.bots.search.trials import PESKAC_SCORES
-from ohio_lab.core.bits import members
-from ohio_lab.core.streams import draw
-from ohio_lab.engine.asking import Position
-from ohio_lab.engine.chunks import in_chunks
-from ohio_lab.engine.workers import checked_threads
-from ohio_lab.games.ohio.view import View
-from ohio_lab.games.peskac.minuses import HIGHEST, LOWEST
-from ohio_lab.games.peskac.sevens import WINNERS_POINTS
-from ohio_lab.games.rulebook import POINT
+from ohio_lab.ai.search import sample_outcomes
+from ohio_lab.cards.streams import draw
+from ohio_lab.compiler.bits import count, members
+from ohio_lab.engine.workers import checked_threads, in_chunks
+from ohio_lab.model.game import game_at
+from ohio_lab.model.match import POINT
+from ohio_lab.model.policy import CompiledPolicy
+from ohio_lab.model.steps import Position
+from ohio_lab.stats.intervals import sample_mean, wilson
 
 # Worlds along one chain are alike, so the intervals come from the spread between chains.
 CHAINS = 40
@@ -44,71 +38,56 @@ def best_option(options: list[Option]) -> int:
 
 
 def _sample(
-    position: Position,
-    settings: np.ndarray,
-    outcomes: int,
-    worlds: int,
-    seed: int,
-    threads: int | None,
-) -> np.ndarray:
-    """Return counts by chain, move and outcome."""
-    sample_outcomes = (master if isinstance(position.view, View) else peskac_master).sample_outcomes
+    position: Position, searcher: CompiledPolicy, worlds: int, seed: int, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mean score and the share of successes, by chain and legal move."""
+    view = position.view
 
     def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
-        counts = np.zeros((len(chains) or 1, 64, outcomes), np.int64)
-        for chain, row in enumerate(counts, chains.start):
+        assert searcher.link
+        searcher.link()
+        means = np.zeros((len(chains) or 1, 2, count(view.legal)))
+        scores = np.zeros((worlds, count(view.legal), view.players), np.int32)
+        successes, tried = np.zeros(scores.shape[:2], bool), worlds if chains else 0
+        for chain, row in enumerate(means, chains.start):
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
-            sample_outcomes(settings, position.rounds, deals, worlds if chains else 0, row)
-        return counts
+            sample_outcomes(searcher.settings, position.rounds, deals, scores[:tried], successes)
+            row[:] = scores[..., view.position].mean(axis=0) / POINT, successes.mean(axis=0)
+        return means
 
     with in_chunks(run_chains, range(CHAINS), checked_threads(threads)) as chunks:
-        return np.concatenate(list(chunks))
-
-
-def _payoffs(view: Any, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """Return by move and outcome the points scored, and whether that counts as a success."""
-    if isinstance(view, View):
-        bids = np.array(moves if view.bidding else [view.bid] * len(moves))
-        points = view.round_.points[bids, : view.cards + 1] / POINT
-        return points, bids[:, None] == np.arange(view.cards + 1)
-    success, points = np.divmod(
-        np.tile(np.arange(2 * PESKAC_SCORES), (len(moves), 1)), PESKAC_SCORES
-    )
-    limits = (WINNERS_POINTS // 8, WINNERS_POINTS) if view.sevens else (LOWEST, HIGHEST)
-    return (points + LOWEST).clip(*limits), success
+        scores, made = np.concatenate(list(chunks)).swapaxes(0, 1)
+    return scores, made
 
 
 def weigh_options(
-    position: Position, settings: np.ndarray, samples: int, seed: int, threads: int | None
+    position: Position, searcher: CompiledPolicy, samples: int, seed: int, threads: int | None
 ) -> tuple[list[Option], int]:
     """Return every legal move, and how many worlds were sampled: none if the answer is exact."""
-    view = position.view
-    moves = members(view.legal) if view.bidding else members(view.legal)[::-1]
-    points, success = _payoffs(view, moves)
-    if view.round_.cards == 1:
-        takes = exact_chance(*position)
-        shares, samples = np.tile([1 - takes, takes], (2, len(moves), 1)), 0
+    view, game = position.view, game_at(position.rounds)
+    moves = members(view.legal)
+    if exact := game.exact_outcomes(position):
+        (scores, made), samples = (np.tile(values, (2, 1)) for values in exact), 0
     else:
         worlds = -(-samples // CHAINS)
-        shares = (
-            _sample(position, settings, points.shape[1], worlds, seed, threads)[:, moves] / worlds
+        (scores, made), samples = (
+            _sample(position, searcher, worlds, seed, threads),
+            worlds * CHAINS,
         )
-        samples = worlds * CHAINS
-
-    scores, made = (shares * points).sum(axis=2), (shares * success).sum(axis=2)
-    allowed = sensible_bids(view) if view.bidding else view.legal
     # Of equal options, the lowest bid or the lowest card.
     best = max(
-        (number for number, move in enumerate(moves) if allowed >> move & 1),
+        range(len(moves)),
         key=lambda number: (scores[:, number].mean(), -(moves[number] % 16), -moves[number]),
     )
     chances, expected = sample_mean(made), sample_mean(scores)
     if samples:
-        chances, expected = _widened(made, scores, points, samples)
+        limits = np.array([game.score_limits(view, move) for move in moves])
+        chances, expected = _widened(made, scores, limits, samples)
     columns = np.array([*chances, *expected, *sample_mean(scores[:, [best]] - scores)]).T.tolist()
     rows = enumerate(zip(moves, columns, strict=True))
-    return [Option._make([move, *row, number == best]) for number, (move, row) in rows], samples
+    options = [Option._make([move, *row, number == best]) for number, (move, row) in rows]
+    return options if view.bidding else options[::-1], samples
 
 
 def _widened(

@@ -1,15 +1,23 @@
 """A run's report: one page that needs nothing else, and its charts as files."""
 
 from base64 import b64encode
+from collections.abc import Callable
+from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
-from ohio_lab.analysis.charts.style import save_chart
-from ohio_lab.core.files import replacing, writing
-from ohio_lab.engine.outcome import BotNote
-from ohio_lab.games.rulebook import describe
+from ohio_lab.base.files import replacing, writing
+from ohio_lab.model.rules import describe
+from ohio_lab.stats import charts as style
+from ohio_lab.stats.charts import framed, save_chart
+from ohio_lab.stats.display import counted
+from ohio_lab.stats.intervals import wilson
+from ohio_lab.store.plan import BotNote
 
 if TYPE_CHECKING:
     from ohio_lab.analysis.run import Run
@@ -39,3 +47,49 @@ def write_report(run: "Run", folder: Path) -> Path:
         with replacing(page) as unfinished:
             unfinished.write_text(text, encoding="utf-8")
     return page
+
+
+BARS = "bars are 95% intervals"
+HISTOGRAM_BARS = 40
+
+
+class RunCharts:
+    def __init__(self, run: Any) -> None:
+        self._run = run
+
+    def _note(self, where: dict[str, Any], *more: str) -> str:
+        kept = [
+            str(getattr(value, "name", value)) if key == "bot" else f"{key} = {value}"
+            for key, value in where.items()
+            if value is not None
+        ]
+        return "; ".join([*kept, f"run of {counted(self._run.deals, 'deal')}", *more])
+
+    def final_scores(self, ax: Axes | None = None) -> Axes:
+        """The spread of each bot's score at the end of a game."""
+        note = f"{counted(self._run.games, 'game')}; bands are 95% intervals; dashes mark the means"
+        ax = framed(ax, "The spread of final scores", "Points in a game", "Share of games", note)
+        finals = self._run.final_scores()
+        edges, handles = _edges(np.unique(finals.score)), []
+        bots = dict(list(finals.groupby("bot", sort=False)))
+        for rows, colour in zip(bots.values(), cycle(style.COLOURS), strict=False):
+            share = np.histogram(rows.score, edges, weights=rows.n)[0] / rows.n.sum()
+            low, high = wilson(share, self._run.games)
+            ax.stairs(high, edges, baseline=low, fill=True, color=colour, alpha=0.2)
+            handles.append(ax.stairs(share, edges, color=colour, linewidth=1.6))
+            ax.axvline(np.average(rows.score, weights=rows.n), color=colour, ls="--", linewidth=1)
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        style.legend(ax, handles, list(bots))
+        return ax
+
+    def _for_report(self) -> dict[str, tuple[str, Callable[[Axes], Axes]]]:
+        """Return each chart of the report by name, with its caption."""
+        caption = "Where the curves overlap, the weaker bot can win a game."
+        return {"final_scores": (caption, self.final_scores)}
+
+
+def _edges(scores: np.ndarray) -> np.ndarray:
+    """Make each bar span the same number of possible scores, or some would look taller."""
+    step = np.diff(scores).min() if len(scores) > 1 else 1.0
+    width = step * np.ceil((np.ptp(scores) + step) / step / HISTOGRAM_BARS)
+    return np.arange(scores[0] - step / 2, scores[-1] + width, width)

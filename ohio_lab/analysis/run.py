@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ohio_lab.analysis.display import BOT_RESULTS, Summarised, Summary, counted, table_summary
-from ohio_lab.analysis.intervals import with_ends
 from ohio_lab.analysis.scoreboard import seat_results
-from ohio_lab.core.errors import InputError, whole_number
-from ohio_lab.core.files import PathSource
-from ohio_lab.engine.chunks import play_all
-from ohio_lab.engine.outcome import Outcome, Plan
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.files import PathSource
 from ohio_lab.engine.seating import Seating
-from ohio_lab.engine.totals import scale_of
-from ohio_lab.games.rulebook import POINT
+from ohio_lab.engine.tallies import scale_of
+from ohio_lab.engine.workers import play_all
+from ohio_lab.model.match import POINT
+from ohio_lab.stats.display import BOT_RESULTS, Summarised, Summary, counted, table_summary
+from ohio_lab.stats.intervals import with_ends
+from ohio_lab.store.plan import Outcome, Plan
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ohio_lab.analysis.charts.runs import RunCharts
+    from ohio_lab.analysis.report import RunCharts
 
 MAX_ROWS = 50_000_000
 
@@ -87,8 +87,8 @@ class Run(Summarised):
 
         Rows that were not stored are found by playing the same games again.
         """
-        from ohio_lab.engine import rows
-        from ohio_lab.engine.folder import part_path
+        from ohio_lab.store import rows
+        from ohio_lab.store.folder import part_path
 
         games = self.games if games is None else whole_number("games", games, 1, self.games)
         most = MAX_ROWS // (self.rules.players * len(self.rules.hand_sizes))

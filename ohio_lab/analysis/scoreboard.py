@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ohio_lab.analysis.intervals import mean_interval, rate_interval, wilson
-from ohio_lab.engine.ohio.tallies import MADE, SCORE
-from ohio_lab.engine.outcome import Outcome, Plan
-from ohio_lab.engine.totals import WHOLE_WIN, scale_of
-from ohio_lab.games.family import OHIO, family_of
-from ohio_lab.games.rulebook import POINT
+from ohio_lab.engine.tallies import scale_of, whole_win
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.tallies import MADE, SCORE
+from ohio_lab.model.game import game_of
+from ohio_lab.model.match import POINT
+from ohio_lab.stats.intervals import mean_interval, rate_interval, wilson
+from ohio_lab.store.plan import Outcome, Plan
 
 
 def game_moments(outcome: Outcome, seats: list[int], measure: int) -> tuple[float, float]:
@@ -29,10 +30,12 @@ def game_score(plan: Plan, outcome: Outcome, seats: list[int]) -> tuple[float, f
 
 def win_rate(outcome: Outcome, seats: list[int]) -> tuple[float, float, float]:
     mean, variance = game_moments(outcome, seats, 1)
-    rate = mean / WHOLE_WIN
+    rate = mean / whole_win(len(outcome.tallies.totals))
     if len(seats) == len(outcome.tallies.totals):  # someone always wins
         return rate, rate, rate
-    low, high = rate_interval(rate, variance / WHOLE_WIN**2, outcome.games)
+    low, high = rate_interval(
+        rate, variance / whole_win(len(outcome.tallies.totals)) ** 2, outcome.games
+    )
     return rate, float(low), float(high)
 
 
@@ -44,7 +47,7 @@ def seat_results(plan: Plan, outcome: Outcome) -> list[dict[str, Any]]:
         wins, *wins_ci = win_rate(outcome, [seat])
         result = {"bot": name, "mean_score": score, "mean_score_ci": score_ci}
         result |= {"win_rate": wins, "win_rate_ci": wins_ci}
-        if family_of(plan.rules) is OHIO:
+        if game_of(plan.rules) is OHIO:
             outcomes = outcome.tallies.cells[seat].sum(axis=(0, 1, 2, 3))[:SCORE]
             exact = float(outcomes[MADE] / outcomes.sum())
             ends = [float(end) for end in wilson(exact, float(outcomes.sum()))]

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ohio_lab.analysis.ohio.run import OhioRun
-from ohio_lab.analysis.peskac.run import PeskacRun
-from ohio_lab.bots.naming import BotSource
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.files import PathSource
-from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.chunks import checked_games
-from ohio_lab.engine.outcome import plan_for
+from ohio_lab.ai.naming import BotSource
+from ohio_lab.base.errors import InputError, seed_or_fresh
+from ohio_lab.base.files import PathSource
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import run_plan
-from ohio_lab.engine.totals import check_capacity
-from ohio_lab.engine.workers import fitted, workers_for
-from ohio_lab.games.family import OHIO, PESKAC, Family, family_of
-from ohio_lab.games.presets import RulesSource, game_rules
+from ohio_lab.engine.tallies import check_capacity
+from ohio_lab.engine.workers import checked_games, fitted, workers_for
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.run import OhioRun
+from ohio_lab.games.peskac.game import PESKAC
+from ohio_lab.games.peskac.run import PeskacRun
+from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.model.presets import RulesSource, game_rules
+from ohio_lab.store.plan import plan_for
 
 GAMES = 64_000  # just over a million deals of Ohio
-RUNS: dict[Family, type[OhioRun] | type[PeskacRun]] = {OHIO: OhioRun, PESKAC: PeskacRun}
+RUNS: dict[CardGame, type[OhioRun] | type[PeskacRun]] = {OHIO: OhioRun, PESKAC: PeskacRun}
 
 
 def simulate(
@@ -65,25 +65,25 @@ def simulate(
     with workers_for(threads, scheduler, device) as workers:
         pool = fitted(workers, seating)
         outcome = run_plan(seating, plan, folder, pool, resume, overwrite, progress)
-    run = RUNS[family_of(house_rules)](plan, outcome, folder, seating)
+    run = RUNS[game_of(house_rules)](plan, outcome, folder, seating)
     if folder:
         run.report()
     return run
 
 
 def _stored_seed(folder: Path) -> int | None:
-    from ohio_lab.engine.folder import has_run, read_plan
+    from ohio_lab.store.folder import has_run, read_plan
 
     return read_plan(folder).seed if has_run(folder) else None
 
 
 def load(folder: PathSource) -> OhioRun | PeskacRun:
     """Open a run's folder. An interrupted run opens with the games that it finished."""
-    from ohio_lab.engine.folder import read_outcome, read_plan
+    from ohio_lab.store.folder import read_outcome, read_plan
 
     path = Path(folder).expanduser()
     plan = read_plan(path)
     outcome = read_outcome(path, plan)
     if not outcome.games:
         raise InputError(f"The run in {path} has not finished any games.")
-    return RUNS[family_of(plan.rules)](plan, outcome, path)
+    return RUNS[game_of(plan.rules)](plan, outcome, path)

@@ -44,7 +44,7 @@ def advise(
         samples=samples, weights=weights, seed=seed, threads=threads,
     )  # fmt: skip
     if chart:
-        from ohio_lab.analysis.charts.style import save_chart
+        from ohio_lab.stats.charts import save_chart
 
         save_chart(advice.plot, chart)
     if json:

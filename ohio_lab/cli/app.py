@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.base.text import allow_any_output
 from ohio_lab.cli import (
     advise,
     compare,
@@ -20,8 +22,6 @@ from ohio_lab.cli import (
     tournament,
     train,
 )
-from ohio_lab.core.errors import BotError, InputError
-from ohio_lab.core.text import allow_any_output
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

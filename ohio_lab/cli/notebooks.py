@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ohio_lab.core.files import shipped_folder, writing
+from ohio_lab.base.files import shipped_folder, writing
 
 
 def notebooks(

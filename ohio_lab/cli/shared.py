@@ -59,7 +59,7 @@ def run_data(run: Any) -> dict[str, Any]:
 
 def check_saves(paths: list[Path] | None) -> None:
     """Refuse a file that cannot be written before the games are played, and not after."""
-    from ohio_lab.studies.result import checked_target
+    from ohio_lab.analysis.study import checked_target
 
     for path in paths or ():
         checked_target(path)

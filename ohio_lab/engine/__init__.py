@@ -1,1 +1,1 @@
-"""Internal: playing batches of games, counting what happens, and storing it."""
+"""Internal: playing batches of games on threads, a cluster or a GPU."""

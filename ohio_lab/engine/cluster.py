@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from ohio_lab.core.errors import InputError, brief
+from ohio_lab.base.errors import InputError, brief
 
 WAIT_SECONDS = 10
 
@@ -18,7 +18,7 @@ WAIT_SECONDS = 10
 def release_digest() -> str:
     """Identify all that decides how a game goes: the code and the shipped weights."""
     package, digest = Path(__file__).parents[1], sha256()
-    for path in sorted([*package.rglob("*.py"), *package.glob("bots/**/*.npz")]):
+    for path in sorted([*package.rglob("*.py"), *package.glob("games/*/*.npz")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 
 from pydantic import BaseModel, ValidationError
 
-from ohio_lab.core.errors import BotError, InputError, first_problem
-from ohio_lab.core.notation import code, parse_cards
-from ohio_lab.core.streams import draw
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.peskac.positions import read_moves
-from ohio_lab.engine.positions import NOT_GIVEN, read_position
+from ohio_lab.base.errors import BotError, InputError, first_problem
+from ohio_lab.cards.notation import code
+from ohio_lab.cards.streams import draw
+from ohio_lab.compiler.bits import count, members
+from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_of
 
 MAX_LINE_BYTES = 10_000
 
@@ -25,28 +25,28 @@ class _Request(BaseModel):
     moves: list[str] | str = []
 
 
-def _move(line: bytes, rules: Any, asker: Asker, seed: int) -> int | str:
+def _move(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> int | str:
     request = _Request.model_validate_json(line.decode("utf-8-sig"))
+    typed = TypedPosition(request.hand, request.trump, request.bids, request.moves)
+    position = game_of(rules).read_position(rules, typed)
+    view = position.view
     # The draws follow from the position, so the same question always gets the same answer.
-    hand, moves = sorted(parse_cards(request.hand)), read_moves(request.moves)
-    stream = draw(seed, zlib.crc32(bytes(hand + moves)))
-    position = read_position(
-        rules, request.hand, request.trump, request.bids, request.moves, stream
-    )
+    asked = bytes(members(view.hand)) + view.table_.moves[: count(view.played)].tobytes()
+    view.table_.bots_stream = draw(seed, zlib.crc32(asked))
     if request.cards not in (None, position.rounds[0]["cards"]):
         raise InputError(
-            f"A deal of {request.cards} cards does not leave {len(hand)} in the hand "
-            f"after {len(moves)} moves."
+            f"A deal of {request.cards} cards does not leave {count(view.hand)} in the hand "
+            f"after {count(view.played)} moves."
         )
-    move, is_bid = asker.move(*position)
+    move, is_bid = seated_bot.move(*position)
     return move if is_bid else code(move)
 
 
-def answer(line: bytes, rules: Any, asker: Asker, seed: int) -> dict[str, Any]:
+def answer(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> dict[str, Any]:
     if len(line) > MAX_LINE_BYTES:
         return {"error": f"The line is longer than the limit of {MAX_LINE_BYTES:,} bytes."}
     try:
-        return {"move": _move(line, rules, asker, seed)}
+        return {"move": _move(line, rules, seated_bot, seed)}
     except ValidationError as error:
         return {"error": f"{first_problem(error)}."}
     except UnicodeDecodeError:
@@ -55,10 +55,10 @@ def answer(line: bytes, rules: Any, asker: Asker, seed: int) -> dict[str, Any]:
         return {"error": str(error)}
 
 
-def answers(source: BinaryIO, rules: Any, asker: Asker, seed: int) -> Iterator[str]:
+def answers(source: BinaryIO, rules: Any, seated_bot: SeatedBot, seed: int) -> Iterator[str]:
     """Answer each line that is not blank."""
     while line := source.readline(MAX_LINE_BYTES + 1):
         if line.strip():
-            yield json.dumps(answer(line, rules, asker, seed))
+            yield json.dumps(answer(line, rules, seated_bot, seed))
         while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
             line = source.readline(MAX_LINE_BYTES + 1)

@@ -1,21 +1,25 @@
 """Bots in their seats, ready to play any games of a seed."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.bot import Bot, machines_of
-from ohio_lab.bots.naming import BotSource, find_bots
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.jit import records
-from ohio_lab.engine import loop, tallying
-from ohio_lab.engine.adapters import adapter_for
-from ohio_lab.engine.faults import bot_error
-from ohio_lab.games.family import Family, family_of
-from ohio_lab.games.rulebook import GameRules, rounds_of
+from ohio_lab.ai.bots import Bot, compiled_policies, seats_for
+from ohio_lab.ai.naming import BotSource, find_bots
+from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.cards.notation import CODES, show, show_cards
+from ohio_lab.compiler.bits import members
+from ohio_lab.compiler.jit import Record, records
+from ohio_lab.engine import loop, tallies
+from ohio_lab.model.deals import DealSource, shuffled
+from ohio_lab.model.game import CardGame, game_at, game_of
+from ohio_lab.model.match import first_seat, seat_at
+from ohio_lab.model.rules import GameRules, rounds_of
+from ohio_lab.model.steps import view_of
 
 
 class Chunk(NamedTuple):
@@ -39,15 +43,6 @@ def line_up(rules: GameRules, bots: BotSource | Iterable[BotSource] | None) -> t
     return tuple(found) * (rules.players // len(found))
 
 
-def seats_for(bots: Sequence[Bot], family: Family, salted_seat: int | None = None) -> np.recarray:
-    """Compile the bots and return their `SEAT` records, which last as long as the bots."""
-    seats = records(loop.SEAT, len(bots))
-    for number, (seat, bot) in enumerate(zip(seats, bots, strict=True)):
-        seat.bidder, seat.player = (m.addresses(family) for m in machines_of(bot, family))
-        seat.salt = number == salted_seat
-    return seats
-
-
 @dataclass(frozen=True)
 class Seating:
     """Everything that decides what happens in a game, apart from its number."""
@@ -56,27 +51,32 @@ class Seating:
     bots: tuple[Bot, ...]
     seed: int
     salted_seat: int | None = None
+    source: DealSource = shuffled
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave out the addresses, which mean nothing in another process."""
-        return Seating, (self.rules, self.bots, self.seed, self.salted_seat)
+        return Seating, (self.rules, self.bots, self.seed, self.salted_seat, self.source)
 
     @property
     def has_plain_python(self) -> bool:
-        family = family_of(self.rules)
-        return any(m.is_plain_python for bot in self.bots for m in machines_of(bot, family))
+        family = game_of(self.rules)
+        return any(m.is_plain_python for bot in self.bots for m in compiled_policies(bot, family))
 
     @cached_property
     def _seats(self) -> np.recarray:
-        return seats_for(self.bots, family_of(self.rules), self.salted_seat)
+        return seats_for(self.bots, game_of(self.rules), self.salted_seat)
 
     def play(self, games: range, stop: np.ndarray, logged: bool = False) -> Chunk:
         """Play `games`. Once `stop[0]` is set this returns at once, with nothing of use."""
-        rounds, cursors = rounds_of(self.rules), records(loop.CURSORS[family_of(self.rules)])
-        adapter = adapter_for(self.rules)
-        results = np.empty((len(games), len(rounds), len(self.bots)), adapter.result)
-        logs = np.zeros((len(games) * logged, len(rounds)), adapter.log)
-        arguments = (self._seats, rounds, self.seed, games.start, results, logs, cursors, stop)
+        rounds, card_game = rounds_of(self.rules), game_of(self.rules)
+        cursors, placed = (
+            records(loop.cursor_dtype(card_game.deal)),
+            self.source(games, len(rounds)),
+        )
+        results = np.empty((len(games), len(rounds), len(self.bots)), card_game.result)
+        logs = np.zeros((len(games) if logged else 0, len(rounds)), card_game.deal)
+        seats, seed = self._seats, self.seed
+        arguments = (seats, rounds, seed, games.start, placed, results, logs, cursors, stop)
         try:
             if loop.play_games(*arguments) != loop.ILLEGAL:
                 return Chunk(games.start, results, logs)
@@ -86,13 +86,62 @@ class Seating:
                 raise
             cause = error
         cursor = cursors[0]
-        game, index, players = int(cursor.game), int(cursor["round"]), len(self.bots)
-        seat = loop.seat_at(loop.first_seat(game, index, players), cursor.deal.table.turn, players)
+        game, index, players = (
+            int(cursor.game),
+            int(cursor.deal.table.match["round"]),
+            len(self.bots),
+        )
+        seat = seat_at(first_seat(game, index, players), cursor.deal.table.turn, players)
         where = f" in seat {seat}, game {game}, round {index + 1}, seed {self.seed}"
         raise bot_error(self.bots[seat], where, rounds[index], cursor.deal, cursor.move, cause)
 
     def game_sums(self, games: range, stop: np.ndarray) -> np.ndarray:
         """Play `games`, and return each seat's points, bids made and nils in each."""
-        sums = np.empty(tallying.sums_shape(self.rules, len(games)), np.int64)
-        tallying.sum_games(self.play(games, stop).results, sums)
+        sums = np.empty(tallies.sums_shape(self.rules, len(games)), np.int64)
+        tallies.sum_games(self.play(games, stop).results, sums)
         return sums
+
+
+def bot_error(
+    bot: Bot, where: str, round: Record, deal: Record, move: int, cause: BaseException | None
+) -> BotError:
+    """Describe the exception that a bot raised, or else its illegal `move`."""
+    view, family = view_of(round, deal), game_at(round)
+    failures = compiled_policies(bot, family)[0 if view.bidding else 1].failures
+    if failures:
+        cause = failures[0]
+        failures.clear()
+    if cause is not None:
+        deed = f"raised {type(cause).__name__}: {str(cause).rstrip('.')}"
+    elif view.bidding:
+        deed = f"bid {move}, but may bid only {', '.join(map(str, members(view.legal)))}"
+    else:
+        played = show(move) if move in CODES else f"{move}, which is not a card"
+        deed = f"played {played}, but may play only {show_cards(view.legal)}"
+    error = BotError(
+        f"The bot {bot.name}{where} {deed}. "
+        f"It was in position {view.position} of {json.dumps(family.position_of(view))}"
+    )
+    error.__cause__ = cause
+    return error
+
+
+class SeatedBot:
+    """A bot, compiled for each game when it is first asked."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+        self._seats: dict[CardGame, np.ndarray] = {}
+
+    def move(self, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool]:
+        """Return the legal move for the player to move in `deals[0]`, and whether it is a bid."""
+        move, cause, family = 0, None, game_at(rounds)
+        if family not in self._seats:
+            self._seats[family] = seats_for([self.bot], family)
+        try:
+            move, is_bid, was_legal = loop.one_move(self._seats[family], rounds, deals)
+            if was_legal:
+                return move, is_bid
+        except Exception as error:
+            cause = error
+        raise bot_error(self.bot, "", rounds[0], deals[0], move, cause)

@@ -13,17 +13,15 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from ohio_lab.core.errors import BotError, InputError
-from ohio_lab.core.files import replacing, writing
-from ohio_lab.core.progress import in_notebook, progress_bar
-from ohio_lab.engine.adapters import empty_tallies
-from ohio_lab.engine.chunks import in_chunks
-from ohio_lab.engine.gpu.moving import on_gpu
-from ohio_lab.engine.outcome import Outcome, Plan
-from ohio_lab.engine.records import record_lines
+from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.base.files import replacing, writing
+from ohio_lab.base.progress import in_notebook, progress_bar
+from ohio_lab.engine.gpu_moving import on_gpu
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.engine.tallying import add_games
-from ohio_lab.engine.workers import Gpu, Workers
+from ohio_lab.engine.tallies import add_games, empty_tallies
+from ohio_lab.engine.workers import Gpu, Workers, in_chunks
+from ohio_lab.store.plan import Outcome, Plan
+from ohio_lab.store.records import record_lines
 
 PART_ROWS = 1_000_000
 PART_SECONDS = 30.0  # the most that a killed run loses
@@ -84,7 +82,7 @@ class _Keeper:
     def save(self) -> None:
         if self.folder is None:
             return
-        from ohio_lab.engine.folder import part_path, save_outcome
+        from ohio_lab.store.folder import part_path, save_outcome
 
         with writing(self.folder):
             if self.unsaved:
@@ -93,7 +91,7 @@ class _Keeper:
         self.saved_at = time.monotonic()
 
     def _write_part(self, path: Path) -> None:
-        from ohio_lab.engine.rows import rows_table, write_rows
+        from ohio_lab.store.rows import rows_table, write_rows
 
         results, self.unsaved = np.concatenate(self.unsaved), []
         first_game = self.outcome.games - len(results)
@@ -144,7 +142,7 @@ def _prepare(
     """Make every check before anything that exists is touched."""
     outcome, record = Outcome(empty_tallies(plan.rules)), None
     if folder:
-        from ohio_lab.engine import folder as stored
+        from ohio_lab.store import folder as stored
 
         stack.enter_context(stored.held(folder))
         stored.check_free(folder, resume, overwrite)
@@ -183,7 +181,7 @@ def run_plan(
         keeper = _prepare(stack, plan, folder, resume, overwrite)
         outcome = keeper.outcome
         if plan.rows:
-            from ohio_lab.engine import rows as _  # noqa: F401  (start-up, not playing time)
+            pass
         games = range(outcome.games, plan.games)
         chunks = stack.enter_context(in_chunks(work, games, workers))
         report = stack.enter_context(progress_bar(plan.games * rounds, "deals", progress))

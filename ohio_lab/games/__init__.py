@@ -1,1 +1,1 @@
-"""Internal: each game's rules, and what a player sees."""
+"""Internal: one folder for each game, which registers itself."""

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ohio_lab.ai.naming import find_bot
 from ohio_lab.analysis.advice import Advice, advice_at
 from ohio_lab.analysis.options import Option
-from ohio_lab.bots.naming import find_bot
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.jit import records
-from ohio_lab.engine.asking import Asker, Position
-from ohio_lab.games.family import Family, family_of
-from ohio_lab.games.rulebook import GameRules, rounds_of
+from ohio_lab.base.errors import InputError
+from ohio_lab.compiler.jit import records
+from ohio_lab.engine.seating import SeatedBot
 from ohio_lab.live.players import USUAL_BOT, is_built_in, ready
 from ohio_lab.live.records import Entry
 from ohio_lab.live.rounds import Move, Round, move_name
+from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.model.rules import GameRules, rounds_of
+from ohio_lab.model.steps import Position
 
 SAMPLES = 1_000
 # The seeds are fixed, so a figure follows from what the player could see and from nothing else.
@@ -59,7 +60,7 @@ def result_of(round: Round, seat: int) -> Result:
 
 @lru_cache(maxsize=2048)
 def _advice(rules: GameRules, known: bytes, samples: int, seed: int) -> Advice:
-    deals = records(family_of(rules).deal)
+    deals = records(game_of(rules).deal)
     deals[:] = np.frombuffer(known, deals.dtype)
     return advice_at(Position(rounds_of(rules), deals), samples, seed)
 
@@ -106,7 +107,7 @@ def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decisi
 
 
 @lru_cache(maxsize=16)
-def _stand_in(recipe: str | None, family: Family) -> Asker:
+def _stand_in(recipe: str | None, family: CardGame) -> SeatedBot:
     if recipe is not None and is_built_in(recipe):
         with suppress(InputError):  # its weights may be gone
             return ready(find_bot(recipe), family)
@@ -117,7 +118,7 @@ def _stand_in(recipe: str | None, family: Family) -> Asker:
 def _replayed_by(round: Round, recipes: tuple[str | None, ...]) -> Round:
     replay = round.rewound(0)
     while not replay.is_over:
-        replay.make_by(_stand_in(recipes[replay.turn], family_of(round.deal.rules)))
+        replay.make_by(_stand_in(recipes[replay.turn], game_of(round.deal.rules)))
     return replay
 
 

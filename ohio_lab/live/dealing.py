@@ -3,27 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ohio_lab.core.bits import first_bit, members
-from ohio_lab.core.cards import DECK, DECK_SIZE, NO_CARD, suit_of
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.jit import kernel, records
-from ohio_lab.core.notation import SUIT_NAMES, show
-from ohio_lab.core.streams import CARDS_STREAM, deal_stream
-from ohio_lab.engine.ohio.positions import read_trump
-from ohio_lab.games.family import OHIO, PESKAC, family_of
-from ohio_lab.games.ohio import play as ohio
+import numpy as np
+
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.cards.sets import DECK, DECK_SIZE, NO_CARD, suit_of
+from ohio_lab.cards.streams import CARDS_STREAM, deal_stream
+from ohio_lab.compiler.bits import first_bit, members
+from ohio_lab.compiler.jit import records
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.positions import read_trump
+from ohio_lab.games.ohio.round import OhioRound
 from ohio_lab.games.ohio.rules import Rules, single_round
-from ohio_lab.games.peskac import play as peskac
+from ohio_lab.games.peskac.minuses_round import MinusesRound
 from ohio_lab.games.peskac.rules import PeskacRules
-from ohio_lab.games.rulebook import GameRules, round_alone, rounds_of, with_options
-from ohio_lab.live.kinds.minuses import MinusesRound
-from ohio_lab.live.kinds.ohio import OhioRound
-from ohio_lab.live.kinds.sevens import SevensRound
+from ohio_lab.games.peskac.sevens_round import SevensRound
 from ohio_lab.live.rounds import Deal, Round
+from ohio_lab.model.deals import PLACEMENT, deal_round
+from ohio_lab.model.game import game_of
+from ohio_lab.model.rules import GameRules, round_alone, rounds_of, with_options
 
 KINDS: dict[str, type[Round]] = {"ohio": OhioRound, "minuses": MinusesRound, "sevens": SevensRound}
-
-_deal_cards = {OHIO: kernel(ohio.deal_cards), PESKAC: kernel(peskac.deal_cards)}
 
 
 def begin(deal: Deal) -> Round:
@@ -33,9 +33,9 @@ def begin(deal: Deal) -> Round:
 
 def shuffled(rules: GameRules, index: int, seed: int, dealer: int) -> Deal:
     """Deal round `index`, with the cards that the first game of a simulation has from `seed`."""
-    alone, family = round_alone(rules, index), family_of(rules)
+    alone, family = round_alone(rules, index), game_of(rules)
     deals, stream = records(family.deal), deal_stream(seed, 0, index, CARDS_STREAM)
-    _deal_cards[family](rounds_of(alone)[0], deals[0], stream, 0)
+    deal_round(rounds_of(alone), deals, stream, np.zeros(0, PLACEMENT))
     table, by_position = deals[0].table, tuple(deals[0].hands[: rules.players].tolist())
     deal = Deal(alone, by_position, dealer, index + 1, seed=seed)
     if family is OHIO:

@@ -1,8 +1,6 @@
 """The two ways in: play a game, or review one."""
 
-from ohio_lab.core.files import PathSource
-from ohio_lab.games.options import read_switch
-from ohio_lab.games.presets import RulesSource
+from ohio_lab.base.files import PathSource
 from ohio_lab.live.coach import SAMPLES
 from ohio_lab.live.game import Game
 from ohio_lab.live.lesson import open_lesson
@@ -11,6 +9,8 @@ from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.reviewing import Review
 from ohio_lab.live.saving import as_path
 from ohio_lab.live.screen import PACE, Screen, checked_pace
+from ohio_lab.model.presets import RulesSource
+from ohio_lab.model.rules import read_switch
 
 
 def play(

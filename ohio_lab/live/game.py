@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ohio_lab.analysis.advice import Advice
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.files import PathSource
-from ohio_lab.core.notation import code
-from ohio_lab.core.progress import in_notebook
+from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import PathSource
+from ohio_lab.base.progress import in_notebook
+from ohio_lab.cards.notation import code
 from ohio_lab.live import coach
 from ohio_lab.live.lesson import lesson_of
 from ohio_lab.live.reading import move_in

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ohio_lab.ai.bots import MAX_SAMPLES
 from ohio_lab.analysis.advice import FEWEST_SAMPLES
-from ohio_lab.analysis.display import Summary
-from ohio_lab.bots.builtin import MAX_SAMPLES
-from ohio_lab.core.errors import InputError, whole_number
-from ohio_lab.engine.chunks import MAX_GAMES
-from ohio_lab.games.family import family_of
-from ohio_lab.games.options import MAX_ROUNDS
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.engine.workers import MAX_GAMES
 from ohio_lab.live.lines import at_line, read_lines
 from ohio_lab.live.players import find_seat, labels_for
-from ohio_lab.live.records import Entry, filled_in, game_of, read_entry
+from ohio_lab.live.records import Entry, filled_in, game_number, read_entry
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
+from ohio_lab.model.game import game_of
+from ohio_lab.model.rules import MAX_ROUNDS
+from ohio_lab.stats.display import Summary
 
 CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
 
@@ -72,7 +72,7 @@ def open_lesson(
     for count, (number, stated) in enumerate(read_lines(path)):
         fields = filled_in(stated, count)
         with at_line(path, number):
-            last_game = game_of(fields)
+            last_game = game_number(fields)
             wanted = last_game if wanted is None else wanted
             has_others |= last_game != wanted
             if last_game == wanted:
@@ -99,5 +99,5 @@ def _check_belongs(entry: Entry, earlier: list[Entry]) -> None:
         raise InputError(f"Round {deal.number} of game {deal.game} is there twice.")
     if earlier and entry.names != earlier[0].names:
         raise InputError(f"Its players differ from those earlier in game {deal.game}.")
-    if earlier and family_of(deal.rules) is not family_of(earlier[0].round.deal.rules):
+    if earlier and game_of(deal.rules) is not game_of(earlier[0].round.deal.rules):
         raise InputError(f"Game {deal.game} has deals of both Ohio and Peskac.")

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ohio_lab.core.errors import InputError, first_problem
+from ohio_lab.base.errors import InputError, first_problem
 
 MAX_LINE = 1_000_000  # characters: a hundred rounds of a user's scoring function fit
 

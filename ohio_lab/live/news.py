@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from ohio_lab.core.notation import show
-from ohio_lab.live.kinds.minuses import MinusesRound, signed, worth_of
-from ohio_lab.live.kinds.ohio import OhioRound
-from ohio_lab.live.kinds.peskac import PeskacRound
-from ohio_lab.live.kinds.sevens import SevensRound
+from ohio_lab.cards.notation import show
+from ohio_lab.games.ohio.round import OhioRound
+from ohio_lab.games.peskac.minuses_round import MinusesRound, signed, worth_of
+from ohio_lab.games.peskac.round import PeskacRound
+from ohio_lab.games.peskac.sevens_round import SevensRound
 from ohio_lab.live.rounds import Move, Round
 
 PAST = {"bid": "bid", "play": "played", "lay": "laid"}

@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ohio_lab.bots.naming import find_bot
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.files import PathSource
-from ohio_lab.core.notation import Cards, parse_cards
-from ohio_lab.core.streams import seed_or_fresh
-from ohio_lab.engine.ohio.positions import read_trump
-from ohio_lab.games import presets
-from ohio_lab.games.ohio.rules import single_round
+from ohio_lab.ai.naming import find_bot
+from ohio_lab.base.errors import InputError, seed_or_fresh
+from ohio_lab.base.files import PathSource
+from ohio_lab.cards.notation import Cards, parse_cards
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.games.ohio.positions import read_trump
+from ohio_lab.games.ohio.rules import ohio_only, single_round
 from ohio_lab.games.peskac.rules import PeskacRules
-from ohio_lab.games.rulebook import GameRules, round_alone, rounds_of
 from ohio_lab.live.dealing import begin, round_with_trump, shuffled, stacked
 from ohio_lab.live.lines import at_line, read_lines
 from ohio_lab.live.players import (
@@ -30,6 +27,8 @@ from ohio_lab.live.records import Entry, filled_in, read_entry
 from ohio_lab.live.rounds import Deal
 from ohio_lab.live.saving import SaveFile
 from ohio_lab.live.session import Session
+from ohio_lab.model import presets
+from ohio_lab.model.rules import GameRules, round_alone, rounds_of
 
 HandSource = Cards | Mapping[int | str, Cards]
 
@@ -78,12 +77,12 @@ def _rules_to_play(request: Request, rules: GameRules, hands: dict[int, list[int
     """Return the rules of the whole game, or of the one round that is set up."""
     for option in ("cards", "trump", "dealer"):
         if getattr(request, option) is not None:
-            presets.ohio_only(rules, f"The option {option}")
+            ohio_only(rules, f"The option {option}")
     if isinstance(rules, PeskacRules):
         if hands and len(set(rules.schedule)) > 1:
             raise InputError("hand sets up one deal, so the rules must be minuses or sevens.")
         return round_alone(rules, 0) if hands else rules
-    ohio, cards = presets.ohio_only(rules, "A hand size"), request.cards
+    ohio, cards = ohio_only(rules, "A hand size"), request.cards
     if hands and cards is None:
         cards = len(next(iter(hands.values())))
     if request.trump is None:

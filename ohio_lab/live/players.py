@@ -8,15 +8,13 @@ from difflib import get_close_matches
 from numbers import Integral
 from typing import NamedTuple
 
-from ohio_lab.bots.bot import Bot, strategies_of
-from ohio_lab.bots.builtin import BUILT_IN
-from ohio_lab.bots.naming import BotSource, find_bot
-from ohio_lab.bots.strategy import with_arguments
-from ohio_lab.core.errors import InputError, brief, whole_number
-from ohio_lab.core.progress import wait_for_compiler
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.seating import seats_for
-from ohio_lab.games.family import Family
+from ohio_lab.ai.bots import BUILT_IN, Bot, policies_of, seats_for
+from ohio_lab.ai.naming import BotSource, find_bot
+from ohio_lab.base.errors import InputError, brief, whole_number
+from ohio_lab.base.progress import wait_for_compiler
+from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.model.game import CardGame
+from ohio_lab.model.policy import with_arguments
 
 PlayersSource = BotSource | Iterable[BotSource]
 
@@ -102,7 +100,7 @@ def recipe_of(bot: Bot | None) -> str | None:
     """Return the text that brings a built-in bot back. A record never names code to be run."""
     if bot is None:
         return None
-    bidder, player = strategies_of(bot)
+    bidder, player = policies_of(bot)
     usual = BUILT_IN.get(bidder.origin)
     if usual is None or bidder != player or bidder.build is not usual.build:
         return OWN_BOT
@@ -136,11 +134,11 @@ def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     )
 
 
-def ready(bot: Bot, family: Family) -> Asker:
+def ready(bot: Bot, family: CardGame) -> SeatedBot:
     """Compile a bot for a game, and say so if that takes long."""
     pool = ThreadPoolExecutor(1)
     try:
         wait_for_compiler(pool.submit(seats_for, [bot], family))
-        return Asker(bot)
+        return SeatedBot(bot)
     finally:
         pool.shutdown(wait=False)

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from ohio_lab.analysis.advice import read_bids
-from ohio_lab.core.errors import InputError, brief
-from ohio_lab.core.notation import MAX_TEXT, card, show
+from ohio_lab.base.errors import InputError, brief
+from ohio_lab.cards.notation import MAX_TEXT, card, show
 from ohio_lab.live.rounds import Round
 
 _NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen"

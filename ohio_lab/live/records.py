@@ -7,29 +7,29 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from ohio_lab.core.bits import count, members
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.errors import InputError, brief, whole_number
-from ohio_lab.core.notation import card, code, parse_cards
-from ohio_lab.core.streams import MAX_SEED
-from ohio_lab.core.text import choose, plain
-from ohio_lab.engine.chunks import MAX_GAMES
-from ohio_lab.engine.loop import first_seat
-from ohio_lab.engine.ohio.positions import read_trump
-from ohio_lab.engine.ohio.results import trump_code
-from ohio_lab.engine.peskac.positions import UNSEEN_GIFT, read_moves
-from ohio_lab.engine.peskac.results import move_code
-from ohio_lab.engine.records import RECORD_FORMAT, as_points, round_options
-from ohio_lab.games.family import OHIO, PESKAC, Family, family_of
-from ohio_lab.games.ohio.state import MAX_PLAYERS, MIN_PLAYERS
-from ohio_lab.games.options import MAX_ROUNDS
+from ohio_lab.base.errors import MAX_SEED, InputError, brief, whole_number
+from ohio_lab.base.text import choose, plain
+from ohio_lab.cards.notation import card, code, parse_cards
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.compiler.bits import count, members
+from ohio_lab.engine.workers import MAX_GAMES
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.positions import read_trump
+from ohio_lab.games.ohio.results import trump_code
+from ohio_lab.games.ohio.round import OhioRound
+from ohio_lab.games.ohio.state import MIN_PLAYERS
+from ohio_lab.games.peskac.game import PESKAC
+from ohio_lab.games.peskac.positions import UNSEEN_GIFT, read_moves
+from ohio_lab.games.peskac.results import move_code
 from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.games.peskac.state import CARDS, GIFT, PLAYERS
-from ohio_lab.games.rulebook import POINT, GameRules, round_alone, with_options
 from ohio_lab.live.dealing import KINDS, begin, check_hands, round_with_trump
-from ohio_lab.live.kinds.ohio import OhioRound
 from ohio_lab.live.players import MAX_LINE_UP, OWN_BOT, is_built_in, labels_for
 from ohio_lab.live.rounds import Deal, Round, move_name
+from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.model.match import MAX_PLAYERS, POINT, as_points, first_seat
+from ohio_lab.model.rules import MAX_ROUNDS, GameRules, round_alone, with_options
+from ohio_lab.store.records import RECORD_FORMAT, round_options
 
 MATCH_DEALS = len(PeskacRules().schedule)
 
@@ -102,7 +102,7 @@ def filled_in(fields: dict[str, Any], earlier: int) -> dict[str, Any]:
     return {"format": RECORD_FORMAT} | place | unnamed | fields
 
 
-def game_of(fields: dict[str, Any]) -> int:
+def game_number(fields: dict[str, Any]) -> int:
     return _Heading.model_validate(fields).game
 
 
@@ -128,12 +128,12 @@ def read_entry(fields: dict[str, Any]) -> Entry:
     recipes = line.bots or [name if is_built_in(name) else None for name in line.players]
     if line.game_rules is None:
         return Entry(round, line.players, recipes)
-    game_rules = _rules_from(family_of(round.deal.rules), json.dumps(line.game_rules))
+    game_rules = _rules_from(game_of(round.deal.rules), json.dumps(line.game_rules))
     return Entry(round, line.players, recipes, game_rules)
 
 
 @lru_cache(maxsize=256)
-def _rules_from(family: Family, options: str) -> Any:
+def _rules_from(family: CardGame, options: str) -> Any:
     try:
         rules = with_options(family.usual_rules, json.loads(options))
         hash(rules)

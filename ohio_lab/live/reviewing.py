@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ohio_lab.core.notation import code
-from ohio_lab.core.progress import in_notebook
+from ohio_lab.base.progress import in_notebook
+from ohio_lab.cards.notation import code
 from ohio_lab.live.lesson import Lesson
 from ohio_lab.live.verdicts import accuracy_of
 

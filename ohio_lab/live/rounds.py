@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
-from ohio_lab.core.bits import first_bit, members
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.jit import records
-from ohio_lab.core.notation import SUIT_NAMES, show
-from ohio_lab.core.streams import BOTS_STREAM, deal_stream
-from ohio_lab.engine.asking import Asker
-from ohio_lab.engine.loop import seat_at
-from ohio_lab.games.family import family_of
-from ohio_lab.games.rulebook import GameRules, rounds_of
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.cards.streams import BOTS_STREAM, deal_stream
+from ohio_lab.compiler.bits import first_bit, members
+from ohio_lab.compiler.jit import records
+from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.model.game import game_of
+from ohio_lab.model.match import seat_at
+from ohio_lab.model.rules import GameRules, rounds_of
+from ohio_lab.model.steps import is_over
 
 SUIT_ORDER = (3, 2, 0, 1)  # the colours alternate
 
@@ -87,7 +88,7 @@ class Round(ABC):
         self.deal = deal
         self.moves: list[Move] = []
         self.tricks: list[Trick] = []
-        self._rounds, self._deals = rounds_of(deal.rules), records(family_of(deal.rules).deal)
+        self._rounds, self._deals = rounds_of(deal.rules), records(game_of(deal.rules).deal)
         self._round, self._state = self._rounds[0], self._deals[0]
         self.table = self._state.table
         for seat, hand in enumerate(deal.hands):
@@ -132,7 +133,7 @@ class Round(ABC):
 
     @property
     def is_over(self) -> bool:
-        return bool(self._play.is_over(self.table))
+        return bool(is_over(self.table))
 
     @property
     def verb(self) -> str:
@@ -203,8 +204,8 @@ class Round(ABC):
             raise InputError(self._why_not(move))
         self._apply(move)
 
-    def make_by(self, asker: Asker) -> None:
-        self._apply(asker.move(self._rounds, self._deals)[0])
+    def make_by(self, seated_bot: SeatedBot) -> None:
+        self._apply(seated_bot.move(self._rounds, self._deals)[0])
 
     def _apply(self, value: int) -> None:
         move = Move(self.turn, value, self.verb, self.receiver)

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from ohio_lab.core.errors import InputError, brief
-from ohio_lab.core.files import PathSource, replacing, writing
+from ohio_lab.base.errors import InputError, brief
+from ohio_lab.base.files import PathSource, replacing, writing
 
 MAX_SAVED_BYTES = 2_000_000
 

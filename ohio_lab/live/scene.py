@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ohio_lab.analysis.display import counted
-from ohio_lab.core.bits import count, first_bit
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.notation import SUIT_NAMES, show
-from ohio_lab.live.kinds.minuses import MinusesRound, price_list, signed, worth_of
-from ohio_lab.live.kinds.ohio import OhioRound
-from ohio_lab.live.kinds.sevens import SevensRound, Slot, whose_turn
+from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.compiler.bits import count, first_bit
+from ohio_lab.games.ohio.round import OhioRound
+from ohio_lab.games.peskac.minuses_round import MinusesRound, price_list, signed, worth_of
+from ohio_lab.games.peskac.sevens_round import SevensRound, Slot, whose_turn
 from ohio_lab.live.rounds import SUIT_ORDER, Move, Round, Trick
 from ohio_lab.live.sheet import totals_of
+from ohio_lab.stats.display import counted
 
 
 class Seat(NamedTuple):

@@ -2,10 +2,8 @@
 
 from enum import StrEnum
 
-from ohio_lab.analysis.display import Summary
 from ohio_lab.analysis.options import Option
-from ohio_lab.core.errors import BotError, InputError, brief, finite_number
-from ohio_lab.engine.records import as_points
+from ohio_lab.base.errors import BotError, InputError, brief, finite_number
 from ohio_lab.live import coach
 from ohio_lab.live.news import gifts_told, news_of
 from ohio_lab.live.players import USUAL_PERSON, printable
@@ -14,6 +12,8 @@ from ohio_lab.live.scene import Scene, scene_of
 from ohio_lab.live.session import Session
 from ohio_lab.live.sheet import Sheet, sheet_of
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
+from ohio_lab.model.match import as_points
+from ohio_lab.stats.display import Summary
 
 PACE, MAX_PACE = 0.7, 60  # seconds
 LONG_PAUSE = 2  # times the pace, after a trick or a gift to the person at the screen

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from ohio_lab.core.errors import BotError, InputError
-from ohio_lab.core.files import PathSource
-from ohio_lab.games.family import family_of
-from ohio_lab.games.rulebook import GameRules, as_options
+from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.base.files import PathSource
 from ohio_lab.live.dealing import begin, shuffled
 from ohio_lab.live.players import Player, labels_for, ready, recipe_of
 from ohio_lab.live.records import Entry, line_of
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.saving import SaveFile
+from ohio_lab.model.game import game_of
+from ohio_lab.model.rules import GameRules, as_options
 
 
 class Session:
@@ -28,8 +28,10 @@ class Session:
         self.labels = labels_for(self.names)
         self.recipes = [recipe_of(player.bot) for player in players]
         self.people = [seat for seat, player in enumerate(players) if player.bot is None]
-        family = family_of(rules)
-        self._askers = {seat: ready(bot, family) for seat, (_, bot) in enumerate(players) if bot}
+        family = game_of(rules)
+        self._seated_bots = {
+            seat: ready(bot, family) for seat, (_, bot) in enumerate(players) if bot
+        }
         self._lines = [self._line(round) for round in rounds]
 
     @property
@@ -83,7 +85,7 @@ class Session:
             self.rounds.append(begin(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
             return
         try:
-            self.round.make_by(self._askers[self.round.turn])
+            self.round.make_by(self._seated_bots[self.round.turn])
         except BotError as error:
             if isinstance(error.__cause__, KeyboardInterrupt):
                 raise KeyboardInterrupt from None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ohio_lab.engine.records import as_points
 from ohio_lab.live.rounds import Round
+from ohio_lab.model.match import as_points
 
 
 class Mark(NamedTuple):

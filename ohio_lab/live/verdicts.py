@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ohio_lab.analysis.display import Summary, counted, with_interval
 from ohio_lab.analysis.options import Option
-from ohio_lab.engine.records import as_points
 from ohio_lab.live.coach import Decision, decisions_of, par_of, result_of
 from ohio_lab.live.players import labels_for
 from ohio_lab.live.records import Entry
+from ohio_lab.model.match import as_points
+from ohio_lab.stats.display import Summary, counted, with_interval
 
 DECISION_COLUMNS = ["When", "Chose", "Coach", "Points lost", "Grade"]
 GRADES_NOTE = (

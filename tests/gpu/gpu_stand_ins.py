@@ -15,7 +15,8 @@ from numba import cuda, types
 from numba.core import cgutils
 from numba.extending import NativeValue, unbox
 
-from ohio_lab.games.family import FAMILIES
+from ohio_lab.compiler.jit import compiled_type
+from ohio_lab.model.game import games
 
 HOPPER = (9, 0)
 PTX = []  # of each kernel compiled so far
@@ -96,7 +97,7 @@ def simulator(patch):
     """The simulator has no records and no addresses. The bots that it calls are the CPU's."""
     from numba.cuda.simulator import kernel, kernelapi
 
-    from ohio_lab.engine.gpu import launch
+    from ohio_lab.compiler import gpu as launch
 
     def with_fields(array):
         return array.view(np.recarray) if array.dtype.names else array
@@ -108,8 +109,8 @@ def simulator(patch):
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
     patch.setattr(launch, "compiled", lambda function, _: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
-    for family in FAMILIES:
-        unbox(type(family.view_type))(unbox_view)
+    for game in games().values():
+        unbox(type(compiled_type(game.view)))(unbox_view)
 
 
 def unbox_view(view_type, view, c):

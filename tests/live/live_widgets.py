@@ -4,7 +4,7 @@ import re
 
 from live_helpers import cards_named_in
 
-from ohio_lab.core.notation import CODES
+from ohio_lab.cards.notation import CODES
 from ohio_lab.live.notebook import shapes
 from ohio_lab.live.notebook.table import Table
 

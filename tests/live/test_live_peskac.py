@@ -8,7 +8,7 @@ import pytest
 from live_helpers import PESKAC_SAMPLE, PILE_UP, SEVENS_HANDS, deals_in, play_out, write_deals
 
 import ohio_lab as ol
-from ohio_lab.core.bits import members
+from ohio_lab.compiler.bits import members
 from ohio_lab.live import coach
 
 pytestmark = pytest.mark.usefixtures("quick_coach")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ohio_lab.core.cards import DECK_SIZE
-from ohio_lab.core.errors import InputError, whole_number
-from ohio_lab.core.notation import SUIT_NAMES, find_suit
-from ohio_lab.core.text import choose, plain
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.text import choose, plain
+from ohio_lab.cards.notation import SUIT_NAMES, find_suit, means_no_trump
+from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.games.ohio.scoring import read_points
-from ohio_lab.games.ohio.state import MAX_CARDS, MAX_PLAYERS, MIN_PLAYERS
-from ohio_lab.games.options import MAX_ROUNDS, NO, read_items, read_switch
+from ohio_lab.games.ohio.state import MAX_CARDS, MIN_PLAYERS, MOST_SEATED
+from ohio_lab.model.rules import MAX_ROUNDS, NO, read_items, read_switch
 
 SCHEDULES = ("ohio", "up", "down", "up-down", "down-up")
 ROTATION = ("spades", "hearts", "diamonds", "clubs")
@@ -31,10 +31,6 @@ def read_schedule(value: Any) -> str | tuple[int, ...]:
         return choose("schedule", value, SCHEDULES)
     sizes = read_items("schedule", value)
     return tuple(_number("A hand size in the schedule", size, 1, DECK_SIZE) for size in sizes)
-
-
-def means_no_trump(value: Any) -> bool:
-    return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")
 
 
 def _read_one_trump(value: Any, *more: str) -> str:
@@ -76,7 +72,7 @@ def read_nil_rounds(value: Any) -> str | tuple[int, ...]:
 
 
 READERS: dict[str, Callable[[Any], Any]] = {
-    "players": lambda value: _number("players", value, MIN_PLAYERS, MAX_PLAYERS),
+    "players": lambda value: _number("players", value, MIN_PLAYERS, MOST_SEATED),
     "schedule": read_schedule,
     "max_cards": lambda v: None if v is None else _number("max_cards", v, 1, MAX_CARDS),
     "trump": read_trump,

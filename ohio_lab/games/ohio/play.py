@@ -6,41 +6,35 @@ to the hand size. Players follow suit if they can. The highest trump takes the t
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
 """
 
-from ohio_lab.core.bits import count, either, natural
-from ohio_lab.core.cards import DECK_SIZE, NO_CARD, suit_cards, suit_of
-from ohio_lab.core.dealing import deal_hands, next_card
-from ohio_lab.core.jit import Record, inline, jit
-from ohio_lab.core.streams import draw, scale_below
-from ohio_lab.core.tricks import following, gather_trick, join_trick, open_trick
-from ohio_lab.games.ohio.state import MAX_PLAYERS, NO_BID, NO_TRUMP, RANDOM_TRUMP, TURNED_TRUMP
+from ohio_lab.cards.sets import DECK_SIZE, NO_CARD, suit_cards, suit_of
+from ohio_lab.cards.streams import draw, scale_below
+from ohio_lab.cards.tricks import clear_tricks, following, gather_trick, join_trick, open_trick
+from ohio_lab.compiler.bits import count, select, unsigned
+from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.games.ohio.state import NO_BID, NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
+from ohio_lab.model import steps
+from ohio_lab.model.deals import next_card
+from ohio_lab.model.match import MAX_PLAYERS
 
 
-@inline
-def clear_table(round: Record, table: Record, trumps: int, turned: int, bots_stream: int) -> None:
-    """Set the table for the first bid."""
-    table.trumps, table.turned, table.bots_stream = trumps, turned, bots_stream
-    table.turn = table.bids_made = table.total_bid = table.cards_played = table.draws = 0
-    table.played = table.trick = table.led = 0
-    table.winning = table.winner = NO_CARD
-    table.tricks_left = round.cards
-    for position in range(MAX_PLAYERS):
-        table.bids[position] = NO_BID
-        table.tricks[position] = table.voids[position] = 0
-
-
-@jit
-def deal_cards(round: Record, deal: Record, cards_stream: int, bots_stream: int) -> None:
-    """Shuffle, deal and settle the trump."""
-    deal_hands(deal, round.players, round.cards, cards_stream)
-    trumps, turned = 0, NO_CARD
+@steps.pick_trump.register(ROUND)
+def pick_trump(round: Record, deal: Record, stream: int) -> tuple[int, int]:
     if round.trump_rule == TURNED_TRUMP:
         turned = next_card(deal, round.players * round.cards)
-        trumps = suit_of(turned)
-    elif round.trump_rule == RANDOM_TRUMP:
-        trumps = suit_cards(scale_below(draw(cards_stream, DECK_SIZE), 4))
-    elif round.trump_rule != NO_TRUMP:
-        trumps = suit_cards(round.trump_rule)
-    clear_table(round, deal.table, trumps, turned, bots_stream)
+        return suit_of(turned), turned
+    if round.trump_rule == RANDOM_TRUMP:
+        return suit_cards(scale_below(draw(stream, DECK_SIZE), 4)), NO_CARD
+    return 0 if round.trump_rule == NO_TRUMP else suit_cards(round.trump_rule), NO_CARD
+
+
+@steps.begin_round.register(ROUND)
+def begin_round(round: Record, deal: Record) -> None:
+    table = deal.table
+    clear_tricks(table, round.cards)
+    table.trumps, table.turned = deal.trumps, deal.turned
+    table.turn = table.bids_made = table.total_bid = table.cards_played = 0
+    for position in range(MAX_PLAYERS):
+        table.bids[position] = NO_BID
 
 
 @inline
@@ -49,13 +43,8 @@ def is_bidding(round: Record, table: Record) -> bool:
 
 
 @inline
-def is_over(table: Record) -> bool:
-    return table.tricks_left == 0
-
-
-@inline
 def next_position(round: Record, position: int) -> int:
-    return either(position + 1 < round.players, position + 1, 0)
+    return select(position + 1 < round.players, position + 1, 0)
 
 
 @inline
@@ -85,11 +74,11 @@ def legal_moves(round: Record, table: Record, hand: int) -> int:
 def place_bid(round: Record, deal: Record, bid: int) -> None:
     """Take a bid. Simultaneous bids reach the table only when all are in."""
     table = deal.table
-    deal.sealed_bids[natural(table.turn)] = bid
+    deal.sealed_bids[unsigned(table.turn)] = bid
     table.bids_made += 1
     table.draws = 0
     if not round.simultaneous:
-        table.bids[natural(table.turn)] = bid
+        table.bids[unsigned(table.turn)] = bid
         table.total_bid += bid
     elif not is_bidding(round, table):
         for position in range(round.players):
@@ -103,7 +92,7 @@ def _shown_out(round: Record, table: Record, card: int) -> int:
     """Return the suits that a player lacks, if they answer the lead with `card`."""
     suits = table.led & ~suit_of(card)
     if round.must_trump:
-        suits |= either(suits != 0, table.trumps & ~suit_of(card), 0)
+        suits |= select(suits != 0, table.trumps & ~suit_of(card), 0)
     return suits
 
 
@@ -112,8 +101,8 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     """Play a card, note what it shows about the hand, and gather the trick if it is full."""
     table = deal.table
     position, bit = table.turn, 1 << card
-    deal.hands[natural(position)] &= ~bit
-    table.moves[natural(table.cards_played)] = card
+    deal.hands[unsigned(position)] &= ~bit
+    table.moves[unsigned(table.cards_played)] = card
     table.cards_played += 1
     table.played |= bit
     table.draws = 0
@@ -122,13 +111,13 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     if not table.led:
         open_trick(table, position, card)
         return
-    table.voids[natural(position)] |= _shown_out(round, table, card)
+    table.voids[unsigned(position)] |= _shown_out(round, table, card)
     join_trick(table, position, card, table.trumps)
     if count(table.trick) == round.players:
         gather_trick(table)
 
 
-@inline
+@steps.apply_move.register(ROUND)
 def apply_move(round: Record, deal: Record, move: int) -> None:
     """Make a legal move: a bid while the bidding lasts, then a card."""
     if is_bidding(round, deal.table):
@@ -137,7 +126,14 @@ def apply_move(round: Record, deal: Record, move: int) -> None:
         play_card(round, deal, move)
 
 
-@inline
+@steps.move_at.register(ROUND)
+def move_at(round: Record, deal: Record, number: int) -> int:
+    if number < round.players:
+        return int(deal.sealed_bids[number])
+    return int(deal.table.moves[number - round.players])
+
+
+@steps.score.register(ROUND)
 def score(round: Record, table: Record, position: int) -> int:
     """Return a player's score, in hundredths of a point."""
-    return round.points[natural(table.bids[position]), natural(table.tricks[position])]
+    return round.points[unsigned(table.bids[position]), unsigned(table.tricks[position])]

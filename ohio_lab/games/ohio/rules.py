@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ohio_lab.core.cards import DECK_SIZE
-from ohio_lab.core.errors import InputError, whole_number
-from ohio_lab.core.jit import records
-from ohio_lab.core.notation import SUIT_NAMES
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.cards.notation import SUIT_NAMES
+from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.games.ohio.options import READERS, ROTATION
 from ohio_lab.games.ohio.scoring import (
     SYSTEMS,
@@ -20,22 +19,38 @@ from ohio_lab.games.ohio.scoring import (
     tabulate,
 )
 from ohio_lab.games.ohio.state import NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
-from ohio_lab.games.options import read_changes
-from ohio_lab.games.rulebook import (
-    POINT,
+from ohio_lab.model.match import POINT
+from ohio_lab.model.rules import (
     GameRules,
     as_options,
     describe,
+    read_changes,
     round_alone,
     rounds_of,
     score_range,
     with_options,
 )
+from ohio_lab.model.steps import new_rounds
 
 TRUMP_RULES = {name: suit for suit, name in enumerate(SUIT_NAMES)} | {
     "none": NO_TRUMP,
     "turned": TURNED_TRUMP,
     "random": RANDOM_TRUMP,
+}
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "ohio": {},
+    "ohio-hook": {"hook": 5},
+    "oh-hell": {
+        "schedule": "down-up",
+        "max_cards": 10,
+        "trump": "turned",
+        "hook": "always",
+        "scoring": "basic",
+        "nil_bonus": None,
+        "nil_rounds": "all",
+    },
 }
 
 
@@ -86,7 +101,7 @@ class Rules(GameRules):
 
     @cached_property
     def _rounds(self) -> np.recarray:
-        rounds = records(ROUND, len(self.hand_sizes))
+        rounds = new_rounds(ROUND, self.players, self.hand_sizes)
         for index, (round, cards) in enumerate(zip(rounds, self.hand_sizes, strict=True)):
             if cards * self.players > DECK_SIZE:
                 raise InputError(
@@ -94,7 +109,7 @@ class Rules(GameRules):
                     f"but the deck has {DECK_SIZE}: the most is {DECK_SIZE // self.players}."
                 )
             trump = self._trump_in(index, cards)
-            round.players, round.cards, round.trump_rule = self.players, cards, TRUMP_RULES[trump]
+            round.trump_rule = TRUMP_RULES[trump]
             round.hook = cards >= self.hook if isinstance(self.hook, int) else self.hook == "always"
             round.simultaneous = self.bidding == "simultaneous"
             round.first_leader = self.players - 1 if self.first_lead == "dealer" else 0
@@ -214,3 +229,9 @@ def _describe(rules: Rules) -> dict[str, str]:
         "Scoring": str(rules.scoring) if named else f"the function {_function_name(rules.scoring)}",
         "Nil bonus": "none" if rules.nil_bonus is None else f"{rules.nil_bonus:g} in {where}",
     }
+
+
+def ohio_only(found: GameRules, what: str) -> Rules:
+    if not isinstance(found, Rules):
+        raise InputError(f"{what} is for Ohio and its relatives, and not for {found.name}.")
+    return found

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ohio_lab.core.errors import InputError, brief, finite_number
-from ohio_lab.core.text import choose
+from ohio_lab.base.errors import InputError, brief, finite_number
+from ohio_lab.base.text import choose
 
 MAX_POINTS = 10_000
 

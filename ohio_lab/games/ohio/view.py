@@ -3,17 +3,16 @@
 import math
 from dataclasses import dataclass
 
-from numba import types
-
-from ohio_lab.core.bits import count, natural
-from ohio_lab.core.cards import DECK, NO_CARD
-from ohio_lab.core.jit import Record, inline, record_type
-from ohio_lab.core.structs import compile_struct
-from ohio_lab.core.tricks import beating
+from ohio_lab.cards.sets import DECK, NO_CARD
+from ohio_lab.cards.tricks import beating
+from ohio_lab.compiler.bits import count, unsigned
+from ohio_lab.compiler.jit import Record
+from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.games.ohio.play import is_bidding, legal_moves
 from ohio_lab.games.ohio.state import ROUND, TABLE
-from ohio_lab.games.rulebook import POINT
-from ohio_lab.games.seat import SeatView
+from ohio_lab.model import steps
+from ohio_lab.model.match import POINT
+from ohio_lab.model.view import SeatView
 
 
 @dataclass(frozen=True)
@@ -93,19 +92,19 @@ class View(SeatView):
     @property
     def bid(self) -> int:
         """The player's own bid, or -1 before it is made."""
-        return self.table_.bids[natural(self.table_.turn)]
+        return self.table_.bids[unsigned(self.table_.turn)]
 
     @property
     def tricks(self) -> int:
         """How many tricks the player has taken."""
-        return self.table_.tricks[natural(self.table_.turn)]
+        return self.table_.tricks[unsigned(self.table_.turn)]
 
     @property
     def tricks_needed(self) -> int:
         """The bid less the tricks taken; below zero once the player has too many."""
         return (
-            self.table_.bids[natural(self.table_.turn)]
-            - self.table_.tricks[natural(self.table_.turn)]
+            self.table_.bids[unsigned(self.table_.turn)]
+            - self.table_.tricks[unsigned(self.table_.turn)]
         )
 
     def bid_of(self, position: int) -> int:
@@ -131,16 +130,11 @@ class View(SeatView):
         return nearest
 
 
-class ViewType(types.Type):
-    """`View` to the compiler."""
+compile_struct(View, round_=ROUND, table_=TABLE)
 
 
-VIEW = ViewType("View")
-compile_struct(View, VIEW, (types.int64, types.int64, record_type(ROUND), record_type(TABLE)))
-
-
-@inline
+@steps.view_of.register(ROUND)
 def view_of(round: Record, deal: Record) -> View:
     """Return what the player to move sees."""
-    hand = deal.hands[natural(deal.table.turn)]
+    hand = deal.hands[unsigned(deal.table.turn)]
     return View(hand, legal_moves(round, deal.table, hand), round, deal.table)

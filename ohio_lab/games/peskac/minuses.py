@@ -4,10 +4,10 @@ The holder of 2♣ leads it. Players follow suit if they can, and there is no tr
 its winner 2 points, less 16 for K♠, 4 for each queen and 2 for each heart.
 """
 
-from ohio_lab.core.bits import count, either, natural
-from ohio_lab.core.cards import TWOS, suit_cards, suit_of
-from ohio_lab.core.jit import Record, inline
-from ohio_lab.core.tricks import following, gather_trick, join_trick, open_trick
+from ohio_lab.cards.sets import TWOS, suit_cards, suit_of
+from ohio_lab.cards.tricks import following, gather_trick, join_trick, open_trick
+from ohio_lab.compiler.bits import count, select, unsigned
+from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.games.peskac.state import PLAYERS
 
 OPENING_CARD = 0  # 2♣
@@ -34,14 +34,14 @@ def legal_cards(table: Record, hand: int) -> int:
 def play_card(table: Record, card: int) -> None:
     table.played |= 1 << card
     if table.led:
-        table.voids[natural(table.turn)] |= table.led & ~suit_of(card)
+        table.voids[unsigned(table.turn)] |= table.led & ~suit_of(card)
         join_trick(table, table.turn, card, 0)
     else:
         open_trick(table, table.turn, card)
     if count(table.trick) < PLAYERS:
         table.turn = (table.turn + 1) % PLAYERS
     else:
-        table.points[natural(table.winner)] += TRICK_POINTS - penalty(table.trick)
-        table.king_taker = either(table.trick & KING_OF_SPADES != 0, table.winner, table.king_taker)
+        table.points[unsigned(table.winner)] += TRICK_POINTS - penalty(table.trick)
+        table.king_taker = select(table.trick & KING_OF_SPADES != 0, table.winner, table.king_taker)
         gather_trick(table)
         table.is_over = table.tricks_left == 0

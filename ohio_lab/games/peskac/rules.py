@@ -1,25 +1,26 @@
 """Peskac's house rules, and the records that the compiled game reads them from."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ohio_lab.core.jit import records
-from ohio_lab.core.text import choose
-from ohio_lab.games.options import read_changes, read_items, read_switch
+from ohio_lab.base.text import choose
 from ohio_lab.games.peskac import minuses, sevens
 from ohio_lab.games.peskac.state import ACE_HIGH, ACE_LOW, CARDS, KINDS, PLAYERS, ROUND
-from ohio_lab.games.rulebook import (
-    POINT,
+from ohio_lab.model.match import POINT
+from ohio_lab.model.rules import (
     GameRules,
-    as_options,
     describe,
+    read_changes,
+    read_items,
+    read_switch,
     round_alone,
     score_range,
     with_options,
 )
+from ohio_lab.model.steps import new_rounds
 
 ACES = {"low": ACE_LOW, "high": ACE_HIGH, "either": ACE_LOW | ACE_HIGH}
 SCORE_STEP = 2
@@ -30,6 +31,13 @@ READERS: dict[str, Any] = {
     ),
     "ace": lambda value: choose("value for ace", value, ACES),
     "play_gift": lambda value: read_switch("play_gift", value),
+}
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "peskac": {},
+    "minuses": {"schedule": "minuses"},
+    "sevens": {"schedule": "sevens"},
 }
 
 
@@ -51,22 +59,15 @@ class PeskacRules(GameRules):
 
     @cached_property
     def _rounds(self) -> np.recarray:
-        rounds = records(ROUND, len(self.schedule))
-        rounds[:] = [
-            (PLAYERS, CARDS, KINDS.index(kind), ACES[self.ace], self.play_gift)
-            for kind in self.schedule
-        ]
+        rounds = new_rounds(ROUND, PLAYERS, self.hand_sizes)
+        rounds.kind = [KINDS.index(kind) for kind in self.schedule]
+        rounds.ace, rounds.play_gift = ACES[self.ace], self.play_gift
         return rounds
 
 
 @with_options.register
 def _with_options(rules: PeskacRules, options: dict[str, Any]) -> PeskacRules:
     return replace(rules, **read_changes(options, READERS))
-
-
-@as_options.register
-def _as_options(rules: PeskacRules) -> dict[str, Any]:
-    return asdict(rules)
 
 
 @round_alone.register

@@ -6,8 +6,8 @@ has any. After four turns with no card laid, a gift must not fit. Those who run 
 32, 16 and 8 in order, and the player left scores 4.
 """
 
-from ohio_lab.core.cards import TWOS
-from ohio_lab.core.jit import Record, inline
+from ohio_lab.cards.sets import TWOS
+from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.games.peskac.state import ACE_HIGH, ACE_LOW, NOBODY, PLAYERS
 
 SEVEN, KING, ACE = 5, 11, 12  # ranks

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-from numba import types
-
-from ohio_lab.core.bits import count, natural
-from ohio_lab.core.cards import DECK, NO_CARD
-from ohio_lab.core.jit import Record, inline, record_type
-from ohio_lab.core.structs import compile_struct
-from ohio_lab.core.tricks import beating
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.cards.tricks import beating
+from ohio_lab.compiler.bits import count, unsigned
+from ohio_lab.compiler.jit import Record
+from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.games.peskac import minuses
 from ohio_lab.games.peskac.play import legal_moves
-from ohio_lab.games.peskac.state import GIFT, NOBODY, PLAYERS, ROUND, SEVENS, TABLE
-from ohio_lab.games.seat import SeatView
+from ohio_lab.games.peskac.state import GIFT, HIDDEN_GIFT, NOBODY, PLAYERS, ROUND, SEVENS, TABLE
+from ohio_lab.model import steps
+from ohio_lab.model.view import SeatView
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,6 @@ class PeskacView(SeatView):
     table_: Record
 
     @property
-    def bidding(self) -> bool:
-        """Never true: Peskac has no bids."""
-        return False
-
-    @property
     def sevens(self) -> bool:
         """Whether this deal is Sevens, and not Minuses."""
         return self.round_.kind == SEVENS
@@ -43,11 +37,6 @@ class PeskacView(SeatView):
     def moves_made(self) -> int:
         """How many cards have been played, laid or given."""
         return self.table_.moves_made
-
-    @property
-    def unseen(self) -> int:
-        """The set of cards in other hands."""
-        return DECK & ~(self.hand | self.table_.played)
 
     @property
     def winners(self) -> int:
@@ -90,22 +79,17 @@ class PeskacView(SeatView):
 
     def move(self, number: int) -> int:
         """Return the card of move `number`, counting from 0, or -1 if none was shown."""
-        shown = 0 <= number < self.table_.moves_made and self.table_.moves[number] != GIFT
-        return int(self.table_.moves[number]) if shown else NO_CARD
+        shown = 0 <= number < self.table_.moves_made and self.table_.moves[number] != HIDDEN_GIFT
+        return int(self.table_.moves[number]) % GIFT if shown else NO_CARD
 
 
-class PeskacViewType(types.Type):
-    """`PeskacView` to the compiler."""
+compile_struct(PeskacView, round_=ROUND, table_=TABLE)
 
 
-VIEW = PeskacViewType("PeskacView")
-compile_struct(PeskacView, VIEW, (*[types.int64] * 3, record_type(ROUND), record_type(TABLE)))
-
-
-@inline
+@steps.view_of.register(ROUND)
 def view_of(round: Record, deal: Record) -> PeskacView:
     """Return what the player to move sees."""
     table = deal.table
-    hand = deal.hands[natural(table.turn)]
-    given = deal.given[natural(table.turn)] & ~(hand | table.played)
+    hand = deal.hands[unsigned(table.turn)]
+    given = deal.given[unsigned(table.turn)] & ~(hand | table.played)
     return PeskacView(hand, legal_moves(round, table, hand), given, round, table)

@@ -3,13 +3,13 @@
 import math
 from html import escape
 
-from ohio_lab.analysis.display import counted
-from ohio_lab.core.notation import SUIT_NAMES, code, show
-from ohio_lab.live.kinds.minuses import KING, cost_of, signed
+from ohio_lab.cards.notation import SUIT_NAMES, code, show
+from ohio_lab.games.peskac.minuses_round import KING, cost_of, signed
 from ohio_lab.live.notebook import shapes
 from ohio_lab.live.notebook.layout import layout_of
 from ohio_lab.live.notebook.shapes import CHALK, DARK, FAINT, GOLD, INK, box, placed, ring, text
 from ohio_lab.live.scene import Scene, Seat
+from ohio_lab.stats.display import counted
 
 WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418

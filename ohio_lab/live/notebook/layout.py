@@ -1,8 +1,8 @@
 """The four rows of Sevens in SVG."""
 
-from ohio_lab.core.cards import rank_of
+from ohio_lab.cards.sets import rank_of
 from ohio_lab.games.peskac.sevens import SEVEN
-from ohio_lab.live.kinds.sevens import Slot, rank_name
+from ohio_lab.games.peskac.sevens_round import Slot, rank_name
 from ohio_lab.live.notebook import shapes
 from ohio_lab.live.notebook.shapes import DARK, FAINT, GOLD, box, placed, ring, text
 from ohio_lab.live.scene import Scene

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from ohio_lab.analysis.display import Summary
 from ohio_lab.analysis.options import Option
-from ohio_lab.core.notation import SYMBOLS, show
+from ohio_lab.cards.notation import SYMBOLS, show
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.sheet import Sheet
 from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, caveat_on, decision_cells
+from ohio_lab.stats.display import Summary
 
 
 def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "") -> str:

@@ -4,8 +4,8 @@ from html import escape
 
 from rich.cells import cell_len
 
-from ohio_lab.core.cards import rank_of
-from ohio_lab.core.notation import SUIT_NAMES, show
+from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.cards.sets import rank_of
 
 WIDTH, HEIGHT = 56, 80  # of a card
 INK, RED, GOLD, CHALK, FAINT = "#1d232b", "#c8202f", "#ffd166", "#ffffff", "#b9d8c7"

@@ -10,7 +10,7 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from ohio_lab.core.errors import BotError, InputError
+from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.live.players import printable
 
 

@@ -11,10 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ohio_lab.analysis.options import Option, best_option
-from ohio_lab.core.cards import NO_CARD
-from ohio_lab.core.notation import SYMBOLS, show
-from ohio_lab.live.kinds.minuses import KING, signed
-from ohio_lab.live.kinds.sevens import Slot, rank_name
+from ohio_lab.cards.notation import SYMBOLS, show
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.games.peskac.minuses_round import KING, signed
+from ohio_lab.games.peskac.sevens_round import Slot, rank_name
 from ohio_lab.live.rounds import Trick, move_name
 from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen

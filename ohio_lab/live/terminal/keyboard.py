@@ -3,7 +3,7 @@
 import io
 import sys
 
-from ohio_lab.core.notation import MAX_TEXT
+from ohio_lab.cards.notation import MAX_TEXT
 
 
 def prepare() -> bool:

@@ -10,16 +10,16 @@ from platformdirs import user_data_path
 from rich.console import Group
 from rich.text import Text
 
-from ohio_lab.core.errors import InputError
-from ohio_lab.core.notation import code
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import code
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.rulebook import describe
 from ohio_lab.live.players import OWN_BOT, printable
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.screen import ENDED, Phase, Screen
 from ohio_lab.live.terminal import keyboard, tables
 from ohio_lab.live.terminal.frame import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
 from ohio_lab.live.verdicts import GRADES_NOTE
+from ohio_lab.model.rules import describe
 
 HELP = """\
 Type {moves} in any usual way: 10h, TH, ten of hearts.

@@ -8,14 +8,14 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ohio_lab.analysis.display import Summary
-from ohio_lab.core.text import allow_any_output
-from ohio_lab.live.kinds.sevens import whose_turn
+from ohio_lab.base.text import allow_any_output
+from ohio_lab.games.peskac.sevens_round import whose_turn
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.scene import scene_of
 from ohio_lab.live.sheet import Mark, Sheet
 from ohio_lab.live.terminal.frame import BAD, GOOD, NOTICE, QUIET, card_text
 from ohio_lab.live.verdicts import DECISION_COLUMNS, Verdict, decision_cells
+from ohio_lab.stats.display import Summary
 
 GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
 

@@ -1,0 +1,1 @@
+"""Internal: bots, networks, search and training, for any game."""

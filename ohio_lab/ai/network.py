@@ -1,0 +1,139 @@
+"""The shape of each network, and their forward pass.
+
+One layer reads each suit and the four results are added, so suits are interchangeable. With the
+state of the round, that sum becomes a context, once a decision. Each option (a card or a bid) is
+then added to the context and judged by two small layers.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ohio_lab.compiler.bits import count, first_bit, last_bit, select
+from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.vectors import (
+    SUM_ONE,
+    Vector,
+    add,
+    add_halves,
+    dense,
+    join,
+    layer_dtype,
+    numbers,
+    relu,
+)
+
+Rating = tuple[int, float, float]  # the best option, its worth, and that of the one asked about
+
+
+class Shape(NamedTuple):
+    """Each layer's inputs and outputs."""
+
+    suit: tuple[int, int]
+    state: tuple[int, int]
+    context: tuple[int, int]
+    option: tuple[int, int]
+    judge: tuple[int, int]
+    output: tuple[int, int]
+
+
+def network_shape(
+    inputs: tuple[int, int, int], suit: int, state: int, option: int, judge: int, outputs: int
+) -> Shape:
+    """`inputs` are the numbers of features of a suit, of the state and of an option."""
+    return Shape(
+        suit=(inputs[0], suit),
+        state=(inputs[1] + suit, state),
+        context=(state, option),
+        option=(inputs[2], option),
+        judge=(option, judge),
+        output=(judge, outputs),
+    )
+
+
+def networks_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
+    """Return the one record in which compiled code reads a game's networks."""
+    return np.dtype(
+        [
+            (name, [(layer, layer_dtype(*size)) for layer, size in shape._asdict().items()])
+            for name, shape in shapes.items()
+        ]
+    )
+
+
+def settings_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
+    """Return the record that `expert` is given at every move."""
+    return np.dtype([("networks", networks_dtype(shapes)), ("shade", "i8"), ("likeliest", "i8")])
+
+
+def rater(
+    suit_inputs: Callable[..., Vector],
+    state_inputs: Callable[..., Vector],
+    option_inputs: Callable[..., Vector],
+    worth_of: Callable[..., float],
+) -> Callable[..., Rating]:
+    """Return a function that rates a set of options. Each argument reads what is `known`."""
+
+    @inline
+    def rate(network: Record, known: Any, options: int, asked: int) -> Rating:
+        # The state comes first: LLVM would take the suits' vectors apart to cross its branches.
+        state = state_inputs(known)
+        suits = join(
+            join(suit_inputs(known, 0), suit_inputs(known, 1)),
+            join(suit_inputs(known, 2), suit_inputs(known, 3)),
+        )
+        state = join(state, add_halves(add_halves(relu(dense(network.suit, suits)))))
+        context = dense(network.context, relu(dense(network.state, state)))
+
+        best, best_worth, asked_worth = first_bit(options), -math.inf, -math.inf
+        while options:  # two at a time, which keeps the vector units busy
+            first = second = first_bit(options)
+            one = other = option_inputs(known, first)
+            options &= options - 1
+            if options:
+                second = first_bit(options)
+                other = option_inputs(known, second)
+                options &= options - 1
+            hidden = relu(add(join(context, context), dense(network.option, join(one, other))))
+            outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
+            for row, option in enumerate((first, second)):
+                worth = worth_of(known, outputs, row * len(network.output.bias), option)
+                asked_worth = worth if option == asked else asked_worth
+                best = select(worth > best_worth, option, best)
+                best_worth = max(worth, best_worth)
+        return best, best_worth, asked_worth
+
+    return rate
+
+
+@inline
+def log_odds(known: Any, outputs: Any, start: int, card: int) -> float:
+    """Read a card network's one output."""
+    return outputs[start] / SUM_ONE
+
+
+@inline
+def in_suit(tally: int, start: int) -> int:
+    return tally >> start & 15
+
+
+@inline
+def clearance(cards_beyond: int, density: float) -> float:
+    """Return 1 for a card with none beyond it, falling as more are likely to be in play."""
+    return 1 / (1 + cards_beyond * density)
+
+
+@inline
+def height(mine: int, unseen: int, density: float) -> tuple[float, int]:
+    """Rate the top card of `mine`, and return the cards under it."""
+    top = last_bit(mine | 1)
+    return (mine != 0) * clearance(count(unseen >> top), density), mine & ~(1 << top)
+
+
+@inline
+def depth(mine: int, unseen: int, density: float) -> tuple[float, int]:
+    """Rate the bottom card of `mine`, and return the cards over it."""
+    rest = mine & (mine - 1)
+    return (mine != 0) * clearance(count(unseen & ((mine ^ rest) - 1)), density), rest

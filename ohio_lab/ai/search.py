@@ -1,0 +1,209 @@
+"""Search: trying each move in sampled worlds, and playing the round out with a policy in each seat.
+
+A world is one way in which the hidden cards may lie. `master` races the options against its own
+policy's choice, and advice plays out every one. A game may register its own version of each generic
+step here, by its view's class.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ohio_lab.ai.worlds import WORLD, deal_world
+from ohio_lab.cards.streams import draw
+from ohio_lab.compiler.bits import count, first_bit, nth_bit, unsigned
+from ohio_lab.compiler.generics import generic
+from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.memory import copy_record, record_maker, record_maker_for, record_reader
+from ohio_lab.model.match import MAX_PLAYERS
+from ohio_lab.model.steps import apply_move, is_over, score, view_of
+from ohio_lab.model.view import SEAT, ask, is_legal
+
+SAMPLES = 400
+MAX_MODELS = 4
+
+# One way in which a player may play: a policy and, if that is a network, the settings that say how
+# likely it finds any move.
+MODEL = np.dtype([("seat", SEAT), ("judge", "i8"), ("prior", "f8")])
+# The searcher's own policy, and the models of each rival, by the seats after the searcher.
+SETTINGS = np.dtype(
+    [("samples", "i8"), ("own", MODEL), ("rivals", MODEL, (MAX_PLAYERS, MAX_MODELS))]
+)
+settings_at = record_reader(SETTINGS)
+
+# By a view's class: the game's `DEAL`, and what it keeps while it samples worlds.
+WORKSPACES: dict[type, tuple[np.dtype, np.dtype]] = {}
+
+
+def _search_dtype(view: type) -> np.dtype:
+    deal, belief = WORKSPACES[view]
+    deals = [("deal", deal), ("trial", deal), ("belief", belief)]
+    return np.dtype([*deals, ("world", WORLD), ("seats", SEAT, (MAX_PLAYERS,))])
+
+
+new_search = record_maker_for(_search_dtype)
+
+
+def searchable(view: type, deal: np.dtype, belief: np.dtype = WORLD) -> None:
+    """Let search be used on a game's views. `belief` is for its own `lay_out` to work in."""
+    WORKSPACES[view] = deal, belief
+
+
+@generic
+def options_of(view: Any) -> int:
+    """Return the set of legal moves that are worth trying."""
+    return int(view.legal)
+
+
+@generic
+def distinct_moves(view: Any) -> int:
+    """Return the legal moves, less any that plays just as the next lower one does."""
+    return int(view.legal)
+
+
+@generic
+def succeeds(view: Any, table: Record) -> bool:
+    """Say whether the viewer met the round's aim, given the table at its end."""
+    own = best = score(view.round_, table, view.position)
+    for position in range(view.players):
+        best = max(best, score(view.round_, table, position))
+    return own == best
+
+
+@generic
+def solved_move(view: Any) -> int:
+    """Return the best move if it can be counted exactly, and otherwise -1."""
+    return -1
+
+
+@generic
+def effort(view: Any) -> float:
+    """Return how many times the usual number of worlds `master` should try here."""
+    return 1.0
+
+
+@inline
+def take_world(view: Any, settings: Record, search: Record) -> None:
+    """Make `search.deal` the position in `view`, with the hands of `search.world`."""
+    copy_record(search.deal.table, view.table_)
+    for position in range(view.players):
+        after = (position - view.position) % view.players
+        search.deal.hands[position] = search.world.hands[position] if after else view.hand
+        model = settings.rivals[after, search.world.models[position]] if after else settings.own
+        copy_record(search.seats[position], model.seat)
+
+
+@generic
+def lay_out(view: Any, settings: Record, search: Record, number: int) -> None:
+    """Draw a chain's world `number` into `search.deal` and `search.seats`. 0 starts a chain."""
+    deal_world(view, search.world)
+    take_world(view, settings, search)
+
+
+@jit
+def roll_out(round: Record, deal: Record, trial: Record, seats: np.ndarray, move: int) -> None:
+    """Copy `deal` to `trial`, make `move` there, and let `seats` play the round to its end."""
+    copy_record(trial, deal)
+    apply_move(round, trial, move)
+    while not is_over(trial.table):
+        view = view_of(round, trial)
+        move = ask(seats[unsigned(trial.table.turn)], view)
+        if not is_legal(view, move):
+            raise ValueError("a bot made an illegal move in a sampled deal")
+        apply_move(round, trial, move)
+
+
+@inline
+def _next_world(view: Any, settings: Record, search: Record, number: int, stream: int) -> None:
+    lay_out(view, settings, search, number)
+    search.deal.table.bots_stream = stream
+
+
+@kernel
+def sample_outcomes(
+    settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, scores: np.ndarray,
+    successes: np.ndarray,
+) -> None:  # fmt: skip
+    """Run one chain. Fill in, by world and legal move, the success and each position's score."""
+    view = view_of(rounds[0], deals[0])
+    search, distinct = new_search(view), distinct_moves(view)
+    for world in range(len(scores)):
+        _next_world(view, settings[0], search, world, draw(view.table_.bots_stream, world))
+        for number in range(count(view.legal)):
+            move = nth_bit(view.legal, number)
+            if distinct >> move & 1:
+                roll_out(view.round_, search.deal, search.trial, search.seats, move)
+            successes[world, number] = succeeds(view, search.trial.table)
+            for position in range(view.players):
+                scores[world, number, position] = score(view.round_, search.trial.table, position)
+
+
+WORLDS_A_CHAIN = 32
+CERTAINTY = 0.7  # standard errors by which an option must lead to overrule expert
+HOPE = 1.2  # an option races on while this many standard errors could put it ahead
+
+# By move: the sum of its gains over expert's choice, and of their squares.
+RACE = np.dtype([("gains", "f8", (64,)), ("squares", "f8", (64,))])
+_new_race = record_maker(RACE)
+
+
+@inline
+def _gain(race: Record, option: int, worlds: int, errors: float) -> float:
+    """Return an option's mean gain, moved by a number of standard errors."""
+    mean = race.gains[option] / worlds
+    return mean + errors * math.sqrt(max(race.squares[option] / worlds - mean**2, 0.0) / worlds)
+
+
+@inline
+def _leader(race: Record, rivals: int, usual: int, worlds: int) -> tuple[int, float]:
+    best, best_gain = usual, 0.0
+    for option in range(64):
+        gain = _gain(race, option, worlds, -CERTAINTY)
+        if rivals >> option & 1 and gain > best_gain:
+            best, best_gain = option, gain
+    return best, best_gain
+
+
+@inline
+def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
+    _, lead = _leader(race, rivals, usual, worlds)
+    for option in range(64):
+        # Having never differed is no proof of being the same, until several chains agree.
+        is_untested = race.squares[option] == 0 and worlds < 3 * WORLDS_A_CHAIN
+        if not is_untested and _gain(race, option, worlds, HOPE) <= lead:
+            rivals &= ~(1 << option)
+    return rivals
+
+
+@inline
+def _outcome(view: Any, search: Record, move: int) -> float:
+    roll_out(view.round_, search.deal, search.trial, search.seats, move)
+    return score(view.round_, search.trial.table, view.position)
+
+
+@kernel
+def master_move(view: Any, address: int) -> int:
+    """Race the options against the usual move. One that falls clearly behind drops out."""
+    solved = solved_move(view)
+    if solved >= 0:
+        return solved
+    settings, search, race = settings_at(address), new_search(view), _new_race()
+    usual, most_worlds = ask(settings.own.seat, view), settings.samples * effort(view)
+    rivals, worlds, trials = options_of(view) & ~(1 << usual), 0, 0
+    # The cap on trials bounds the time of a move with many close options.
+    while rivals and worlds < most_worlds and trials < 4 * most_worlds:
+        stream = draw(view.table_.bots_stream, worlds)
+        _next_world(view, settings, search, worlds % WORLDS_A_CHAIN, stream)
+        par, untried = _outcome(view, search, usual), rivals
+        while untried:
+            option = first_bit(untried)
+            untried &= untried - 1
+            gain = _outcome(view, search, option) - par
+            race.gains[option] += gain
+            race.squares[option] += gain * gain
+        worlds += 1
+        trials += count(rivals) + 1
+        if worlds % WORLDS_A_CHAIN == 0:
+            rivals = _still_hopeful(race, rivals, usual, worlds)
+    return _leader(race, rivals, usual, worlds)[0]

@@ -1,0 +1,93 @@
+"""Weights: floats while training, 16-bit integers in files and in play."""
+
+import inspect
+import zipfile
+import zlib
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+
+from ohio_lab.ai.network import settings_dtype
+from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import PathSource, replacing
+from ohio_lab.compiler.jit import records
+from ohio_lab.compiler.vectors import SUM_ONE, WEIGHT_ONE
+from ohio_lab.model.game import CardGame
+
+WEIGHTS_FORMAT = 1
+MAX_WEIGHT = 15.9
+MAX_UNPACKED_BYTES = 10_000_000
+
+# By network and layer: a matrix with a row for each input and a last row for the bias.
+Weights = dict[str, dict[str, np.ndarray]]
+
+
+def _to_integers(matrix: np.ndarray) -> np.ndarray:
+    return np.rint(np.clip(matrix, -MAX_WEIGHT, MAX_WEIGHT) * WEIGHT_ONE).astype(np.int16)
+
+
+def shipped_weights(game: CardGame) -> Path:
+    return Path(inspect.getfile(type(game))).with_name("weights.npz")
+
+
+def expert_settings(weights: Weights, game: CardGame, **values: int) -> np.recarray:
+    """Lay weights and parameters out as the one record that `expert` reads."""
+    settings = records(settings_dtype(game.networks))
+    for network, layers in weights.items():
+        for layer, matrix in layers.items():
+            whole, target = _to_integers(matrix), settings["networks"][network][layer]
+            target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
+            target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
+    for name, value in values.items():
+        settings[name] = value
+    return settings
+
+
+def save_weights(weights: Weights, path: Path) -> None:
+    """Write a weights file, replacing any old one only when the new one is whole."""
+    arrays: dict = {
+        f"{network}.{layer}": _to_integers(matrix)
+        for network, layers in weights.items()
+        for layer, matrix in layers.items()
+    }
+    with replacing(path) as unfinished, unfinished.open("wb") as file:
+        np.savez_compressed(file, format=WEIGHTS_FORMAT, **arrays)
+
+
+def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
+    """Read a weights file or its bytes, or else the shipped weights. Reading runs no code."""
+    if isinstance(source, bytes):
+        path: Path | BytesIO = BytesIO(source)
+    else:
+        path = shipped_weights(game) if source is None else Path(str(source)).expanduser()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError("it is too large")
+        if isinstance(path, BytesIO):
+            path.seek(0)
+        with np.load(path, allow_pickle=False) as file:
+            if (version := file["format"].item()) != WEIGHTS_FORMAT:
+                raise ValueError(
+                    f"it has format {version}, and this release reads {WEIGHTS_FORMAT}"
+                )
+            if f"{next(iter(game.networks))}.suit" not in file:
+                raise ValueError(f"it was not trained for {game.name.title()}")
+            return {
+                network: {
+                    layer: _checked(file[f"{network}.{layer}"], *size)
+                    for layer, size in shape._asdict().items()
+                }
+                for network, shape in game.networks.items()
+            }
+    except OSError as error:
+        raise InputError(f"Cannot read the weights {path}: {error.strerror}.") from None
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+        raise InputError(f"{path} is not a usable weights file: {error.args[0]}.") from None
+
+
+def _checked(matrix: np.ndarray, inputs: int, outputs: int) -> np.ndarray:
+    if matrix.dtype != np.int16 or matrix.shape != (inputs + 1, outputs):
+        raise ValueError("a layer has the wrong size or type")
+    return matrix.astype(np.float32) / WEIGHT_ONE

@@ -1,1 +1,0 @@
-"""Internal: the tables and charts of a run of Peskac."""

@@ -1,0 +1,125 @@
+"""A training run: its checkpoints, its learning curve and the bot that comes of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ohio_lab.ai.bots import Bot
+from ohio_lab.ai.gradients import fresh_weights
+from ohio_lab.ai.learner import DEALS_A_STEP, learn
+from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.weights import Weights, load_weights, save_weights
+from ohio_lab.analysis.duplicate import Entry, measure_columns, play_duplicate
+from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
+from ohio_lab.base.files import PathSource, writing
+from ohio_lab.base.progress import progress_bar
+from ohio_lab.base.text import choose
+from ohio_lab.engine.workers import checked_threads
+from ohio_lab.model import presets
+from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.model.rules import GameRules
+from ohio_lab.stats.charts import learning_chart, save_chart
+from ohio_lab.stats.display import MADE, POINTS, Column, Summarised, Summary, table_summary
+
+STEPS, MAX_STEPS = 1_000, 10_000_000
+CHECKPOINTS = 10
+TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Training(Summarised):
+    """`weights` is the trained file, and `curve` the test results at each checkpoint."""
+
+    weights: Path
+    seed: int
+    curve: pd.DataFrame
+
+    @property
+    def bot(self) -> Bot:
+        """`expert` with the trained weights."""
+        return find_bot(self.weights)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Chart the learning curve."""
+        return learning_chart(self.curve, ax)
+
+    def _summary(self) -> Summary:
+        columns = (Column("n", "Deals learned from"), POINTS, MADE)
+        return table_summary(
+            f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
+            self.curve.assign(n=self.curve.deals),
+            columns,
+            f"Against {self.curve.field[0]}, on the same {self.curve.n[0]:,} games. "
+            "In brackets, 95% intervals.",
+        )
+
+
+def _starting_weights(start: PathSource, seed: int, family: CardGame) -> tuple[Weights, bool]:
+    if Path(start).suffix:
+        return load_weights(Path(start).expanduser(), family), False
+    if choose("start", start, ("expert", "nothing")) == "nothing":
+        return fresh_weights(seed, family), True
+    return load_weights(None, family), False
+
+
+def _test(path: Path, rules: GameRules, games: int, seed: int, threads: int) -> dict[str, Any]:
+    bot = find_bot(path)
+    field = bot if game_of(rules).has_bids else find_bot("counter")
+    # Another seed, since the test must not be on deals that were learned from.
+    played = play_duplicate(
+        [Entry(rules, bot, field)], range(games), MAX_SEED - seed, threads, False
+    )
+    columns = measure_columns(played).items()
+    kept = {name: values[0] for name, values in columns if not name.startswith("win")}
+    return kept | {"field": "itself" if field is bot else field.name}
+
+
+def train(
+    out: PathSource,
+    *,
+    rules: presets.RulesSource | None = None,
+    start: PathSource = "expert",
+    steps: int = STEPS,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Training:
+    """Train `expert`'s networks by self-play, 512 deals a step, into the new folder `out`.
+
+    `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
+    Ohio's house rules. A seed gives the same weights for any `threads`.
+    """
+    steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
+    threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
+    weights, is_fresh = _starting_weights(start, seed, game_of(house_rules))
+    folder = Path(out).expanduser()
+    with writing(folder):
+        if folder.is_dir() and any(folder.iterdir()):
+            raise InputError(f"{folder} is not empty. Choose a new folder.")
+        (folder / "checkpoints").mkdir(parents=True)
+
+    games = max(min(TEST_DEALS, TEST_DEALS_A_STEP * steps) // len(house_rules.hand_sizes), 20)
+    curve: list[dict[str, Any]] = []
+
+    def checkpoint(step: int) -> None:
+        path = folder / "checkpoints" / f"step-{step:08}.npz"
+        with writing(folder):
+            save_weights(weights, path)
+            save_weights(weights, folder / "weights.npz")
+            tested = _test(path, house_rules, games, seed, threads)
+            curve.append({"step": step, "deals": step * DEALS_A_STEP} | tested)
+            pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
+
+    checkpoint(0)
+    rounds = game_of(house_rules).trainer.curriculum(rules and house_rules, seed)
+    with progress_bar(steps, "steps", progress) as report:
+        for step in learn(game_of(house_rules), weights, rounds, steps, seed, threads, is_fresh):
+            if step * CHECKPOINTS % steps < CHECKPOINTS:
+                checkpoint(step)
+            report(step)
+    training = Training(folder / "weights.npz", seed, pd.DataFrame(curve))
+    save_chart(training.plot, folder / "curve.png")
+    return training

@@ -1,0 +1,1 @@
+"""Internal: errors, text, files and progress, which every other folder uses."""

@@ -1,0 +1,66 @@
+"""The errors that users see, and the checks that most input shares."""
+
+import secrets
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any
+
+MAX_SEED = 2**63 - 1
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause in one line."""
+
+
+class BotError(RuntimeError):
+    """A bot made an illegal move or raised an exception."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
+    """Return the error for a misspelt name, with the nearest valid names."""
+    choices = list(valid)
+    nearest = get_close_matches(str(name).lower(), choices, n=3)
+    hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
+    listing = f" Choose from: {', '.join(choices)}." if choices else " There are none."
+    return InputError(f"Unknown {kind} {brief(name)}.{hint}{listing}")
+
+
+def brief(value: object) -> str:
+    """Quote a value for a message, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    """Return `value` as an int within limits. A float such as 1e6 will do if it is whole."""
+    whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    if whole and not isinstance(value, bool):
+        number = int(value)  # type: ignore[call-overload]
+        if least <= number <= most:
+            return int(number)
+    raise InputError(
+        f"{name} must be a whole number from {least:,} to {most:,}, not {brief(value)}."
+    )
+
+
+def finite_number(name: str, value: object, limit: float = 1e300) -> float:
+    """Return `value` as a float no further than `limit` from zero."""
+    if not isinstance(value, Real) or not -limit <= value <= limit:  # type: ignore[operator]
+        within = f" from -{limit:,} to {limit:,}" if limit < 1e300 else ""
+        raise InputError(f"{name} must be a number{within}, not {brief(value)}.")
+    return float(value)
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    """Check a user's seed, or draw one that is short enough to type again."""
+    if seed is None:
+        return secrets.randbelow(10**9)
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
+def first_problem(error: Any) -> str:
+    """Put a pydantic `ValidationError` in one line."""
+    problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"]))
+    return f"{where}: {problem['msg']}" if where else problem["msg"]

@@ -1,1 +1,0 @@
-"""Internal: strategies, and the means to write one."""

@@ -1,1 +1,0 @@
-"""Internal: the networks behind `expert`."""

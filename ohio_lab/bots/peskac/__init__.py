@@ -1,1 +1,0 @@
-"""Internal: the built-in bots as they play Minuses and Sevens."""

@@ -1,1 +1,0 @@
-"""Internal: search over the ways in which the hidden cards may lie."""

@@ -1,0 +1,1 @@
+"""Internal: cards, sets of them, tricks, shuffling, notation and random streams."""

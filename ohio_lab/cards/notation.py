@@ -1,0 +1,146 @@
+"""Cards as people type and read them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from ohio_lab.base.errors import InputError, brief
+from ohio_lab.base.text import plain
+from ohio_lab.cards.sets import rank_of
+from ohio_lab.compiler.bits import members
+
+RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
+SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+MAX_TEXT = 2_000
+
+CODES = {16 * s + r: rank + suit for s, suit in enumerate(SUITS) for r, rank in enumerate(RANKS)}
+_CARDS = {code: card for card, code in CODES.items()}
+
+_RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace"
+_RANK_WORDS = {"10": 8, "deuce": 0} | {
+    word: rank for words in (_RANK_NAMES.split(), RANKS.lower()) for rank, word in enumerate(words)
+}
+_SUIT_WORDS = {"❤": 2} | {
+    word: suit
+    for words in (SUIT_NAMES, [name[:-1] for name in SUIT_NAMES], SUITS.lower(), SYMBOLS, "♧♢♡♤")
+    for suit, word in enumerate(words)
+}
+_VOID = "-"
+_WORD = re.compile("|".join(sorted([*_RANK_WORDS, *_SUIT_WORDS], key=len, reverse=True)))
+_SEPARATORS = re.compile(r"\b(?:of|and)\b|[\s,;:/|+&.'\"“”‘’()\[\]{}_-]+")
+_PBN = re.compile(r"(?:[nesw]:)?" + r"\.".join([r" *((?:[2-9tjqka]|10)*|-) *"] * 4))
+
+Cards = str | Iterable[str]
+
+
+def code(card: int) -> str:
+    """Return a card as files have it: `TH`."""
+    return CODES[card]
+
+
+def show(card: int) -> str:
+    """Return a card as people read it: `10♥`."""
+    return RANKS[rank_of(card)].replace("T", "10") + SYMBOLS[card >> 4]
+
+
+def show_cards(cards: int) -> str:
+    """Return a set of cards as people read it: `A♠ 4♠ 10♥`."""
+    return " ".join(show(card) for card in reversed(members(cards)))
+
+
+def _tidy(text: str) -> str:
+    """Fold case and width, and drop the invisible marks that come with emoji and pasted text."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    text = re.sub("[‐-―−]", _VOID, text)
+    return "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf")).strip()
+
+
+def find_suit(text: str) -> int | None:
+    """Return the number of the suit that `text` names, if it names one and no more."""
+    return _SUIT_WORDS.get(_tidy(text))
+
+
+def parse_cards(text: Cards) -> list[int]:
+    """Read cards in the order typed, refusing a card that is there twice."""
+    if isinstance(text, str):
+        cards = parse_text(text)
+    elif isinstance(text, Iterable):
+        cards = [card for item in text for card in parse_text(str(item))]
+    else:
+        raise InputError(f"Cards must be text such as 'AS 10H', not {brief(text)}.")
+    if len(set(cards)) < len(cards):
+        repeated = next(card for place, card in enumerate(cards) if card in cards[:place])
+        raise InputError(f"{show(repeated)} is there twice.")
+    return cards
+
+
+def card(text: str) -> int:
+    """Return the number of one card, such as `card("QS")` or `card("10♥")`."""
+    found = parse_cards(text)
+    if len(found) != 1:
+        raise InputError(f"Expected one card, but {brief(text)} has {len(found)}.")
+    return found[0]
+
+
+def card_set(text: Cards) -> int:
+    """Return a set of cards, such as `card_set("AS KS")` or `card_set("♠AKQ ♥72")`."""
+    return sum(1 << card for card in parse_cards(text))
+
+
+def parse_text(typed: str) -> list[int]:
+    """Read cards in the order typed. A card may be there more than once."""
+    if typed in _CARDS:
+        return [_CARDS[typed]]
+    if len(typed) > MAX_TEXT:
+        raise InputError(f"The cards take more than the limit of {MAX_TEXT:,} characters.")
+    text = _tidy(typed)
+    if pbn := _PBN.fullmatch(text):
+        text = " ".join(s + ranks for s, ranks in zip("♠♥♦♣", pbn.groups(), strict=True) if ranks)
+    # "♦-" and "♦ void" are empty suits, but "♦-K" is a card.
+    text = re.sub(r"(^|(?<=[\s,;]))(\w+|\S):? ?(-+|void)(?=$|[\s,;])", _drop_empty_suit, text)
+    groups = [_words(group, typed) for group in _SEPARATORS.split(text) if group]
+
+    if all(_stands_alone(group) for group in groups):
+        return [card for group in groups for card in _pair_up(group, typed)]
+    return _pair_up([word for group in groups for word in group], typed)
+
+
+def _drop_empty_suit(match: re.Match[str]) -> str:
+    return "" if match[2] in _SUIT_WORDS else match[0]
+
+
+def _words(group: str, typed: str) -> list[str]:
+    words = _WORD.findall(group)
+    if "".join(words) != group:
+        raise InputError(
+            f"Cannot read {brief(group)} in {brief(typed)} as a card. "
+            "Ranks are 2 to 10, J, Q, K and A; suits are C, D, H and S."
+        )
+    return words
+
+
+def _stands_alone(words: list[str]) -> bool:
+    return (words[0] in _SUIT_WORDS) != (words[-1] in _SUIT_WORDS)
+
+
+def _pair_up(words: list[str], typed: str) -> list[int]:
+    """Give each rank the suit before it, or the suit after it, as the first word shows."""
+    suit_first = not words or words[0] in _SUIT_WORDS
+    ordered = words if suit_first else words[::-1]
+    cards, suit = [], None
+    for word, following in zip(ordered, [*ordered[1:], "s"], strict=True):
+        if word in _RANK_WORDS:
+            if suit is None:
+                raise InputError(f"The {word.upper()} in {brief(typed)} has no suit.")
+            cards.append(16 * suit + _RANK_WORDS[word])
+        elif following in _SUIT_WORDS:
+            name = SUIT_NAMES[_SUIT_WORDS[word]]
+            raise InputError(f"A card of {name} in {brief(typed)} has no rank.")
+        else:
+            suit = _SUIT_WORDS[word]
+    return cards if suit_first else cards[::-1]
+
+
+def means_no_trump(value: Any) -> bool:
+    return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")

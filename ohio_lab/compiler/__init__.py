@@ -1,0 +1,1 @@
+"""Internal: how code is compiled. Only this folder touches LLVM or numba."""

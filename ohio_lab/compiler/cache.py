@@ -1,0 +1,104 @@
+"""The disk cache of compiled kernels.
+
+numba's own cache looks at one source file, and so misses a change to a callee in another. Here an
+entry is one file, named after all the source that its kernel can reach, so it is never stale and
+two processes cannot disturb each other's entries.
+"""
+
+import hashlib
+import os
+import pickle
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+from numba import types
+from numba.core import serialize, sigutils
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from platformdirs import user_cache_path
+
+# By a generic function's module and an argument's type: the modules that implement it.
+IMPLEMENTED_IN: dict[tuple[str, Any], set[str]] = defaultdict(set)
+RELATED_TYPES: dict[Any, set[Any]] = defaultdict(set)
+# By the symbol of a function that is compiled once for all its callers: how to make it available.
+LINKERS: dict[str, Callable[[], None]] = {}
+
+_IMPORT = re.compile(r"^from (ohio_lab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+class Source(NamedTuple):
+    digest: str
+    imports: list[str]
+
+
+@cache
+def source_of(module: str) -> Source:
+    """Read a module's file, once: a later edit does not change the code that was imported."""
+    path = getattr(sys.modules.get(module), "__file__", None)
+    text = Path(path).read_text("utf-8") if path else os.urandom(16).hex()
+    imports = [
+        f"{package}.{name}" if f"{package}.{name}" in sys.modules else package
+        for package, names in _IMPORT.findall(text)
+        for name in re.findall(r"\w+", names)
+    ]
+    for name in imports:
+        source_of(name)
+    return Source(hashlib.sha256(text.encode()).hexdigest(), imports)
+
+
+def reachable_modules(module: str, argument_types: tuple[Any, ...]) -> set[str]:
+    """Return a module, all that it imports, and what their generic functions stand for."""
+    given = {kind.dtype if isinstance(kind, types.Array) else kind for kind in argument_types}
+    kinds = given.union(*(RELATED_TYPES[kind] for kind in given))
+    found, waiting = set(), [module]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += source_of(name).imports
+            waiting += [other for kind in kinds for other in IMPLEMENTED_IN.get((name, kind), ())]
+    return found
+
+
+class KernelCache(NullCache):
+    """Takes the place of a numba dispatcher's cache."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.module, self.name = function.__module__, function.__name__
+        source_of(self.module)
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        arguments, _ = sigutils.normalize_signature(signature)
+        sources = [source_of(name).digest for name in reachable_modules(self.module, arguments)]
+        key = (sorted(sources), arguments, numba.__version__, sys.version, codegen.magic_tuple())
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]
+        folder = Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels")
+        return folder / f"{self.module}.{self.name}-{digest}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        try:
+            symbols, compiled = pickle.loads(self._path(signature, context.codegen()).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        for symbol in symbols:
+            LINKERS[symbol]()
+        return CompileResult._rebuild(context, *compiled)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:
+            return
+        functions = compiled.library._final_module.functions
+        symbols = [function.name for function in functions if function.name in LINKERS]
+        path = self._path(signature, compiled.codegen)
+        unfinished = path.with_name(f"{path.name}.{os.getpid()}")
+        with suppress(OSError):  # without a cache, the next process compiles again
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished.write_bytes(serialize.dumps((symbols, compiled._reduce())))
+            unfinished.replace(path)

@@ -1,0 +1,91 @@
+"""Typed reads through a plain address.
+
+Every bot has one signature, whatever it needs to be given, so its settings travel as an address.
+The `Bot` that owns the memory must outlive the call.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from ohio_lab.compiler.jit import compiled_type
+
+
+def record_reader(dtype: Any) -> Any:
+    """Return a compiled function from an address to the record of `dtype` that lies there."""
+    record = compiled_type(dtype)
+
+    @intrinsic
+    def record_at(_: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            return builder.inttoptr(args[0], context.get_value_type(record))
+
+        return record(types.int64), emit
+
+    return record_at
+
+
+def packed(*numbers: float) -> np.ndarray:
+    """Lay numbers out for `tuple_reader`: floats as float64, and the rest as int64."""
+    kinds = ",".join("f8" if isinstance(number, float) else "i8" for number in numbers)
+    return np.array([numbers], kinds + ",") if numbers else np.zeros(1)
+
+
+def tuple_reader(*kinds: type) -> Any:
+    """Return a compiled function from an address to the `packed` numbers there."""
+    numbers = compiled_type(kinds)
+
+    @intrinsic
+    def tuple_at(_: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            pointer = context.get_value_type(numbers).as_pointer()
+            return builder.load(builder.inttoptr(args[0], pointer))
+
+        return numbers(types.int64), emit
+
+    return tuple_at
+
+
+@intrinsic
+def copy_record(_: Any, target: Any, source: Any) -> Any:
+    """Overwrite one record with another of the same type."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+def _emit_on_stack(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+    slot = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    slot.align = 64
+    cgutils.memset(builder, slot, cgutils.intp_t(signature.return_type.size), 0)
+    return slot
+
+
+def record_maker(dtype: np.dtype) -> Any:
+    """Return a compiled function that makes a zeroed record, which ends with its caller."""
+    return intrinsic(lambda _: (compiled_type(dtype)(), _emit_on_stack))
+
+
+def record_maker_for(dtype_for: Callable[[type], np.dtype]) -> Any:
+    """As `record_maker`, where the dtype depends on the class of the struct that is passed."""
+    return intrinsic(
+        lambda _, struct: (compiled_type(dtype_for(struct.python_class))(struct), _emit_on_stack)
+    )
+
+
+@intrinsic
+def item_at(_: Any, items: Any, place: Any) -> Any:
+    """Index a tuple through memory. numba would jump, where no processor could predict it."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        slot = cgutils.alloca_once_value(builder, args[0])
+        return builder.load(builder.gep(slot, [cgutils.int32_t(0), args[1]]))
+
+    return items.dtype(items, types.int64), emit

@@ -1,0 +1,228 @@
+"""Fixed-point vectors for small networks, written as LLVM vector code.
+
+Vectors are values, so a network needs no scratch memory. LLVM picks the widest multiply-add that
+the machine has. Integer sums give the same answer on every machine.
+"""
+
+from functools import reduce
+from itertools import product
+from math import gcd
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from ohio_lab.compiler.jit import compiling_for_gpu, processor_has
+
+ACTIVATION_BITS, WEIGHT_BITS = 8, 11
+ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
+SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
+MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
+LANES = 16  # sums in the widest register; a layer's width is a multiple of it
+
+Vector = Any
+Blocks = list[tuple[int, int]]  # each a row, and where in it `LANES` sums start
+I16, I32 = ir.IntType(16), ir.IntType(32)
+
+
+class VectorType(types.Type):
+    """Activations (16 bits) or sums (32 bits)."""
+
+    def __init__(self, bits: int, length: int) -> None:
+        self.bits, self.length = bits, length
+        super().__init__(f"Vector({length} x int{bits})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.bits), vector.length))
+
+
+def layer_dtype(inputs: int, outputs: int) -> np.dtype:
+    """Lay a layer out with its inputs in pairs, as multiply-add instructions want them."""
+    return np.dtype([("bias", "i4", (outputs,)), ("weights", "i2", (inputs // 2, outputs, 2))])
+
+
+def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
+    places = list(places)
+    return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
+
+
+def _keep_in_memory(builder: Any, pointer: Any) -> None:
+    """Stop LLVM from trading cheap stores and loads for long chains of lane shuffles."""
+    if compiling_for_gpu():  # which has no lanes
+        return
+    barrier = ir.FunctionType(ir.VoidType(), [pointer.type])
+    builder.asm(barrier, "", "r,~{memory}", [pointer], side_effect=True)
+
+
+def _spill(builder: Any, vector: Any, item: Any) -> Any:
+    slot = cgutils.alloca_once(builder, vector.type)
+    builder.store(vector, slot)
+    _keep_in_memory(builder, slot)
+    return builder.bitcast(slot, item.as_pointer())
+
+
+def _read(builder: Any, start: Any, offset: Any, kind: Any) -> Any:
+    pointer = builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
+    return builder.load(pointer, align=16 if isinstance(kind, ir.VectorType) else 4)
+
+
+def _join(builder: Any, parts: list[Any]) -> Any:
+    joined = parts[0]
+    for part in parts[1:]:
+        have, extra = joined.type.count, part.type.count
+        wide = max(have, extra)
+        left = _pick(builder, joined, joined, [min(i, have - 1) for i in range(wide)])
+        right = _pick(builder, part, part, [min(i, extra - 1) for i in range(wide)])
+        joined = _pick(builder, left, right, [*range(have), *range(wide, wide + extra)])
+    return joined
+
+
+@intrinsic
+def vector(_: Any, features: Any) -> Any:
+    """Make activations from a tuple: a flag counts 1, a count a quarter each, a float itself."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        kind = ir.VectorType(I16, len(features))
+        start = builder.bitcast(slot := cgutils.alloca_once(builder, kind), I16.as_pointer())
+        units = []
+        for place, feature in enumerate(features):
+            value = builder.extract_value(args[0], place)
+            if isinstance(feature, types.Float):
+                value = builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
+                units.append(1)
+            else:
+                value = context.cast(builder, value, feature, types.int16)
+                units.append(ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4))
+            builder.store(value, builder.gep(start, [I32(place)]))
+        _keep_in_memory(builder, start)
+        return builder.mul(builder.load(slot), kind(units))
+
+    return VectorType(16, len(features))(features), emit
+
+
+@intrinsic
+def join(_: Any, left: Any, right: Any) -> Any:
+    """Put two vectors end to end."""
+    joined = VectorType(left.bits, left.length + right.length)
+    return joined(left, right), lambda _, builder, __, args: _join(builder, list(args))
+
+
+@intrinsic
+def add(_: Any, left: Any, right: Any) -> Any:
+    """Add two vectors of one type."""
+    return left(left, left), lambda _, builder, __, args: builder.add(*args)
+
+
+@intrinsic
+def add_halves(_: Any, values: Any) -> Any:
+    """Add the second half of a vector to its first."""
+    half = values.length // 2
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        parts = (_pick(builder, args[0], args[0], range(at, at + half)) for at in (0, half))
+        return builder.add(*parts)
+
+    return VectorType(values.bits, half)(values), emit
+
+
+def _multiply_pairs(builder: Any, weights: Any, pair: Any) -> Any:
+    """Spell out the pattern that LLVM turns into one multiply-add of adjacent lanes."""
+    wide = ir.VectorType(I32, 2 * LANES)
+    both = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
+    even, odd = (_pick(builder, both, both, range(i, 2 * LANES, 2)) for i in (0, 1))
+    return builder.add(even, odd)
+
+
+def _running_totals() -> tuple[int, int]:
+    """Return how many totals of `LANES` sums keep the processor busy, and how many fit in it."""
+    return (4, 4) if processor_has("avx2") and not processor_has("avx512bw") else (8, 16)
+
+
+@intrinsic
+def dense(_: Any, layer: Any, inputs: Any) -> Any:
+    """Return the sums of a `layer_dtype` record, for one row of activations or several end to end.
+
+    Rows share each load of the weights, and one row's additions fill the waits of another's.
+    """
+    pairs, outputs, _ = layer.typeof("weights").shape
+    rows, spare = divmod(inputs.length, 2 * pairs)
+    if spare:
+        raise TypeError(f"a layer of {2 * pairs} inputs was given {inputs.length}")
+    sums, halves = ir.VectorType(I32, LANES), ir.VectorType(I16, 2 * LANES)
+    index = cgutils.intp_t
+    blocks = list(product(range(rows), range(0, 4 * outputs, 4 * LANES)))
+
+    def one_pass(builder: Any, memory: Any, input_pairs: Any, blocks: Blocks, ways: int) -> Any:
+        weights = builder.gep(memory, [I32(layer.offset("weights"))])
+        totals = {
+            (way, row, block): cgutils.alloca_once_value(
+                builder, sums(None) if way else _read(builder, memory, I32(block), sums)
+            )
+            for way in range(ways)
+            for row, block in blocks
+        }
+        with cgutils.for_range(builder, index(pairs // ways)) as loop:
+            for (way, row, block), total in totals.items():
+                place = builder.add(builder.mul(loop.index, index(ways)), index(way))
+                pair = _read(builder, input_pairs, builder.add(place, index(row * pairs)), I32)
+                pair = builder.insert_element(sums(None), pair, I32(0))
+                pair = builder.bitcast(_pick(builder, pair, pair, [0] * LANES), halves)
+                line = builder.gep(weights, [builder.mul(place, index(4 * outputs))])
+                more = _multiply_pairs(builder, _read(builder, line, I32(block), halves), pair)
+                builder.store(builder.add(builder.load(total), more), total)
+        parts = [[builder.load(totals[way, *block]) for way in range(ways)] for block in blocks]
+        return [reduce(builder.add, part) for part in parts]
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
+        input_pairs = _spill(builder, args[1], I32)
+        busy, room = _running_totals()
+        parts = []
+        for start in range(0, len(blocks), room):  # a wide layer would spill its totals
+            some = blocks[start : start + room]
+            # A narrow one keeps several of each, so that no addition waits for the last.
+            ways = gcd(pairs, max(1, busy // len(some)))
+            parts += one_pass(builder, memory, input_pairs, some, ways)
+        return _join(builder, parts)
+
+    return VectorType(32, rows * outputs)(layer, inputs), emit
+
+
+@intrinsic
+def relu(_: Any, sums: Any) -> Any:
+    """Turn sums into activations."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        def each(number: int) -> Any:
+            return args[0].type([number] * sums.length)
+
+        value = builder.ashr(builder.add(args[0], each(WEIGHT_ONE // 2)), each(WEIGHT_BITS))
+        for beyond, limit in (("<", each(0)), (">", each(MAX_ACTIVATION))):
+            value = builder.select(builder.icmp_signed(beyond, value, limit), limit, value)
+        return builder.trunc(value, ir.VectorType(I16, sums.length))
+
+    return VectorType(16, sums.length)(sums), emit
+
+
+@intrinsic
+def numbers(_: Any, sums: Any) -> Any:
+    """Return sums in a form that can be indexed, and that ends with its caller."""
+    return types.CPointer(types.int32)(sums), lambda _, builder, __, a: _spill(builder, a[0], I32)
+
+
+@intrinsic
+def store(_: Any, row: Any, values: Any) -> Any:
+    """Write a vector to a contiguous array of its own length and type."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = context.make_array(row)(context, builder, args[0]).data
+        builder.store(args[1], builder.bitcast(data, args[1].type.as_pointer()), align=2)
+        return context.get_dummy_value()
+
+    return types.none(row, values), emit

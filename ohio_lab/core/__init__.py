@@ -1,1 +1,0 @@
-"""Internal: cards, bit sets, random streams, tricks and the compiler settings."""

@@ -1,1 +1,0 @@
-"""The same rules and bots on an NVIDIA GPU. Only `moving` can be imported without numba-cuda."""

@@ -1,0 +1,55 @@
+"""Ohio and its relatives, as shared code knows them."""
+
+from importlib import import_module
+from types import MappingProxyType
+from typing import Any
+
+from ohio_lab.engine.tallies import NILS
+from ohio_lab.games.ohio import (  # noqa: F401
+    belief,
+    counter,
+    expert,
+    novice,
+    one_card,
+    positions,
+    results,
+    rules,
+    state,
+    tallies,
+)
+from ohio_lab.games.ohio.view import View
+from ohio_lab.model.game import CardGame, register
+from ohio_lab.model.match import POINT
+
+
+class Ohio(CardGame):
+    name, usual_rules, presets = "ohio", rules.Rules(), rules.PRESETS
+    round, table, deal, view = state.ROUND, state.TABLE, state.DEAL, View
+    has_bids = True
+    one_round = staticmethod(rules.single_round)
+
+    read_position = staticmethod(positions.read_position)
+    position_of = staticmethod(positions.position_of)
+    describe_choice = staticmethod(positions.describe_choice)
+    exact_outcomes = staticmethod(one_card.exact_outcomes)
+
+    def score_limits(self, view: View, move: int) -> tuple[float, float]:
+        points = view.round_.points[move if view.bidding else view.bid, : view.cards + 1] / POINT
+        return points.min(), points.max()
+
+    bots = MappingProxyType({"novice": novice.move, "counter": counter.move, "expert": expert.move})
+    networks = expert.SHAPES
+
+    @property
+    def trainer(self) -> Any:
+        return import_module(f"{__package__}.training")
+
+    result, game_sums = results.RESULT, NILS + 1
+    tally_shapes = staticmethod(tallies.tally_shapes)
+    round_groups = staticmethod(tallies.round_groups)
+    row_columns = staticmethod(results.row_columns)
+    deal_fields = staticmethod(results.deal_fields)
+
+
+OHIO = Ohio()
+register(OHIO)

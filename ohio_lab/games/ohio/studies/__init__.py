@@ -1,0 +1,1 @@
+"""Internal: the topics that `study` offers for Ohio."""

@@ -1,0 +1,52 @@
+"""Peskac, as shared code knows it."""
+
+from importlib import import_module
+from types import MappingProxyType
+from typing import Any
+
+from ohio_lab.games.peskac import (  # noqa: F401
+    counter,
+    expert,
+    minuses,
+    novice,
+    positions,
+    results,
+    rules,
+    sevens,
+    state,
+    tallies,
+    worlds,
+)
+from ohio_lab.games.peskac.view import PeskacView
+from ohio_lab.model.game import CardGame, register
+
+
+class Peskac(CardGame):
+    name, usual_rules, presets = "peskac", rules.PeskacRules(), rules.PRESETS
+    round, table, deal, view = state.ROUND, state.TABLE, state.DEAL, PeskacView
+
+    read_position = staticmethod(positions.read_position)
+    position_of = staticmethod(positions.position_of)
+    describe_choice = staticmethod(positions.describe_choice)
+
+    def score_limits(self, view: PeskacView, move: int) -> tuple[float, float]:
+        if view.sevens:
+            return sevens.WINNERS_POINTS >> state.PLAYERS - 1, sevens.WINNERS_POINTS
+        return minuses.LOWEST, minuses.HIGHEST
+
+    bots = MappingProxyType({"novice": novice.move, "counter": counter.move, "expert": expert.move})
+    networks = expert.SHAPES
+
+    @property
+    def trainer(self) -> Any:
+        return import_module(f"{__package__}.training")
+
+    result = results.RESULT
+    tally_shapes = staticmethod(tallies.tally_shapes)
+    round_groups = staticmethod(tallies.round_groups)
+    row_columns = staticmethod(results.row_columns)
+    deal_fields = staticmethod(results.deal_fields)
+
+
+PESKAC = Peskac()
+register(PESKAC)

@@ -1,0 +1,138 @@
+"""The contract that a game fills in, and the registry of games.
+
+A game is a folder of `ohio_lab/games/` whose `game.py` registers a `CardGame`. Shared code reaches
+a game only through this class, its house rules (`model.rules`) and its compiled steps
+(`model.steps`, and for search and tallies `ai.search` and `engine.tallies`). Whatever has a default
+here may be left out.
+"""
+
+import pkgutil
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import Cards, code, show_cards
+from ohio_lab.compiler.bits import members
+from ohio_lab.compiler.generics import belong_together
+from ohio_lab.model.rules import GameRules
+from ohio_lab.model.steps import RESULT, Position
+
+
+class CardGame:
+    # The rules of play
+    name: str
+    usual_rules: GameRules
+    presets: Mapping[str, dict[str, Any]]  # each as its changes to the usual rules
+    round: np.dtype
+    table: np.dtype
+    deal: np.dtype
+    view: type
+    has_bids = False
+
+    def one_round(self, rules: Any, cards: int) -> GameRules:
+        """Return a game of one round with `cards` in each hand."""
+        raise InputError(f"The hand size cannot be chosen in {rules.name}.")
+
+    # Positions, as one player knows them
+
+    def read_position(self, rules: Any, typed: "TypedPosition") -> Position:
+        """Check a position that a user has typed, by replaying it."""
+        raise InputError(f"A position of {rules.name} cannot be typed.")
+
+    def position_of(self, view: Any) -> dict[str, Any]:
+        """Return a view as a line of the engine protocol has it."""
+        played = view.table_.moves[: view.moves_made]
+        return {"hand": list(map(code, members(view.hand))), "moves": list(map(code, played))}
+
+    def describe_choice(self, view: Any) -> tuple[str, str, str]:
+        """Return advice's words: the situation, the verb, and what a move's chance is of."""
+        return f"Holding {show_cards(view.hand)}", "Play", "the round's top score"
+
+    def score_limits(self, view: Any, move: int) -> tuple[float, float]:
+        """Return the least and the most points that the round can bring after a move."""
+        return 0, view.round_.cards
+
+    def exact_outcomes(self, position: Position) -> tuple[np.ndarray, np.ndarray] | None:
+        """Return each legal move's expected score and chance of success, if they can be counted."""
+        return None
+
+    # Bots
+
+    bots: Mapping[str, Any] = {}  # the kernels of `novice`, `counter` and `expert`
+    networks: Mapping[str, Any] = {}  # the `Shape` of each of expert's networks
+
+    @property
+    def trainer(self) -> Any:
+        """The module that has the game's `curriculum` and `play_episodes`."""
+        raise InputError(f"There is no network to train for {self.name}.")
+
+    # What a run keeps
+
+    result: np.dtype = RESULT
+    game_sums = 1  # how many numbers `engine.tallies.add_to_sums` keeps for a seat
+
+    def tally_shapes(self, rules: Any) -> dict[str, tuple[int, ...]]:
+        """Return the game's own tallies, which `engine.tallies.add_round_tallies` fills."""
+        return {}
+
+    def round_groups(self, rules: Any) -> list[int]:
+        """Return the group in which the tallies count each round."""
+        return [0] * len(rules.hand_sizes)
+
+    def row_columns(self, rules: Any, results: np.ndarray) -> dict[str, Any]:
+        """Return the game's own columns of a run's rows, by game, round and seat."""
+        return {"tricks": results["tricks"]}
+
+    def deal_fields(self, rules: Any, first_seat: int, deal: Any, results: np.ndarray) -> dict:
+        """Return the game's own fields of a deal record."""
+        raise NotImplementedError
+
+
+NOT_GIVEN = ""  # a trump that was left out, which is not the same as no trump
+
+
+class TypedPosition(NamedTuple):
+    """A position as it is given to advice or to the engine protocol."""
+
+    hand: Cards
+    trump: object = NOT_GIVEN
+    bids: Sequence[int] = ()
+    moves: Cards = ()
+
+
+_REGISTERED: dict[str, CardGame] = {}
+
+
+def register(game: CardGame) -> None:
+    """Make a game known by its name, its presets and its rules."""
+    if any(other.round == game.round for other in _REGISTERED.values() if other.name != game.name):
+        raise ValueError(f"{game.name} needs a ROUND of its own, since that picks its steps.")
+    own_result = () if game.result is RESULT else (game.result,)
+    belong_together(game.round, game.table, game.deal, game.view, *own_result)
+    _REGISTERED[game.name] = game
+
+
+@cache
+def _import_shipped_games() -> None:
+    for folder in pkgutil.iter_modules([str(Path(__file__).parents[1] / "games")]):
+        import_module(f"ohio_lab.games.{folder.name}.game")
+
+
+def games() -> dict[str, CardGame]:
+    """Return every game by name."""
+    _import_shipped_games()
+    return _REGISTERED
+
+
+def game_of(rules: GameRules) -> CardGame:
+    return next(game for game in games().values() if type(rules) is type(game.usual_rules))
+
+
+def game_at(rounds: Any) -> CardGame:
+    """Return the game of a `ROUND` record, or of an array of them."""
+    return next(game for game in games().values() if rounds.dtype.descr == game.round.descr)

@@ -1,0 +1,1 @@
+"""Internal: from sums to intervals, and from tables to words and charts."""

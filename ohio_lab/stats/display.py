@@ -1,0 +1,108 @@
+"""Results as a heading, a table and a note: the same words for a terminal and a notebook."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from ohio_lab.stats.intervals import end_names
+
+
+class Column(NamedTuple):
+    """A column of a table as people see it. One with a `style` is a measure, with an interval."""
+
+    name: str
+    label: str
+    style: str = ""
+
+
+POINTS = Column("mean_score", "Points a game", ".1f")
+WINS = Column("win_rate", "Games won", ".1%")
+MADE = Column("exact_rate", "Bids made", ".1%")
+BOT_RESULTS = (Column("bot", "Bot"), POINTS, WINS, MADE)
+
+
+class Summary(NamedTuple):
+    heading: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    marked_row: int | None = None
+
+    def as_text(self) -> str:
+        from rich.cells import cell_len
+
+        lines = [self.columns, *self.rows]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+        def laid_out(line: list[str]) -> str:
+            gaps = [
+                " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)
+            ]
+            return "   ".join([line[0] + gaps[0], *map(str.__add__, gaps[1:], line[1:])])
+
+        table = [
+            laid_out(line) + ("  ← best" if number == self.marked_row else "")
+            for number, line in enumerate(lines, -1)
+        ]
+        return "\n\n".join(filter(None, [self.heading, "\n".join(table), self.note]))
+
+    def as_html(self) -> str:
+        def row(tag: str, cells: list[str], style: str = "") -> str:
+            first, *rest = map(escape, cells)
+            others = "".join(f'<{tag} style="text-align:right">{cell}</{tag}>' for cell in rest)
+            return f'<tr{style}><{tag} style="text-align:left">{first}</{tag}>{others}</tr>'
+
+        body = "".join(
+            row("td", cells, ' style="font-weight:bold"' * (number == self.marked_row))
+            for number, cells in enumerate(self.rows)
+        )
+        # The classes stop a notebook from reading `$x$` in a name as mathematics.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.heading)}</b></p>'
+            f'<table style="margin-left:0"><thead>{row("th", self.columns)}</thead>'
+            f"<tbody>{body}</tbody></table><p><small>{escape(self.note)}</small></p></div>"
+        )
+
+
+class Summarised:
+    """Shows itself as its `Summary`."""
+
+    def _summary(self) -> Summary:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self._summary().as_text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().as_html()
+
+
+def with_interval(value: float, low: float, high: float, style: str = ".1f") -> str:
+    """Write `12.3 (11.0 to 13.6)`, or the value alone where there is no interval."""
+    if math.isnan(low):
+        return "unknown" if math.isnan(value) else f"{value:{style}}"
+    ends = (f"{end:{style}}".rstrip("%") for end in (low, high))
+    return "{} ({} to {})".format(f"{value:{style}}", *ends)
+
+
+def _rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
+    """Put a DataFrame, or a dict of columns, into words."""
+
+    def cells(column: Column) -> list[str]:
+        if not column.style:
+            return [f"{v:,}" if column.name == "n" else str(v) for v in table[column.name]]
+        values = zip(*(table[name] for name in (column.name, *end_names(column.name))), strict=True)
+        return [with_interval(value, low, high, column.style) for value, low, high in values]
+
+    return [list(row) for row in zip(*map(cells, columns), strict=True)]
+
+
+def table_summary(heading: str, table: Any, columns: Sequence[Column], note: str = "") -> Summary:
+    """Show those of `columns` that the table has: not every game has bids."""
+    shown = [column for column in columns if column.name in table]
+    return Summary(heading, [column.label for column in shown], _rows_of(table, shown), note)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

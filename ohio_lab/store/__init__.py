@@ -1,0 +1,1 @@
+"""Internal: what is kept on disk: deal records and run folders."""

@@ -1,1 +1,0 @@
-"""Internal: questions that take many simulations, each answered with a table and a chart."""

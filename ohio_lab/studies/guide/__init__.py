@@ -1,1 +1,0 @@
-"""Internal: the one-page bidding guide."""

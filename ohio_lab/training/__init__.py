@@ -1,1 +1,0 @@
-"""Internal: self-play for the learned bots."""

@@ -1,0 +1,80 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import ohio_lab as ol
+from ohio_lab.ai.gradients import as_batch, card_loss, fresh_weights, gradients
+from ohio_lab.ai.weights import (
+    expert_settings,
+    load_weights,
+    shipped_weights,
+)
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.training import bid_loss, play_episodes
+from ohio_lab.model.rules import rounds_of
+
+SHORT = ol.rules(schedule=[4, 5])
+
+
+def test_training_from_nothing_learns(tmp_path):
+    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=500, seed=1)
+    curve = training.curve
+    assert curve.score_low.iloc[-1] > curve.score_high[0] and (tmp_path / "curve.png").exists()
+    assert len(list(tmp_path.glob("checkpoints/*.npz"))) == len(curve) == 11
+    for name in (
+        training.bot,
+        str(training.weights),
+        f"master(weights={training.weights}, samples=2)",
+    ):
+        assert ol.compare(name, "novice", rules=SHORT, games=150, seed=1).ci[0] > 0
+    with pytest.raises(ol.InputError, match="not empty"):
+        ol.train(tmp_path, steps=1)
+
+
+def test_tuning_does_not_depend_on_threads(tmp_path):
+    one, other = (
+        ol.train(tmp_path / str(n), rules=SHORT, steps=12, seed=1, threads=n) for n in (1, 3)
+    )
+    first, second, shipped = (
+        expert_settings(load_weights(path, OHIO), OHIO).tobytes()
+        for path in (one.weights, other.weights, shipped_weights(OHIO))
+    )
+    assert first == second != shipped
+
+
+@pytest.mark.parametrize(("network", "loss"), [("card", card_loss(0.05)), ("bid", bid_loss)])
+def test_gradients_match_finite_differences(network, loss):
+    weights = fresh_weights(1, OHIO)
+    batch = as_batch(
+        play_episodes(expert_settings(weights, OHIO)["networks"], rounds_of(SHORT), 1, 0, 40)[
+            network
+        ]
+    )
+    layers = {name: matrix.astype(float) for name, matrix in weights[network].items()}
+    _, slopes = gradients(layers, batch, loss)
+    for name, slope in slopes.items():
+        step = 1e-6 * slope / np.linalg.norm(slope)
+        up, down = (
+            gradients(layers | {name: layers[name] + s}, batch, loss)[0] for s in (step, -step)
+        )
+        assert (up - down) / 2e-6 == pytest.approx(np.linalg.norm(slope), rel=0.02)
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def test_loading_weights_runs_no_code(tmp_path):
+    trap = Trap(tmp_path / "sprung")
+    np.savez(tmp_path / "arrays.npz", format=np.array([trap], object))
+    (tmp_path / "pickle.npz").write_bytes(pickle.dumps(trap))
+    (tmp_path / "cut.npz").write_bytes(shipped_weights(OHIO).read_bytes()[:5_000])
+    for path in tmp_path.glob("*.npz"):
+        with pytest.raises(ol.InputError, match="not a usable weights file"):
+            ol.bot(path)
+    assert not trap.path.exists()

@@ -1,0 +1,109 @@
+"""A real Dask cluster on loopback."""
+
+import os
+import signal
+import sys
+import threading
+import time
+
+import dask
+import pytest
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+
+import ohio_lab as ol
+from ohio_lab.ai.weights import shipped_weights
+from ohio_lab.engine import cluster
+from ohio_lab.games.ohio.game import OHIO
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # to a killed worker
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as local,
+        Client(local, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_own_bots_rules_and_weights_travel(client, tmp_path, monkeypatch):
+    @ol.helper
+    def pick(cards, high):
+        return ol.highest(cards) if high else ol.lowest(cards)
+
+    @ol.bot(bid="counter")
+    def own(view, high=False):
+        return pick(view.legal, high)
+
+    monkeypatch.chdir(tmp_path)  # where the workers are not
+    (tmp_path / "mine.npz").write_bytes(shipped_weights(OHIO).read_bytes())
+    bots = [
+        own(high=True),
+        "mine.npz",
+        lambda view: ol.lowest(view.legal) * (not view.bidding),
+        "random",
+    ]
+    rules = ol.rules(scoring=lambda bid, tricks, round: tricks - bid)
+    for name, scheduler in (("here", None), ("there", client.scheduler.address)):
+        paths = {"record": f"{name}.jsonl"}
+        ol.simulate(rules, bots, games=30, seed=1, scheduler=scheduler, **paths)
+    assert (tmp_path / "here.jsonl").read_bytes() == (tmp_path / "there.jsonl").read_bytes()
+
+
+def test_comparisons_and_sweeps_are_identical(client):
+    def results(**where):
+        options = {"field": "counter", "seed": 1} | where
+        sweep = ol.sweep("hook", ["off", 5], bot="counter", games=200, **options)
+        return ol.compare("novice", "random", precision=2, **options).ci, sweep.table.to_dict()
+
+    assert str(results(scheduler=client)) == str(results())
+
+
+def test_a_bots_fault_comes_back_by_name(client):
+    with pytest.raises(ol.BotError, match="seed 5"):
+        ol.simulate(bots=lambda view: 99, games=1, seed=5, scheduler=client)
+
+
+def test_a_different_or_missing_release_is_refused_first(client, tmp_path, monkeypatch):
+    def hide(is_hidden):
+        if is_hidden:
+            sys.modules["hidden"], sys.modules["ohio_lab.engine"] = (
+                sys.modules["ohio_lab.engine"],
+                None,
+            )
+        else:
+            sys.modules["ohio_lab.engine"] = sys.modules.pop("hidden")
+
+    ol.simulate(bots="random", games=1, scheduler=client)
+    one = list(client.nthreads())[:1]
+    client.run(hide, True, workers=one)
+    with pytest.raises(ol.InputError, match=f"{one[0]} cannot import ohio_lab"):
+        ol.simulate(games=1, scheduler=client, out=tmp_path / "run")
+    client.run(hide, False, workers=one)
+    monkeypatch.setattr(cluster, "release_digest", lambda: "another")
+    with pytest.raises(ol.InputError, match="different ohio_lab"):
+        ol.simulate(games=1, scheduler=client, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_killing_a_worker_changes_nothing(client, tmp_path):
+    options = {"bots": "counter", "games": 60_000, "seed": 1}
+    victim, killed = next(iter(client.run(os.getpid).values())), threading.Event()
+
+    def kill_part_way():
+        while not (tmp_path / "tallies.npz").exists():
+            time.sleep(0.005)
+        os.kill(victim, signal.SIGKILL)
+        if ol.load(tmp_path).partial:
+            killed.set()
+
+    threading.Thread(target=kill_part_way, daemon=True).start()
+    there, here = ol.simulate(**options, scheduler=client, out=tmp_path), ol.simulate(**options)
+    assert killed.is_set()
+    assert_frame_equal(there.bid_success(["seat", "bid"]), here.bid_success(["seat", "bid"]))
+    rows, expected = there.rows(), here.rows()
+    assert_frame_equal(rows.head(), expected.head())  # labels and types; too slow for every row
+    assert rows.equals(expected)

@@ -1,0 +1,111 @@
+"""The built-in bots: their order, and that they see no hidden card."""
+
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ohio_lab as ol
+from ohio_lab.ai.naming import find_bot
+from ohio_lab.compiler.bits import members
+from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.games.ohio.play import apply_move
+from ohio_lab.games.ohio.reading import certain_tricks
+from ohio_lab.games.ohio.rules import PRESETS
+from ohio_lab.games.ohio.view import view_of
+from ohio_lab.model.steps import is_over
+from support import DECK, first_deal, house_rules, move_of, read_position
+
+
+@pytest.mark.parametrize(("weaker", "stronger"), [*pairwise(["random", "novice", "counter"])])
+def test_each_bot_beats_the_one_before(weaker, stronger):
+    for field in (weaker, stronger):
+        assert ol.compare(stronger, weaker, field=field, games=200, seed=1).ci[0] > 0
+
+
+def test_four_counters_make_most_of_their_bids():
+    board = ol.simulate(bots="counter", games=2_000, seed=1).scoreboard()
+    assert board.exact_low.min() > 0.55 and board.score_low.min() > 180
+
+
+@pytest.mark.parametrize("players", range(3, 8))
+@pytest.mark.parametrize("preset", PRESETS)
+def test_expert_beats_counter(preset, players):
+    rules = ol.rules(preset, players=players)
+    assert ol.compare("expert", "counter", field="counter", rules=rules, games=80, seed=1).ci[0] > 0
+
+
+def test_master_beats_expert():
+    result = ol.compare("master(samples=32)", "expert", cards=5, games=1_200, seed=1)
+    assert result.ci[0] > 0
+
+
+def test_expert_is_calibrated():
+    table = ol.study("calibration", games=4_000, seed=1).table.query("n > 10_000")
+    assert len(table) >= 5 and (table.mean_predicted - table.exact_rate).abs().max() < 0.02
+
+
+@pytest.mark.parametrize("bot", ["counter", "expert"])
+def test_a_smaller_nil_bonus_brings_fewer_nils(bot):
+    table = ol.sweep("nil_bonus", [50, 10], bot=bot, cards=13, games=1_000, seed=1).table
+    assert table.nil_high[1] < table.nil_low[0]
+
+
+@pytest.mark.parametrize("bot", ["random", "novice", "counter", "expert", "master(samples=8)"])
+@settings(max_examples=12)
+@given(house_rules(), st.integers(0, 2**32))
+def test_hidden_cards_never_change_a_move(bot, rules, seed):
+    seated_bot, (rounds, deals) = SeatedBot(find_bot(bot)), first_deal(rules, seed)
+    shuffler, deal = random.Random(seed), deals[0]
+    while not is_over(deal.table):
+        changed, unseen = deals.copy(), members(view_of(rounds[0], deal).unseen)
+        shuffler.shuffle(unseen)
+        for other in set(range(rules.players)) - {deal.table.turn}:
+            held = range(ol.count(deal.hands[other]))
+            changed[0].hands[other] = sum(1 << unseen.pop() for _ in held)
+            changed[0].sealed_bids[other] = shuffler.randint(0, 1)
+        changed[0].deck[:], changed[0].swaps[:] = np.roll(deal.deck, 7), 0
+        move, _ = seated_bot.move(rounds, deals)
+        assert seated_bot.move(rounds, changed)[0] == move
+        apply_move(rounds[0], deal, move)
+
+
+FREAKS = [
+    ("AS KS QS JS TS 9S 8S 7S 6S 5S 4S 3S", "2S", [0, 0], 12),
+    ("AS KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S", None, [], 13),
+    ("AS KS QS JS AH KH QH AD KD QD AC KC QC", None, [], 13),
+    ("KS QS JS TS 9S 8S 2H 3D", "AS", [3], 6),
+    ("KS QS JS TS 9S 2H 3D 2C", "3S", [1, 4, 2], 4),
+    ("AS KS QS JS", "2S", [2, 2, 2], 4),
+]
+
+
+@pytest.mark.parametrize(("hand", "trump", "bids", "certain"), FREAKS)
+def test_freak_hands_are_not_underbid(hand, trump, bids, certain):
+    assert certain_tricks(read_position(ol.rules(), hand, trump, bids, "", 0).view) == certain
+    assert ol.advise(hand, trump, bids=bids, samples=80, seed=1).best >= certain
+    for bot in ("expert", "master(samples=32)"):
+        assert move_of(bot, hand, trump, bids) >= certain
+
+
+def test_certain_tricks_are_taken_however_anyone_plays():
+    seen = []
+
+    def reckless(view):
+        if view.bidding:
+            seen.append(certain_tricks(view))
+            return seen[-1]
+        return members(view.legal)[view.random_below(ol.count(view.legal))]
+
+    run = ol.simulate(ol.rules(players=3, schedule=[2, 3, 5, 9]), reckless, games=400, seed=1)
+    assert max(seen) >= 3 and run.overbidding().rate.item() == 0
+
+
+@given(st.permutations(DECK), st.integers(2, 12))
+@settings(max_examples=30)
+def test_an_ordinary_hand_does_not_bid_every_trick(deck, cards):
+    hand = [card for card in deck[1:] if card[0] not in "AKQ" and card[1] != deck[0][1]][:cards]
+    assert move_of("expert", hand, deck[0]) < cards

@@ -16,6 +16,7 @@ from ohio_lab.live.lesson import lesson_of
 from ohio_lab.live.reading import move_in
 from ohio_lab.live.reviewing import Review
 from ohio_lab.live.screen import Screen
+from ohio_lab.live.session import Session
 
 if TYPE_CHECKING:
     from ohio_lab.live.notebook.table import Table
@@ -29,9 +30,18 @@ class Game:
     """
 
     def __init__(self, screen: Screen) -> None:
-        self._screen, self._session = screen, screen.session
+        self._screen = screen
         self._table: Table | None = None
-        self._session.settle()
+        if not screen.session.round.is_over:
+            screen.session.settle()
+
+    @property
+    def _session(self) -> Session:
+        """A game resumed between rounds waits there for a table, but code finds the next dealt."""
+        session = self._screen.session
+        if self._table is None and session.round.is_over:
+            session.settle()
+        return session
 
     @property
     def seed(self) -> int:

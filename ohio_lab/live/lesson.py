@@ -1,20 +1,24 @@
 """The finished deals of one game, opened for review."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ohio_lab.ai.bots import MAX_SAMPLES
 from ohio_lab.analysis.advice import FEWEST_SAMPLES
 from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.progress import progress_bar
 from ohio_lab.engine.workers import MAX_GAMES
+from ohio_lab.live.coach import Decision
 from ohio_lab.live.lines import at_line, read_lines
 from ohio_lab.live.players import find_seat, labels_for
 from ohio_lab.live.records import Entry, filled_in, game_number, read_entry
+from ohio_lab.live.rounds import Round
 from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
 from ohio_lab.model.game import game_of
 from ohio_lab.model.rules import MAX_ROUNDS
 from ohio_lab.stats.display import Summary
 
+COSTLIEST = 3  # decisions of a game that a review points to
 CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
 
 
@@ -24,13 +28,36 @@ class Lesson:
     seats: list[int]  # whose decisions are graded
     samples: int
     note: str = ""
+    _verdicts: dict[tuple[Round, int], Verdict] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[str]:
         return labels_for(self.entries[0].names)
 
     def verdict(self, entry: Entry, seat: int) -> Verdict:
-        return verdict_on(entry, seat, self.samples)
+        if (entry.round, seat) not in self._verdicts:
+            self._verdicts[entry.round, seat] = verdict_on(entry, seat, self.samples)
+        return self._verdicts[entry.round, seat]
+
+    def costliest(self, seat: int) -> list[tuple[int, Decision]]:
+        """Return a seat's worst flagged decisions, worst first, each with its deal's index."""
+        flagged = []
+        with progress_bar(len(self.entries), "rounds graded") as report:
+            for index, entry in enumerate(self.entries):
+                decisions = self.verdict(entry, seat).decisions
+                flagged += [(index, decision) for decision in decisions if decision.is_flagged]
+                report(index + 1)
+        return sorted(flagged, key=lambda found: -found[1].loss)[:COSTLIEST]
+
+    def costliest_in_game(self, seat: int) -> list[tuple[int, Decision]]:
+        """As `costliest`, with the round added to each decision's `when`. Empty for one round."""
+        if len(self.entries) == 1:
+            return []
+        numbers = [entry.round.deal.number for entry in self.entries]
+        return [
+            (index, decision._replace(when=f"Round {numbers[index]}, {decision.when.lower()}"))
+            for index, decision in self.costliest(seat)
+        ]
 
     def accuracy(self, seats: list[int] | None = None) -> Summary:
         return accuracy_summary(self.entries, seats or self.seats)

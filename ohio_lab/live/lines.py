@@ -46,6 +46,11 @@ def _as_object(line: str) -> dict[str, Any]:
     try:
         fields = json.loads(text)
     except json.JSONDecodeError as error:
+        if line.endswith("\n") and text.startswith(("{", "[")) and text.endswith(tuple("{[,")):
+            raise InputError(
+                "It goes on over several lines, as pretty-printed JSON does. A record has one "
+                "whole deal on each line, which is how `jq -c` writes it."
+            ) from None
         if text.startswith("{") and text.count("{") > text.count("}"):
             raise InputError("The deal is cut short. Each must be whole, on one line.") from None
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"

@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
 from difflib import get_close_matches
 from numbers import Integral
-from typing import NamedTuple
+from threading import Thread
+from typing import Any, NamedTuple
 
-from ohio_lab.ai.bots import BUILT_IN, Bot, policies_of, seats_for
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+
+from ohio_lab.ai.bots import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
 from ohio_lab.ai.naming import BotSource, find_bot
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.base.progress import wait_for_compiler
@@ -92,6 +96,14 @@ def printable(text: str) -> str:
     )
 
 
+def shortened(text: str, width: int) -> str:
+    """Cut text to `width` columns. Its end stays, since that often tells two names apart."""
+    if cell_len(text) <= width:
+        return text
+    end = text[-max(width // 5, 2) :]
+    return f"{set_cell_size(text, max(width - cell_len(end) - 1, 1)).rstrip()}…{end}"
+
+
 def is_built_in(text: str) -> bool:
     return _BUILT_IN_CALL.fullmatch(text) is not None
 
@@ -134,11 +146,29 @@ def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     )
 
 
+class _Interruptible(SeatedBot):
+    """Compiled code does not hear Ctrl-C, so it runs in a thread that can be left behind."""
+
+    def move(self, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool]:
+        return in_background(super().move, rounds, deals).result()
+
+
+def in_background(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    """Call a function in a thread that does not keep the program from ending."""
+    future: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
 def ready(bot: Bot, family: CardGame) -> SeatedBot:
     """Compile a bot for a game, and say so if that takes long."""
-    pool = ThreadPoolExecutor(1)
-    try:
-        wait_for_compiler(pool.submit(seats_for, [bot], family))
-        return SeatedBot(bot)
-    finally:
-        pool.shutdown(wait=False)
+    wait_for_compiler(in_background(seats_for, [bot], family))
+    is_plain = all(machine.is_plain_python for machine in compiled_policies(bot, family))
+    return SeatedBot(bot) if is_plain else _Interruptible(bot)

@@ -1,5 +1,6 @@
 """The one screen that the people share: whose hand is on it, and what it waits for."""
 
+from copy import copy
 from enum import StrEnum
 
 from ohio_lab.analysis.options import Option
@@ -53,6 +54,14 @@ class Screen:
         """Turn the hand face down, unless there is nobody to hide it from."""
         people, self.hint = self.session.people, []
         self._holder = people[0] if len(people) == 1 else None
+
+    def covered(self) -> "Screen":
+        """Return the screen as anyone at the table may see it."""
+        if len(self.session.people) < 2:
+            return self
+        screen = copy(self)
+        screen.put_down()
+        return screen
 
     @property
     def phase(self) -> Phase:

@@ -31,7 +31,15 @@ def offered(widget):
 
 def cards_sent(widget):
     """Return every card that is named or drawn in what goes to the browser."""
-    sent = f"{widget.get_state()['page']} {widget.picture()}"
+    return cards_drawn_in(str(widget.page)) | cards_stored(widget)
+
+
+def cards_stored(widget):
+    """Return every card that is named or drawn in what a saved notebook can hold."""
+    return cards_drawn_in(f"{widget.get_state()['stored_page']} {widget.picture()}")
+
+
+def cards_drawn_in(sent):
     drawings = {
         name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
         for card, name in CODES.items()

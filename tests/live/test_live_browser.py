@@ -28,6 +28,7 @@ while len(game.hand) > 4:
     game.move(game.legal[0])
 game""",
     f"ol.review({str(PESKAC_SAMPLE)!r}, round=2, samples=40)",
+    'ol.play("ohio", "Ana,novice,novice,novice", cards=13, pace=0, record="long.jsonl")',
 ]
 SLOW = {"timeout": 180_000}
 
@@ -152,8 +153,8 @@ def test_playing_in_jupyterlab(lab):
     lab.run("play.ipynb", *CELLS)
     tables = lab.page.locator(".ohio-lab")
     expect(tables).to_have_count(len(CELLS), **SLOW)
-    first, second, third, viewer, peskac, sevens_viewer = tables.all()
-    stills = lab.page.locator("img[class^=ohio-still]")
+    first, second, third, viewer, peskac, sevens_viewer, long = tables.all()
+    stills = lab.page.locator("[class^=ohio-still]")
     expect(stills).to_have_count(len(CELLS))
     expect(stills.first).to_be_hidden()
 
@@ -170,6 +171,10 @@ def test_playing_in_jupyterlab(lab):
 
     viewer.get_by_label("Deal").select_option("Round 2: 2 cards")
     expect(viewer.locator("svg")).to_contain_text("Round 2", **SLOW)
+    viewer.get_by_label("Deal").focus()
+    for key, title in (("ArrowUp", "Round 1"), ("ArrowDown", "Round 2")):
+        lab.page.keyboard.press(key)
+        expect(viewer.locator("svg")).to_contain_text(title)
     click(viewer, "End")
     lab.page.keyboard.press("ArrowLeft")
     expect(viewer).to_contain_text("Next, novice plays J♣")
@@ -178,6 +183,15 @@ def test_playing_in_jupyterlab(lab):
     sevens_viewer.get_by_role("row").filter(has_text="gift").first.click()
     expect(sevens_viewer).to_contain_text("Next, Zoë gives")
 
+    long.focus()
+    for keys, bid in (("12", 12), ("2", 2), ("10", 10), ("11", 11), ("1", 1), ("5", 5)):
+        lab.page.keyboard.type(keys)
+        expect(long.locator(".ohio-chosen")).to_have_attribute("data-value", str(bid))
+
     assert "Game over" in saved_pictures(lab)[0]
+    lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    long.get_by_role("button", name="Hint").click()
+    expect(long.get_by_role("alert")).to_contain_text("run ol.play(record='long.jsonl')", **SLOW)
+    expect(long).not_to_have_class(re.compile("ohio-busy"))
     assert all(url.startswith((lab.address, "blob:", "data:")) for url in requests)
     assert not [fault for fault in faults if "blob:" in fault]  # the widget's code is a blob

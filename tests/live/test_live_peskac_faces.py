@@ -100,7 +100,9 @@ def test_a_hand_of_twenty_cards_is_shown_whole_with_its_gifts(command):
     send(table, "go")
     assert (len(game.hand), offered(table)) == (20, ["JH", "3C"])
     assert set(game.hand) <= cards_sent(table)
-    words = list(ElementTree.fromstring(table.picture()[0]).itertext())
+    words = list(
+        ElementTree.fromstring(re.search("<svg.*</svg>", table.page["html"])[0]).itertext()
+    )
     assert words.count("gift") == 7
     assert set(ODD_NAMES) <= set(words)
     assert ":smile: &amp;amp; gave J♥\ufe0e to &lt;b&gt;Zoë&lt;/b&gt;." in table.page["html"]

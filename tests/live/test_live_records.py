@@ -1,6 +1,7 @@
 """Saving, resuming, and refusing a record that is not sound."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -168,6 +169,9 @@ def test_an_illegal_deal_is_refused_with_its_line_and_cause(change, why):
     [
         (lambda data: data[:-40], "line 3: The deal is cut short"),
         (lambda data: data.replace(b'"tricks": [', b'"tricks": [1', 1), "line 1: The moves give"),
+        (lambda data: json.dumps(FIRST_DEAL, indent=2).encode(), "line 1: .* pretty-printed"),
+        (lambda data: json.dumps([FIRST_DEAL], indent=1).encode(), "line 1: .* pretty-printed"),
+        (lambda data: data.replace(b', "players', b',\r\n "players'), "line 1: .* pretty-printed"),
         (lambda data: data.decode().encode("utf-16"), "not UTF-8"),
         (lambda data: data + b"x" * 1_000_001, "line 4: It is longer than the limit"),
     ],
@@ -176,7 +180,7 @@ def test_a_spoilt_record_is_refused_and_left_untouched(command, saved, arguments
     saved.write_bytes(spoilt := spoil(saved.read_bytes()))
     status, output, errors = command(*arguments, saved)
     assert (status, output) == (2, "")
-    assert why in errors
+    assert re.search(why, errors)
     assert saved.read_bytes() == spoilt
 
 

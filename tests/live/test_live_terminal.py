@@ -1,6 +1,7 @@
 """`ohio-lab play`, fed by a pipe and by a person."""
 
 import io
+import signal
 import subprocess
 from itertools import cycle
 from pathlib import Path
@@ -67,6 +68,27 @@ def test_a_game_killed_half_way_resumes(command, moves):
     status, output, _ = command(*GAME, "--no-coach", typed=rest)
     assert (status, output.split()[0]) == (0, "Resumed:")
     assert_whole_game()
+
+
+def test_ctrl_c_ends_a_game_while_a_compiled_bot_loops():
+    Path("mine.py").write_text(
+        "import ohio_lab as ol\n@ol.bot\ndef stuck(view):\n"
+        "    while view.random_below(2) < 2:\n        pass\n    return 0\n"
+    )
+    flags = ["play", "--players", "Ana,mine.py:stuck,novice,novice", "--cards", "1"]
+    with subprocess.Popen(
+        [*COMMAND, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as game:
+        try:
+            game.stdin.write(b"0\n")
+            game.stdin.flush()
+            assert any(line.startswith(b"Ana bid 0") for line in game.stdout)
+            with pytest.raises(subprocess.TimeoutExpired):
+                game.wait(0.5)
+            game.send_signal(signal.SIGINT)
+            assert game.wait(30) == 130
+        finally:
+            game.kill()
 
 
 def test_slips_and_commands_are_answered(command, quick_coach):

@@ -4,8 +4,17 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from live_helpers import HANDS, ODD_NAMES, PLAYERS, SAMPLE, cards_named_in, deals_in, play_out
-from live_widgets import cards_sent, offered, send, table_for, wait
+from live_helpers import (
+    HANDS,
+    ODD_NAMES,
+    PLAYERS,
+    SAMPLE,
+    cards_named_in,
+    deals_in,
+    play_out,
+    write_deals,
+)
+from live_widgets import cards_sent, cards_stored, offered, send, table_for, wait
 
 import ohio_lab as ol
 from ohio_lab.live.notebook.viewer import Viewer
@@ -22,6 +31,7 @@ def test_no_page_of_a_game_for_three_people_holds_a_hidden_card():
         holder = None if phase in ("hand-over", "round-over") else holder
         held = set() if holder is None else set(deal["hands"][holder]) - set(deal["moves"])
         assert cards_sent(table) - {deal["trump"], *deal["moves"]} == held
+        assert cards_stored(table) <= {deal["trump"], *deal["moves"]}
         if phase == "hand-over":
             holder = names.index(re.search(r">I am (\w+)<", table.page["html"])[1])
             hand_overs += 1
@@ -48,6 +58,39 @@ def test_a_sealed_bid_and_an_undo_give_nothing_away():
     assert not re.search("bid 3|3 bid", table.page["html"])
     send(table, "undo")
     assert (table.page["phase"], cards_sent(table)) == ("hand-over", set())
+
+
+def test_a_saved_picture_shows_a_lone_persons_hand_and_how_to_go_on():
+    table = table_for(ol.play("ohio", PLAYERS, hand=HANDS, trump="none", record="game.jsonl"))
+    assert cards_stored(table) == {"AS", "4S", "KH"}
+    assert "run ol.play(record=&#x27;game.jsonl&#x27;)" in table._still_bundle()["text/html"]
+    assert "was not saved" in table_for(ol.play("ohio", PLAYERS)).page["way_on"]
+
+
+def test_a_game_resumed_between_rounds_shows_that_rounds_grades():
+    write_deals("game.jsonl", deals_in(SAMPLE)[:2])
+    table = table_for(ol.play(record="game.jsonl"))
+    wait(table)
+    assert table.page["phase"] == "round-over"
+    assert "Zoë bid 0, took 0." in table.page["html"]
+    from_code = ol.play(record="game.jsonl")
+    assert (from_code.round, from_code.turn) == (3, "Zoë")
+
+
+def test_a_review_opens_at_the_costliest_decision_of_the_game(command):
+    game = ol.play(ol.rules(schedule=[1, 1, 1, 1]), PLAYERS, seed=1, record="game.jsonl")
+    while not game.over:
+        is_slip = game.bidding and game.round in (1, 3)
+        game.move(1 - game.hint().best if is_slip else game.hint().best)
+    first, third = game.review().decisions.query("flagged").itertuples()
+    assert third.loss > first.loss
+    viewer = Viewer(game.review()._lesson)
+    viewer.refresh()
+    assert viewer.picture()[1].startswith("Round 3")
+    send(viewer, "costly", "1")
+    assert viewer.picture()[1].startswith("Round 1")
+    listed = command("review", "game.jsonl")[1].partition("Costliest decisions: Ana")[2]
+    assert re.findall(r"Round (\d), bid", listed) == ["3", "1"]
 
 
 def test_a_click_on_an_old_page_is_ignored():

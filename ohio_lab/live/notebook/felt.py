@@ -18,15 +18,25 @@ STANDINGS = {"open": CHALK, "good": "#8df0b0", "bad": "#ffa69e"}
 ONE_ROW = 17  # more cards than this would hide each other's ranks
 DIMMED = box(shapes.WIDTH, shapes.HEIGHT, 6, DARK, 'fill-opacity=".26"')
 
-# Where the other players sit, clockwise from the near seat, by the number at the table.
 _LEFT, _RIGHT, _TOP = 68, 412, 72
+
+
+def _both_sides(heights: list[int], top: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [(_LEFT, y) for y in heights] + top + [(_RIGHT, y) for y in reversed(heights)]
+
+
+# Where the other players sit, clockwise from the near seat, by the number at the table.
 _PLACES = {
     3: [(_LEFT, 112), (_RIGHT, 112)],
     4: [(_LEFT, 194), (240, _TOP), (_RIGHT, 194)],
     5: [(_LEFT, 212), (150, _TOP), (330, _TOP), (_RIGHT, 212)],
     6: [(_LEFT, 234), (_LEFT, 140), (240, _TOP), (_RIGHT, 140), (_RIGHT, 234)],
     7: [(_LEFT, 236), (_LEFT, 152), (166, _TOP), (314, _TOP), (_RIGHT, 152), (_RIGHT, 236)],
+    8: _both_sides([252, 184, 116], [(240, _TOP)]),
+    9: _both_sides([258, 196, 134, _TOP], []),
+    10: _both_sides([258, 196, 134, _TOP], [(240, _TOP)]),
 }
+CROWDED = 8  # from this many players, a played card lies against its player's plate
 _ABOVE_LAYOUT = [(84, _TOP), (240, _TOP), (396, _TOP)]
 
 
@@ -84,9 +94,9 @@ def _plate(scene: Scene, number: int) -> str:
     ]
     if number == scene.dealer:
         button = f'<circle r="10" fill="{CHALK}"/>' + text(0, 4.5, "D", 12, INK, bold=True)
-        parts.append(
-            placed(PLATE_WIDTH / 2 - 4, 1 - PLATE_HEIGHT / 2, f"<title>Dealer</title>{button}")
-        )
+        # The outer corner, since a played card may lie at the inner one.
+        corner = (PLATE_WIDTH / 2 - 4) * (-1 if _place_of(scene, number)[0] == _LEFT else 1)
+        parts.append(placed(corner, -PLATE_HEIGHT / 2 - 1, f"<title>Dealer</title>{button}"))
     if seat.has_king:
         king = f"<title>Took the {shapes.spoken(KING)}</title>{shapes.small_face(KING)}"
         parts.append(placed(PLATE_WIDTH / 2 - 4, -PLATE_HEIGHT / 2 - 4, king, 0.8))
@@ -99,6 +109,10 @@ def _card_place(scene: Scene, seat: int) -> tuple[float, float, float]:
         angle = 2 * math.pi * _steps_round(scene, seat) / len(scene.seats)
         return CENTRE_X - 68 * math.sin(angle), CENTRE_Y + 48 * math.cos(angle), 1
     x, y = _place_of(scene, seat)
+    if len(scene.seats) >= CROWDED:
+        if x == CENTRE_X:
+            return x, y + (56 if y == _TOP else -56), 0.68
+        return x + (80 if x == _LEFT else -80), y, 0.68
     inward = 0.4 if y == _TOP else 0.48
     return CENTRE_X + inward * (x - CENTRE_X), min(max(y, 134), 260), 0.78
 
@@ -163,10 +177,10 @@ def _last_trick(scene: Scene) -> str:
     trick = scene.last_trick
     if trick is None or trick.winner is None:
         return ""
-    cards = [
-        placed(x, 6, shapes.small_face(move.value) + ring(23, 35, 4) * (move.seat == trick.winner))
-        for x, move in zip(_fan(len(trick.moves), 27, 136), trick.moves, strict=True)
-    ]
+    step, cards = min(27, 168 / len(trick.moves)), []
+    for x, move in zip(_fan(len(trick.moves), step, 168), trick.moves, strict=True):
+        winner = ring(23, 35, 4) if move.seat == trick.winner else ""
+        cards.append(placed(x, 6, shapes.small_face(move.value) + winner, min(step / 23, 1)))
     caption = text(0, -19, f"Last trick: {scene.seats[trick.winner].label}", 12, FAINT, room=160)
     return placed(390, NEAR_Y, caption + "".join(cards))
 
@@ -198,7 +212,7 @@ def _bids(scene: Scene, best: int | None, is_live: bool) -> str:
             chip = f'<g opacity=".3">{chip}</g>'
         elif is_live:
             chip += ring(43, 43, 22, 'class="ohio-cursor"')
-            chip = _button(bid, str(bid)[-1], f"Bid {bid}", chip)
+            chip = _button(bid, str(bid), f"Bid {bid}", chip)
         chip += _star(15, -15) * (bid == best)
         parts.append(placed(CENTRE_X + x, CENTRE_Y + 10 + _fan(rows, 43, 200)[row], chip))
     return text(CENTRE_X, CENTRE_Y - 21.5 * rows + 2, "How many tricks?", 13, FAINT) + "".join(
@@ -226,7 +240,7 @@ def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
         if is_raised and is_live:
             drawing += ring(shapes.WIDTH + 2, shapes.HEIGHT + 2, 7, 'class="ohio-cursor"')
             label = f"{scene.verb.title()} {shapes.spoken(card)}"
-            drawing = _button(code(card), show(card)[0], label, drawing)
+            drawing = _button(code(card), show(card)[:-1], label, drawing)
         elif is_choosing and not is_raised:
             drawing += DIMMED
             # A click on it is answered with the reason.

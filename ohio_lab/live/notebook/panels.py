@@ -6,10 +6,14 @@ from html import escape
 
 from ohio_lab.analysis.options import Option
 from ohio_lab.cards.notation import SYMBOLS, show
+from ohio_lab.live.coach import Decision
+from ohio_lab.live.players import shortened
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.sheet import Sheet
 from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, caveat_on, decision_cells
 from ohio_lab.stats.display import Summary
+
+LONGEST_LABEL = 18  # columns of a name in a table
 
 
 def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "") -> str:
@@ -72,7 +76,9 @@ def sheet_panel(sheet: Sheet) -> str:
         for round, marks in sheet.rows
     ]
     rows.append(_row(["Total", *map(str, sheet.totals)], 'class="ohio-total"'))
-    return section("Score sheet", _table("ohio-sheet", ["", *sheet.labels], rows), note(sheet.key))
+    kind = "ohio-sheet ohio-crowded" if len(sheet.labels) > 5 else "ohio-sheet"
+    labels = [shortened(label, LONGEST_LABEL) for label in sheet.labels]
+    return section("Score sheet", _table(kind, ["", *labels], rows), note(sheet.key))
 
 
 def options_panel(
@@ -96,21 +102,35 @@ def options_panel(
     return section(heading, _table("ohio-options", columns, rows), note(caveat_on(options)))
 
 
+def _grade_cells(decision: Decision) -> list[str]:
+    when, chose, best, loss, grade = decision_cells(decision)
+    if not decision.move.is_bid:
+        chose, best = _card(decision.move.value), best and _card(decision.best)
+    figure, _, interval = loss.partition(" ")
+    badge = f'<span class="ohio-grade ohio-{grade}">{grade}</span>'
+    return [when, chose, best, f"{figure} <small>{interval}</small>", badge]
+
+
 def verdict_panel(verdict: Verdict, step: int | None = None) -> str:
     """With `step`, its row is marked, and a click on any row goes to that move."""
     rows = []
     for decision in verdict.decisions:
-        when, chose, best, loss, grade = decision_cells(decision)
-        if not decision.move.is_bid:
-            chose, best = _card(decision.move.value), best and _card(decision.best)
-        figure, _, interval = loss.partition(" ")
-        badge = f'<span class="ohio-grade ohio-{grade}">{grade}</span>'
-        link = f'data-action="seek" data-value="{decision.step}"' * (step is not None)
-        marked = ' class="ohio-marked"' * (decision.step == step)
-        cells = [when, chose, best, f"{figure} <small>{interval}</small>", badge]
-        rows.append(_row(cells, link + marked))
+        link = "" if step is None else f'data-action="seek" data-value="{decision.step}"'
+        marked = ' class="ohio-marked"' if decision.step == step else ""
+        rows.append(_row(_grade_cells(decision), link + marked))
     table = _table("ohio-grades", DECISION_COLUMNS, rows) + note(GRADES_NOTE) if rows else ""
     return section("Coach", f"<p>{escape(verdict.headline)}</p>", table)
+
+
+def costliest_panel(decisions: Sequence[Decision]) -> str:
+    """List a game's worst decisions. A click on one goes there."""
+    if not decisions:
+        return ""
+    rows = (
+        _row(_grade_cells(decision), f'data-action="costly" data-value="{rank}"')
+        for rank, decision in enumerate(decisions)
+    )
+    return section("Costliest in the game", _table("ohio-grades", DECISION_COLUMNS, rows))
 
 
 def gifts_panel(gifts: Sequence[str]) -> str:
@@ -131,7 +151,7 @@ def hands_panel(round: Round, labels: list[str]) -> str:
     for seat, dealt in enumerate(round.deal.hands):
         held = round.hand_of(seat)
         cards = " ".join(_card(card, not held >> card & 1) for card in round.in_order(dealt | held))
-        rows.append(_row([escape(labels[seat]), cards]))
+        rows.append(_row([escape(shortened(labels[seat], LONGEST_LABEL)), cards]))
     return section("Hands", _table("ohio-hands", [], rows))
 
 

@@ -6,11 +6,13 @@ from rich.cells import cell_len
 
 from ohio_lab.cards.notation import SUIT_NAMES, show
 from ohio_lab.cards.sets import rank_of
+from ohio_lab.live.players import shortened
 
 WIDTH, HEIGHT = 56, 80  # of a card
 INK, RED, GOLD, CHALK, FAINT = "#1d232b", "#c8202f", "#ffd166", "#ffffff", "#b9d8c7"
 DARK = "#0f3a29"
-LETTER = 0.56  # a typical letter's width, in font sizes
+LETTER = 0.6  # a typical letter's width, in font sizes
+SMALLEST = 0.72  # the share of its size to which text may shrink
 
 # Each fits a square from -10 to 10.
 _STEM = "M-1 2Q-1 8-4.5 10H4.5Q1 8 1 2Z"
@@ -58,16 +60,14 @@ def text(
     anchor: str = "middle",
     room: float = 1000,
 ) -> str:
-    """Set `words` as plain text, smaller and then tighter if they need more than `room`."""
-    length = max(cell_len(str(words)), 1) * LETTER * (1.1 if bold else 1)
-    fitted = max(min(size, room / length), 0.75 * size)
-    squeeze = f' textLength="{room:g}" lengthAdjust="spacingAndGlyphs"' * (
-        fitted * length > room + 1
-    )
-    weight = ' font-weight="700"' * bold
+    """Set `words` as plain text, smaller and then shortened if they need more than `room`."""
+    letter = LETTER * (1.1 if bold else 1)
+    shown = shortened(str(words), int(room / (letter * SMALLEST * size)))
+    fitted = min(size, room / (max(cell_len(shown), 1) * letter))
+    weight = ' font-weight="700"' if bold else ""
     return (
         f'<text x="{x:g}" y="{y:g}" font-size="{fitted:.1f}" fill="{fill}" '
-        f'text-anchor="{anchor}"{weight}{squeeze}>{escape(str(words))}</text>'
+        f'text-anchor="{anchor}"{weight}>{escape(shown)}</text>'
     )
 
 
@@ -81,7 +81,7 @@ def face(card: int, trump_suit: int | None = None) -> str:
     paper = "#fff3cf" if suit == trump_suit else CHALK
     return (
         box(WIDTH, HEIGHT, 6, paper, 'stroke="#000" stroke-opacity=".4"')
-        + text(-15.5, -21, rank, 19, ink_of(suit), bold=True, room=19)
+        + text(-15.5, -21, rank, 19, ink_of(suit), bold=True, room=20.5)
         + pip(-15.5, -9, suit, 14)
         + pip(8, 19, suit, 28)
     )

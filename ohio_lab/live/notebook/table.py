@@ -5,6 +5,7 @@ from typing import Any
 from ohio_lab.live.notebook import panels
 from ohio_lab.live.notebook.felt import felt_of
 from ohio_lab.live.notebook.widget import Page, Widget
+from ohio_lab.live.players import OWN_BOT
 from ohio_lab.live.rounds import Round
 from ohio_lab.live.screen import CHOOSING, ENDED, Phase, Screen
 
@@ -34,18 +35,31 @@ class Table(Widget):
             self._grades += map(panels.verdict_panel, screen.verdicts())
             self._graded = screen.session.round
 
-    def _felt(self, is_live: bool) -> str:
-        screen = self._screen
+    def _felt(self, screen: Screen, is_live: bool) -> str:
         best = next((option.move for option in screen.hint if option.best), None)
         notice = screen.prompt if screen.phase in (*ENDED, Phase.HAND_OVER) else ""
         return felt_of(screen.scene, best, notice, is_live)
 
     def picture(self) -> tuple[str, str]:
-        scene = self._screen.scene
-        return self._felt(False), f"{scene.title}. {scene.terms}. {self._screen.prompt}"
+        screen = self._screen.covered()
+        return self._felt(
+            screen, False
+        ), f"{screen.scene.title}. {screen.scene.terms}. {screen.prompt}"
 
-    def _buttons(self) -> list[str]:
-        screen, phase = self._screen, self._screen.phase
+    def way_on(self) -> str:
+        session = self._screen.session
+        if not (session.file and session.file.is_current):
+            return (
+                "Run the cell again for a new game. This one was not saved: "
+                'give record="game.jsonl" to have one that can be resumed.'
+            )
+        players = "players=..., " if OWN_BOT in session.recipes else ""
+        return (
+            f"The game is saved. To go on, run ol.play({players}record={str(session.file.path)!r})."
+        )
+
+    def _buttons(self, screen: Screen) -> list[str]:
+        phase = screen.phase
         go_on = {
             Phase.HAND_OVER: f"I am {screen.mover}",
             Phase.ROUND_OVER: "Next round",
@@ -63,8 +77,9 @@ class Table(Widget):
         saved = f"Saved in {file.path}" if file and file.is_current else "Not saved"
         return panels.note(f"{keys}. Seed {session.seed}. {saved}.")
 
-    def draw(self) -> Page:
-        screen, phase, round = self._screen, self._screen.phase, self._screen.session.round
+    def draw(self, is_stored: bool = False) -> Page:
+        screen = self._screen.covered() if is_stored else self._screen
+        phase, round = screen.phase, screen.session.round
         beside, due = [], None
         if phase is Phase.BOT:
             due = ("go", screen.pause)
@@ -78,6 +93,9 @@ class Table(Widget):
         if phase not in ENDED:
             beside.append(panels.gifts_panel(screen.gifts))
         beside.append(panels.sheet_panel(screen.sheet))
-        under = [panels.bar_of(screen.news, screen.prompt, *self._buttons()), self._footnote()]
-        html = panels.page_of(self._felt(True), under, beside, self.error)
+        under = [
+            panels.bar_of(screen.news, screen.prompt, *self._buttons(screen)),
+            self._footnote(),
+        ]
+        html = panels.page_of(self._felt(screen, True), under, beside, self.error)
         return Page(html, phase.value, len(round.moves), None if self.error else due)

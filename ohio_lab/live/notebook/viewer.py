@@ -18,7 +18,12 @@ class Viewer(Widget):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__()
         self._lesson, self._step = lesson, 0
-        self._open(0, lesson.seats[0])
+        self._turn_to(lesson.seats[0], 0)
+
+    def _turn_to(self, seat: int, index: int) -> None:
+        """Go to a seat's costliest decision of the game, or else to the deal at `index`."""
+        self._costliest = self._lesson.costliest_in_game(seat)
+        self._open(self._costliest[0][0] if self._costliest else index, seat)
 
     def _open(self, index: int, seat: int) -> None:
         """Grade a deal for one seat, and go to that seat's costliest decision."""
@@ -36,7 +41,11 @@ class Viewer(Widget):
         if action == "deal":
             self._open(int(value), self._seat)
         elif action == "seat":
-            self._open(self._index, int(value))
+            self._turn_to(int(value), self._index)
+        elif action == "costly":
+            index, decision = self._costliest[int(value)]
+            self._open(index, self._seat)
+            self._step = decision.step
         else:
             steps = {"start": 0, "back": self._step - 1, "forward": self._step + 1, "end": last}
             self._step = min(max(int(steps.get(action, value)), 0), last)
@@ -57,6 +66,9 @@ class Viewer(Widget):
         _, scene, options = self._now()
         return self._felt(scene, options), f"{scene.title}. {self._verdict.headline}"
 
+    def way_on(self) -> str:
+        return "Run the cell again to step through the game."
+
     def _controls(self, round: Round) -> list[str]:
         lesson, step, moves = self._lesson, self._step, self._whole.moves
         prompt = forecast_of(moves[step], lesson.labels) if moves[step:] else "The round is over."
@@ -74,13 +86,14 @@ class Viewer(Widget):
         )
         return [bar, f'<div class="ohio-buttons">{choosers}</div>', panels.note(lesson.note)]
 
-    def draw(self) -> Page:
+    def draw(self, is_stored: bool = False) -> Page:
         round, scene, options = self._now()
         beside = [panels.verdict_panel(self._verdict, self._step)]
         if options:
             made = self._whole.moves[self._step].value
             beside.append(panels.options_panel("Options here", options, round, made))
         beside += [
+            panels.costliest_panel([decision for _, decision in self._costliest]),
             panels.hands_panel(round, self._lesson.labels),
             panels.summary_panel(self._accuracy),
         ]

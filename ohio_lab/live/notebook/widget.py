@@ -13,6 +13,12 @@ from IPython.display import display
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.live.players import printable
 
+# JupyterLab writes "model not found" where a widget was. The caption below it says more.
+HIDE_MODEL_NOT_FOUND = (
+    ".jp-OutputArea-child:has(+ * [class^=ohio-still]) "
+    ".jp-OutputArea-output.jupyter-widgets:not(:has(*)) { display: none; }"
+)
+
 
 class Page(NamedTuple):
     html: str
@@ -22,29 +28,39 @@ class Page(NamedTuple):
 
 
 class Widget(anywidget.AnyWidget):
-    """Every page has a number, and a click counts only if it was made on the latest page."""
+    """Every page has a number, and a click counts only if it was made on the latest page.
+
+    A notebook may be saved with its widgets' state, so pages travel as messages. The state holds
+    only `stored_page`, which a browser starts from, and which everyone at the table may see.
+    """
 
     _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
     _css = Path(__file__).with_name("widget.css").read_text("utf-8")
-    page = traitlets.Dict().tag(sync=True)
+    stored_page = traitlets.Dict().tag(sync=True)
 
     def __init__(self) -> None:
         super().__init__()
+        self.page: dict[str, Any] = {}
         self.error, self._turn = "", 0
         self._still, self._is_shown = f"ohio-still-{uuid.uuid4().hex}", False
         self.on_msg(self._on_message)
 
-    def draw(self) -> Page:
+    def draw(self, is_stored: bool = False) -> Page:
         raise NotImplementedError
 
     def picture(self) -> tuple[str, str]:
         """Return the SVG for a notebook with no kernel, and the same in words."""
         raise NotImplementedError
 
+    def way_on(self) -> str:
+        """Say how to go on once the kernel is gone."""
+        raise NotImplementedError
+
     def act(self, action: str, value: Any) -> None:
         raise NotImplementedError
 
     def _on_message(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        self.send({"heard": True})
         if message.get("turn") != self._turn:
             return
         error = ""
@@ -58,9 +74,11 @@ class Widget(anywidget.AnyWidget):
 
     def refresh(self, error: str = "") -> None:
         self.error = printable(error)
-        page = self.draw()
+        page, stored = self.draw(), self.draw(is_stored=True)
         self._turn += 1
-        self.page = page._asdict() | {"turn": self._turn, "still": self._still}
+        shared = {"turn": self._turn, "still": self._still, "way_on": self.way_on()}
+        self.page, self.stored_page = page._asdict() | shared, stored._asdict() | shared
+        self.send(self.page)
         if self._is_shown:
             display(self._still_bundle(), raw=True, display_id=self._still, update=True)
 
@@ -68,8 +86,13 @@ class Widget(anywidget.AnyWidget):
         svg, words = self.picture()
         # JupyterLab shows no SVG output in a notebook that is not trusted, but it does show this.
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-        image = f'<img class="{self._still}" src="{source}" alt="{escape(words)}">'
-        return {"text/html": image, "image/svg+xml": svg, "text/plain": words}
+        caption = escape(f"This is a picture, and Python is not running it. {self.way_on()}")
+        html = (
+            f"<style>{HIDE_MODEL_NOT_FOUND}</style>"
+            f'<div class="{self._still} tex2jax_ignore mathjax_ignore"><p><b>{caption}</b></p>'
+            f'<img src="{source}" alt="{escape(words)}"></div>'
+        )
+        return {"text/html": html, "image/svg+xml": svg, "text/plain": words}
 
     def show(self) -> None:
         """Display the widget, and under it the picture, which the widget hides while it lives."""

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ohio_lab.analysis.options import Option, best_option
@@ -15,6 +16,7 @@ from ohio_lab.cards.notation import SYMBOLS, show
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.games.peskac.minuses_round import KING, signed
 from ohio_lab.games.peskac.sevens_round import Slot, rank_name
+from ohio_lab.live.players import shortened
 from ohio_lab.live.rounds import Trick, move_name
 from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen
@@ -25,6 +27,7 @@ GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
 # The felt brings its own colours, so it looks the same on a light or a dark terminal.
 FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
 STANDINGS = {"open": "", "good": "bold color(120)", "bad": "bold color(217)"}
+MOST_COLUMNS = 5  # with more players than this, each has a row
 CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
 
 
@@ -99,44 +102,63 @@ def _layout(scene: Scene, width: int) -> Iterator[Text]:
         yield Text.assemble((f"{SYMBOLS[suit]}  ", "bold"), slots, no_wrap=True)
 
 
-def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
-    """Give each player a column, with the card that they played at its foot."""
-    seats, room = range(len(scene.seats)), max((width - 4 - MARGIN) // len(scene.seats), 6)
-    table = Table.grid()
-    table.add_column(width=MARGIN - 1, style=FAINT)
-    names = []
-    for number, seat in enumerate(scene.seats):
-        table.add_column(width=room, overflow="fold")
-        is_on = number == scene.turn
-        dealer = (" (D)" * (number == scene.dealer), FAINT)
-        name = Table.grid()
-        name.add_column(width=2)
-        name.add_column(width=room - 3, overflow="fold")
-        label = Text.assemble((seat.label, GOLD if is_on else "bold"), dealer)
-        name.add_row(Text("▶" * is_on, GOLD), label)
-        names.append(name)
-    table.add_row("", *names)
-    table.add_row("Score", *(f"  {seat.total}" for seat in scene.seats))
+def _name(scene: Scene, number: int, room: int) -> Text:
+    is_on, dealer = number == scene.turn, " (D)" if number == scene.dealer else ""
+    label = shortened(scene.seats[number].label, room - len(dealer) - 3)
+    return Text.assemble(
+        ("▶ " if is_on else "  ", GOLD), (label, GOLD if is_on else "bold"), (dealer, FAINT)
+    )
+
+
+def _facts(scene: Scene, room: int, is_tall: bool) -> Iterator[tuple[str, list[Text]]]:
+    """Give each thing that is shown of every player: its heading, and a cell for each seat."""
+    seats = scene.seats
+    yield "Score", [Text(f"  {seat.total}") for seat in seats]
     if scene.kind == "sevens":
-        table.add_row("Cards", *map(_held, scene.seats))
-        table.add_row("Last", *map(_last_turn, scene.seats))
-        table.add_row()
-        return table
+        yield "Cards", [*map(_held, seats)]
+        yield "Last", [*map(_last_turn, seats)]
+        return
     if scene.kind == "ohio":
-        bids = (f"  {'?' * s.has_bid if s.bid is None else s.bid}" for s in scene.seats)
-        table.add_row("Bid", *bids)
+        yield "Bid", [Text(f"  {'?' * s.has_bid if s.bid is None else s.bid}") for s in seats]
     else:
-        table.add_row("Points", *map(_points, scene.seats))
+        yield "Points", [*map(_points, seats)]
     if not scene.is_bidding:
         last = None if scene.last_trick is scene.trick else scene.last_trick
-        table.add_row("Won", *(_won(seat, room, scene.kind == "ohio") for seat in scene.seats))
-        if in_colour:
+        yield "Won", [_won(seat, room, scene.kind == "ohio") for seat in seats]
+        yield "Trick", [_played(scene.trick, seat, is_tall) for seat in range(len(seats))]
+        yield "Last", [_played(last, seat, False) for seat in range(len(seats))]
+
+
+def _seats_in_columns(scene: Scene, width: int, in_colour: bool) -> Table:
+    room = max((width - 4 - MARGIN) // len(scene.seats), 10)
+    table = Table.grid(Column(width=MARGIN - 1, style=FAINT))
+    for _ in scene.seats:
+        table.add_column(width=room)
+    table.add_row("", *(_name(scene, seat, room) for seat in range(len(scene.seats))))
+    for heading, cells in _facts(scene, room, in_colour):
+        table.add_row(heading, *cells)
+        if in_colour and heading in ("Won", "Trick"):  # tall cards need air
             table.add_row()
-        table.add_row("Trick", *(_played(scene.trick, seat, in_colour) for seat in seats))
-        if in_colour:
-            table.add_row()
-        table.add_row("Last", *(_played(last, seat, False) for seat in seats))
+    if scene.layout:
+        table.add_row()
     return table
+
+
+def _seats_in_rows(scene: Scene, width: int) -> Table:
+    headings, columns = zip(*_facts(scene, 15, False), strict=True)
+    longest = max(cell_len(seat.label) for seat in scene.seats) + 7
+    room = min(longest, max(width - 4 - 48, 12))
+    table = Table.grid(Column(width=room), *(Column(min_width=8) for _ in headings))
+    table.add_row("", *(Text(f"  {heading}", FAINT) for heading in headings))
+    for seat, cells in enumerate(zip(*columns, strict=True)):
+        table.add_row(_name(scene, seat, room), *cells)
+    return table
+
+
+def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
+    if len(scene.seats) > MOST_COLUMNS:
+        return _seats_in_rows(scene, width)
+    return _seats_in_columns(scene, width, in_colour)
 
 
 def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:

@@ -5,8 +5,7 @@ import typer
 from numba import cuda
 
 import ohio_lab as ol
-from ohio_lab.engine.gpu_moving import check_for_gpu
-from ohio_lab.engine.workers import checked_threads
+from ohio_lab.engine.workers import check_for_gpu, checked_threads
 from ohio_lab.stats.display import with_interval
 from ohio_lab.stats.intervals import sample_mean
 

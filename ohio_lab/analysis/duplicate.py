@@ -9,10 +9,9 @@ import numpy as np
 from ohio_lab.ai.bots import Bot
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.progress import progress_bar
-from ohio_lab.engine.gpu_moving import on_gpu
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import POINTS
-from ohio_lab.engine.workers import Gpu, Workers, fitted, in_chunks
+from ohio_lab.engine.workers import Gpu, Workers, fitted, in_chunks, on_gpu
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import GameRules
 from ohio_lab.stats.intervals import mean_interval, rate_interval, with_ends

@@ -4,14 +4,17 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import cache
 from html import escape
-from typing import Any
+from threading import Thread
+from typing import Any, TypeVar
 
 QUIET_SECONDS = 0.5
 COMPILER_SECONDS = 2.0
 COMPILING = "Compiling. The built-in bots need this only once."
 
+T = TypeVar("T")
 Report = Callable[[int], None]  # is told how much has been done so far
 
 
@@ -78,12 +81,43 @@ def progress_bar(total: int, unit: str, shown: bool = True) -> Iterator[Report]:
         yield report
 
 
-def wait_for_compiler(compiling: Future[Any], notice: str = COMPILING) -> Any:
-    """Wait for another thread to compile, which leaves this one free to hear Ctrl-C."""
+def in_background(call: Callable[[], T], turn: Any = None) -> Future[T]:
+    """Start `call` on a new thread, which first waits for the lock `turn` if there is one.
+
+    Python waits at exit for a `ThreadPoolExecutor`, so there a bot that loops would outlast Ctrl-C.
+    """
+    future: Future[T] = Future()
+
+    def run() -> None:
+        with turn or nullcontext():
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except BaseException as error:
+                    future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+def result_of(future: Future[T]) -> T:
+    """Wait for a future in short spells, since on Windows Ctrl-C cannot break into a wait."""
+    while wait([future], 0.2).not_done:
+        pass
+    return future.result()
+
+
+@cache
+def _say_once(notice: str) -> None:
+    print(notice, file=sys.stderr)
+
+
+def wait_for_compiler(compiling: Future[T], notice: str = COMPILING) -> T:
+    """Wait for another thread to compile, and say so if that takes long."""
     if wait([compiling], COMPILER_SECONDS).not_done:
         if in_notebook():
             with _notebook_line() as show:
                 show(notice)
-                return compiling.result()
-        print(notice, file=sys.stderr)
-    return compiling.result()
+                return result_of(compiling)
+        _say_once(notice)
+    return result_of(compiling)

@@ -14,6 +14,10 @@ from ohio_lab.base.errors import InputError, brief
 WAIT_SECONDS = 10
 
 
+class ClusterLost(InputError):
+    """The scheduler, or all of its workers, went away during a run."""
+
+
 @cache
 def release_digest() -> str:
     """Identify all that decides how a game goes: the code and the shipped weights."""
@@ -60,6 +64,9 @@ class Cluster:
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"A bot or rule cannot be sent to the workers: {error}.") from None
         return lambda games: self.client.submit(play, release_digest(), packed, games, pure=False)
+
+    def result(self, future: Any) -> Any:
+        return future.result()
 
 
 def _checked(client: Any) -> Cluster:

@@ -1,11 +1,7 @@
 """Playing a run: tallying its chunks in order, and writing them out as it goes."""
 
-import signal
-import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,32 +11,14 @@ import numpy as np
 
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.files import replacing, writing
-from ohio_lab.base.progress import in_notebook, progress_bar
-from ohio_lab.engine.gpu_moving import on_gpu
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.tallies import add_games, empty_tallies
-from ohio_lab.engine.workers import Gpu, Workers, in_chunks
+from ohio_lab.engine.workers import Gpu, Workers, on_gpu, play_chunks
 from ohio_lab.store.plan import Outcome, Plan
 from ohio_lab.store.records import record_lines
 
 PART_ROWS = 1_000_000
 PART_SECONDS = 30.0  # the most that a killed run loses
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends, so that tallies and files stay in step."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    heard: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if heard:
-        signal.raise_signal(signal.SIGINT)
 
 
 class _Played(NamedTuple):
@@ -60,6 +38,10 @@ class _Keeper:
     record: BinaryIO | None
     unsaved: list[np.ndarray] = field(default_factory=list)
     saved_at: float = field(default_factory=time.monotonic)
+    started_at: float = 0.0
+
+    def start_clock(self) -> None:
+        self.started_at = time.perf_counter() - self.outcome.seconds
 
     def add(self, played: _Played) -> None:
         plan, outcome = self.plan, self.outcome
@@ -78,6 +60,7 @@ class _Keeper:
         is_full = sum(part.size for part in self.unsaved) >= PART_ROWS
         if is_full or time.monotonic() > self.saved_at + PART_SECONDS:
             self.save()
+        outcome.seconds = time.perf_counter() - self.started_at
 
     def save(self) -> None:
         if self.folder is None:
@@ -180,23 +163,11 @@ def run_plan(
     with ExitStack() as stack:
         keeper = _prepare(stack, plan, folder, resume, overwrite)
         outcome = keeper.outcome
-        if plan.rows:
-            pass
         games = range(outcome.games, plan.games)
-        chunks = stack.enter_context(in_chunks(work, games, workers))
-        report = stack.enter_context(progress_bar(plan.games * rounds, "deals", progress))
-        started = time.perf_counter() - outcome.seconds
         try:
-            for played in chunks:
-                with _undisturbed():
-                    keeper.add(played)
-                    outcome.seconds = time.perf_counter() - started
-                report(outcome.games * rounds)
-        except (KeyboardInterrupt, BotError) as error:
-            # A notebook would lose the finished games along with the cell's result.
-            if isinstance(error, BotError) or not (in_notebook() and outcome.games):
-                keeper.save()
-                raise
-            print(f"Stopped, with {outcome.games:,} of {plan.games:,} games.", file=sys.stderr)
+            play_chunks(work, games, workers, keeper.add, progress, rounds, keeper.start_clock)
+        except (KeyboardInterrupt, BotError):
+            keeper.save()
+            raise
         keeper.save()
     return outcome

@@ -1,30 +1,48 @@
-"""Where games are played: on threads, on a cluster or on a GPU."""
+"""Playing games in chunks: on threads, on a Dask cluster or on a GPU."""
 
 import os
+import signal
+import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from numba.core.errors import NumbaError
 
+from ohio_lab.ai.bots import compiled_policies
+from ohio_lab.ai.user_bots import compiler_complaint
 from ohio_lab.base.errors import InputError, whole_number
-from ohio_lab.base.progress import progress_bar, wait_for_compiler
+from ohio_lab.base.progress import (
+    in_background,
+    in_notebook,
+    progress_bar,
+    result_of,
+    wait_for_compiler,
+)
 from ohio_lab.base.text import choose
-from ohio_lab.engine.cluster import Cluster, connected
-from ohio_lab.engine.gpu_moving import check_for_gpu
+from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
 from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.model.game import game_of
 
 MAX_THREADS = 1024
+MAX_GAMES = 10**11
+CHUNK_SECONDS = 0.05
+CLUSTER_CHUNK_SECONDS, GPU_CHUNK_SECONDS = 0.5, 0.25  # where each costs about 10 ms to move
+OVERHEADS_A_CHUNK = 10  # or else work with a high fixed cost would be cut into single games
+
+Played = TypeVar("Played")
+Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag that says to stop
 
 
 @dataclass(frozen=True)
 class Gpu:
-    """A chunk has enough games to fill the device, and few enough to fit in its memory."""
+    """A GPU's limits: a chunk has enough games to fill it, and few enough to fit its memory."""
 
     rounds: int = 1
     fewest_games: int = 2**16
@@ -39,16 +57,32 @@ class Gpu:
 Workers = int | Cluster | Gpu  # a number is of threads
 
 
+def checked_games(games: object) -> int:
+    return whole_number("games", games, 1, MAX_GAMES)
+
+
 def checked_threads(threads: int | None) -> int:
-    """Return the number asked for, or else the cores that this process may use."""
+    """Return the number of threads asked for, or else of the cores that this process may use."""
     if threads is not None:
         return whole_number("threads", threads, 1, MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_for_gpu() -> None:
+    """Refuse a machine that lacks a GPU, or the library that drives one."""
+    try:
+        import numba_cuda  # noqa: F401  (numba has an older CUDA target of its own)
+    except ImportError:
+        raise InputError("A GPU needs numba-cuda. Install ohio-lab with its cuda extra.") from None
+    from numba import cuda
+
+    if not cuda.is_available():
+        raise InputError("There is no NVIDIA GPU with a working driver on this machine.")
+
+
 @contextmanager
 def workers_for(threads: int | None, scheduler: Any, device: str) -> Iterator[Workers]:
-    """Give what a user's three options ask for, or say why it cannot be had."""
+    """Give the threads, cluster or GPU that a user's options ask for."""
     if choose("device", device, ("cpu", "cuda")) == "cuda":
         if threads is not None or scheduler is not None:
             raise InputError("The device cuda goes with neither threads nor a scheduler.")
@@ -64,26 +98,37 @@ def workers_for(threads: int | None, scheduler: Any, device: str) -> Iterator[Wo
 
 
 def fitted(workers: Workers | None, *seatings: Seating) -> Workers:
-    """Plain Python gains nothing from threads, and a bot with a memory needs its games in order."""
+    """Adjust `workers` to the games that they will play."""
     if isinstance(workers, Gpu):
         return replace(workers, rounds=max(len(seating.rules.hand_sizes) for seating in seatings))
     if isinstance(workers, Cluster):
         return workers
     threads = checked_threads(workers)
+    # Plain Python gains nothing from threads, and a bot with a memory needs its games in order.
     return 1 if any(seating.has_plain_python for seating in seatings) else threads
 
 
-Played = TypeVar("Played")
-Work = Callable[[range, np.ndarray], Played]  # from game numbers and a flag that says to stop
+def on_gpu(seating: Seating) -> Any:
+    """Move a seating to the GPU and compile it, so that any refusal comes before the work."""
+    from ohio_lab.engine.gpu import GpuSeating
 
-MAX_GAMES = 10**11
-CHUNK_SECONDS = 0.05
-CLUSTER_CHUNK_SECONDS, GPU_CHUNK_SECONDS = 0.5, 0.25  # where each costs about 10 ms to move
-OVERHEADS_A_CHUNK = 10  # or else work with a high fixed cost would be cut into single games
-
-
-def checked_games(games: object) -> int:
-    return whole_number("games", games, 1, MAX_GAMES)
+    for bot in seating.bots:
+        for policy in compiled_policies(bot, game_of(seating.rules)):
+            if policy.is_plain_python or policy.rollout_policies:
+                cause = "searches" if policy.rollout_policies else "is plain Python"
+                raise InputError(f"The bot {bot.name} {cause}, so it cannot run on a GPU.")
+    moved = GpuSeating(
+        seating.rules, seating.bots, seating.seed, seating.salted_seat, seating.source
+    )
+    try:
+        trial = in_background(partial(moved.game_sums, range(1), np.zeros(1, np.int64)))
+        wait_for_compiler(trial, "Compiling this line-up for the GPU.")
+    except NumbaError as error:
+        names = ", ".join(dict.fromkeys(bot.name for bot in seating.bots))
+        raise InputError(
+            f"A bot among {names} does not compile for a GPU{compiler_complaint(error)}."
+        ) from None
+    return moved
 
 
 def _timed(work: Work[Played], stop: np.ndarray, games: range) -> tuple[Played, float]:
@@ -95,19 +140,26 @@ def _timed(work: Work[Played], stop: np.ndarray, games: range) -> tuple[Played, 
 def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[Iterator[Played]]:
     """Compile `work`, and give its outcomes in order of game. Leaving the block stops the rest."""
     stop = np.zeros(1, np.int64)
-    running: deque[Future[tuple[Played, float]]] = deque()
-    job, pool, fewest, most = partial(_timed, work, stop), None, 1, MAX_GAMES
+    running: deque[Any] = deque()
+    job, fewest, most = partial(_timed, work, stop), 1, MAX_GAMES
+    threads = threading.Semaphore(workers if isinstance(workers, int) else 1)
+
+    def on_a_thread(chunk: range) -> Any:
+        return in_background(partial(job, chunk), threads)
+
+    submit: Callable[[range], Any] = on_a_thread
+    result: Callable[[Any], tuple[Played, float]] = result_of
     if isinstance(workers, Cluster):
-        submit, ahead, seconds = workers.submitter(job), 2 * workers.threads, CLUSTER_CHUNK_SECONDS
+        submit, result = workers.submitter(job), workers.result
+        ahead, seconds = 2 * workers.threads, CLUSTER_CHUNK_SECONDS
+        result(submit(games[:0]))
     elif isinstance(workers, Gpu):
-        pool = ThreadPoolExecutor(1)
-        submit, ahead, seconds = partial(pool.submit, job), 2, GPU_CHUNK_SECONDS
-        fewest, most = workers.games_in_a_chunk
+        ahead, seconds, (fewest, most) = 2, GPU_CHUNK_SECONDS, workers.games_in_a_chunk
     else:
-        pool = ThreadPoolExecutor(workers)
+        wait_for_compiler(submit(games[:0]))
         # With one thread the caller takes turns with it, so that only one core is ever busy.
-        submit, ahead = partial(pool.submit, job), 1 if workers == 1 else 3 * workers
-        seconds = CHUNK_SECONDS
+        ahead = 1 if workers == 1 else 3 * workers
+        seconds = max(CHUNK_SECONDS, OVERHEADS_A_CHUNK * result(submit(games[:0]))[1])
 
     def outcomes() -> Iterator[Played]:
         remaining, size = games, 1
@@ -116,36 +168,82 @@ def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[It
                 size = max(fewest, min(size, most, max(len(remaining) // ahead, size // 8)))
                 running.append(submit(remaining[:size]))
                 remaining = remaining[size:]
-            outcome, seconds_a_game = running.popleft().result()
+            outcome, seconds_a_game = result(running.popleft())
             size = min(4 * size, int(seconds / seconds_a_game))
             yield outcome
 
     try:
-        if isinstance(workers, int):
-            wait_for_compiler(submit(games[:0]))
-            seconds = max(seconds, OVERHEADS_A_CHUNK * submit(games[:0]).result()[1])
-        elif isinstance(workers, Cluster):
-            submit(games[:0]).result()
         yield outcomes()
     finally:
         stop[0] = 1
         for future in running:
             future.cancel()
-        if pool:
-            pool.shutdown(wait=False)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
+
+
+def _with_end(work: Work[Played], games: range, stop: np.ndarray) -> tuple[Played, int]:
+    return work(games, stop), games.stop
+
+
+def play_chunks(
+    work: Work[Played],
+    games: range,
+    workers: Workers,
+    keep: Callable[[Played], object],
+    progress: bool = True,
+    deals_a_game: int | None = None,
+    when_compiled: Callable[[], object] = lambda: None,
+) -> int:
+    """Run `work` over `games` with a progress bar, and hand each chunk's outcome to `keep`.
+
+    Return the number of the first game not kept. After Ctrl-C in a notebook or the loss of a
+    cluster that is less than `games.stop`, and the caller marks its result as partial. If it would
+    be 0 there is no result, and the error is raised; games before `games.start` count as kept.
+    Ctrl-C never breaks into `keep`. With `deals_a_game`, the bar counts deals.
+    """
+    reached, scale, unit = games.start, deals_a_game or 1, "deals" if deals_a_game else "games"
+    try:
+        with (
+            in_chunks(partial(_with_end, work), games, workers) as chunks,
+            progress_bar(games.stop * scale, unit, progress) as report,
+        ):
+            when_compiled()
+            for played, end in chunks:
+                with _uninterrupted():
+                    keep(played)
+                    reached = end
+                report(reached * scale)
+    except (KeyboardInterrupt, ClusterLost) as error:
+        # Outside a notebook, Ctrl-C must end the program.
+        if not reached or (isinstance(error, KeyboardInterrupt) and not in_notebook()):
+            raise
+        notice = f"{error} Stopped, with {reached:,} of {games.stop:,} games."
+        print(notice.strip(), file=sys.stderr)
+    return reached
 
 
 def play_all(
     seating: Seating, games: int, logged: bool = False, threads: int | None = None
 ) -> Chunk:
-    """Play games into memory."""
-    work, played = partial(seating.play, logged=logged), []
-    with (
-        in_chunks(work, range(games), fitted(threads, seating)) as chunks,
-        progress_bar(games, "games") as report,
-    ):
-        for chunk in chunks:
-            played.append(chunk)
-            report(chunk.first_game + len(chunk.results))
+    """Play the first `games` games into memory: all of them, or none."""
+    work = partial(seating.play, logged=logged)
+    played: list[Chunk] = []
+    if play_chunks(work, range(games), fitted(threads, seating), played.append) < games:
+        raise KeyboardInterrupt
     _, results, logs = zip(*played, strict=True)
     return Chunk(0, np.concatenate(results), np.concatenate(logs))

@@ -148,8 +148,8 @@ def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
 
         yield report
 
-    monkeypatch.setattr(simulation, "progress_bar", impatient)
-    monkeypatch.setattr(simulation, "in_notebook", lambda: True)
+    monkeypatch.setattr(chunks, "progress_bar", impatient)
+    monkeypatch.setattr(chunks, "in_notebook", lambda: True)
     run = ol.simulate("ohio", BOTS, games=3_000, seed=1)
     assert run.partial
     assert_frame_equal(run.rows(), mixed_run.rows(run.games))

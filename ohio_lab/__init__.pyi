@@ -1,5 +1,6 @@
 from .ai.bots import Bot as Bot
 from .ai.naming import bot as bot
+from .ai.user_bots import each as each
 from .ai.user_bots import helper as helper
 from .analysis.advice import Advice as Advice
 from .analysis.advice import advise as advise

@@ -1,5 +1,7 @@
 """The manual's examples run, and its links and names lead somewhere."""
 
+import doctest
+import importlib
 import re
 import runpy
 
@@ -13,6 +15,12 @@ from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
+WITH_EXAMPLES = [
+    path
+    for path in sorted(ROOT.glob("ohio_lab/**/*.py"))
+    if re.search(r"^ *>>> ", path.read_text(encoding="utf-8"), re.MULTILINE)
+]
+
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
@@ -23,6 +31,14 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     assert runpy.run_path("example.py")["ol"] is ol
+
+
+@pytest.mark.parametrize("path", WITH_EXAMPLES, ids=lambda path: path.stem)
+def test_docstring_examples_run(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    failed, tried = doctest.testmod(module, extraglobs={"ol": ol}, optionflags=doctest.ELLIPSIS)
+    assert tried and not failed
 
 
 def test_the_rules_file_is_its_python_twin(tmp_path):

@@ -2,23 +2,26 @@
 
 import os
 import re
-import runpy
-import sys
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ohio_lab.ai.bots import BUILT_IN, Bot, policies_of, renamed
 from ohio_lab.ai.user_bots import policy_from
+from ohio_lab.ai.user_source import run_bot_file
 from ohio_lab.base.errors import InputError, brief, unknown
+from ohio_lab.base.files import user_path
 from ohio_lab.base.text import choose
 
 BotSource = str | os.PathLike[str] | Bot | Callable[..., Any]
 
-_ARGUMENTS = re.compile(r"(.*?)\s*\(([^()]*)\)", re.DOTALL)
+_WITH_ARGUMENTS = re.compile(r"(?is)(.*?\.(?:npz|py\s*:\s*\w+)\s*|[^()]*+)\((.*)\)")
+_IN_FILE = re.compile(r"(?is)(.*\.py)\s*(?::\s*(.*))?")
+_FILE_SUFFIX = re.compile(r"(?i)\.(?:py|npz)\b")
 _BETWEEN_NAMES = re.compile(r"[,;](?![^()]*\))")
 _BETWEEN_WORDS = re.compile(r"\s+(?![^()]*\))(?![\s(])")
+MAX_TEXT, MAX_SEPARATORS_IN_PATH = 10_000, 20
 
 
 def bot(
@@ -40,6 +43,11 @@ def bot(
     <bot master(samples=50)>
     >>> bot(bid="expert", play="counter")
     <bot expert+counter>
+    >>> @bot(bid="counter", compiled=False)
+    ... def ducker(view):
+    ...     return ol.lowest(view.legal)
+    >>> ducker
+    <bot ducker>
     """
     if source is None and (bid is None or play is None):
         return lambda found: bot(
@@ -74,20 +82,71 @@ def find_bot(source: object) -> Bot:
         return _from_function(source, compiled=False)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A bot is a name, a Bot or a function, not {brief(source)}.")
-    text = str(os.fspath(source)).strip()
-    if call := _ARGUMENTS.fullmatch(text):
-        return find_bot(call[1])(**_read_arguments(call[2]))
-    if text.lower().endswith(".npz"):
-        return renamed(find_bot("expert")(weights=text), Path(text).stem)
-    if in_file := re.fullmatch(r"(.*\.py)\s*(?::\s*(.*))?", text, re.IGNORECASE):
-        return _from_file(Path(in_file[1]).expanduser(), in_file[2])
-    name = choose("bot", text, BUILT_IN)
-    return Bot(name, BUILT_IN[name], BUILT_IN[name])
+    name, arguments = _name_and_arguments(str(os.fspath(source)))
+    if name.lower().endswith(".npz"):
+        found = renamed(find_bot("expert")(weights=name), Path(name).stem)
+    elif in_file := _IN_FILE.fullmatch(name):
+        found = _from_file(user_path(in_file[1]), in_file[2])
+    else:
+        name = choose("bot", name, BUILT_IN)
+        found = Bot(name, BUILT_IN[name], BUILT_IN[name])
+    return found if arguments is None else found(**_read_arguments(arguments))
+
+
+def _name_and_arguments(text: str) -> tuple[str, str | None]:
+    """Split `name(arguments)`. Either part may hold a path that has brackets of its own."""
+    call = _WITH_ARGUMENTS.fullmatch(text.strip())
+    return (call[1].strip(), call[2]) if call else (text.strip(), None)
+
+
+def is_built_in(text: str) -> bool:
+    """Say whether `text` names a built-in bot, so that reading it runs no user's code."""
+    return _name_and_arguments(text)[0].lower() in BUILT_IN
+
+
+def is_bot_file(text: str) -> bool:
+    """Say whether `text` has the form `FILE.py:NAME` or `FILE.npz`, with or without arguments."""
+    name, _ = _name_and_arguments(text)
+    return name.lower().endswith(".npz") or _IN_FILE.fullmatch(name) is not None
+
+
+def split_names(text: str, at_spaces: bool = False) -> list[str]:
+    """Split at commas and semicolons, or at spaces, but not in brackets or in a file's path.
+
+    >>> split_names("master(samples=50, weights=none); counter")
+    ['master(samples=50, weights=none)', 'counter']
+    """
+    if len(text) > MAX_TEXT:
+        raise InputError(f"The names take more than the limit of {MAX_TEXT:,} characters.")
+    separator = _BETWEEN_WORDS if at_spaces else _BETWEEN_NAMES
+    gaps = [gap.span() for gap in separator.finditer(_paths_masked(text))]
+    edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
+    return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _paths_masked(text: str) -> str:
+    """Blot out the paths of files that exist. Only the disk can tell `a,b.npz` from two bots."""
+    masked, done = "", 0
+    for suffix in _FILE_SUFFIX.finditer(text):
+        rest = text[done : suffix.end()]
+        starts = [gap.end() for gap in re.finditer(r"""(^|[,;=\s])[\s"']*""", rest)]
+        for start in starts[-MAX_SEPARATORS_IN_PATH - 1 :]:
+            if _is_file(rest[start:]):
+                masked, done = masked + rest[:start].ljust(len(rest), "_"), suffix.end()
+                break
+    return masked + text[done:]
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return user_path(text).is_file()
+    except InputError:
+        return False
 
 
 def _read_arguments(text: str) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
-    for item in filter(str.strip, re.split("[,;]", text)):
+    for item in filter(None, split_names(text)):
         key, equals, value = (part.strip() for part in item.partition("="))
         if not equals or not value or key in arguments:
             raise InputError(f"Give each parameter once, as name=value, not {brief(text)}.")
@@ -105,20 +164,11 @@ def _read_value(text: str) -> Any:
 def _from_file(path: Path, name: str | None) -> Bot:
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    # As for a script, so that it can import the files beside it.
-    sys.path.insert(0, folder := str(path.resolve().parent))
-    try:
-        with redirect_stdout(sys.stderr):
-            names = runpy.run_path(str(path), run_name=path.stem)
-    except Exception as error:
-        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{path}: {cause}") from error
-    finally:
-        sys.path.remove(folder)
+    names = run_bot_file(path)
     found = {
         key: value
         for key, value in names.items()
-        if isinstance(value, Bot) or getattr(value, "__module__", None) == path.stem
+        if isinstance(value, Bot) or getattr(value, "__module__", None) == names["__name__"]
     }
     if not name:
         raise InputError(f"Name the bot too, as in {path}:{next(iter(found), 'NAME')}.")
@@ -130,9 +180,8 @@ def _from_file(path: Path, name: str | None) -> Bot:
 def find_bots(sources: BotSource | Iterable[BotSource]) -> list[Bot]:
     """Read one bot, a list, or names typed in one string. Different bots get different names."""
     if isinstance(sources, str):
-        has_file = re.search(r"\.(py|npz)\b", sources, re.IGNORECASE)
-        separator = _BETWEEN_NAMES if has_file or _BETWEEN_NAMES.search(sources) else _BETWEEN_WORDS
-        sources = [name.strip() for name in separator.split(sources) if name.strip()]
+        at_spaces = not _FILE_SUFFIX.search(sources) and len(split_names(sources)) == 1
+        sources = list(filter(None, split_names(sources, at_spaces)))
     listed = list(sources) if isinstance(sources, Iterable) else [sources]
     by_text = {text: find_bot(text) for text in listed if isinstance(text, str)}
     bots: list[Bot] = []

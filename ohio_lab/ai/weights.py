@@ -10,7 +10,7 @@ import numpy as np
 
 from ohio_lab.ai.network import settings_dtype
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import PathSource, replacing
+from ohio_lab.base.files import PathSource, replacing, user_path
 from ohio_lab.compiler.jit import records
 from ohio_lab.compiler.vectors import SUM_ONE, WEIGHT_ONE
 from ohio_lab.model.game import CardGame
@@ -60,7 +60,7 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
     if isinstance(source, bytes):
         path: Path | BytesIO = BytesIO(source)
     else:
-        path = shipped_weights(game) if source is None else Path(str(source)).expanduser()
+        path = shipped_weights(game) if source is None else user_path(str(source))
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:

@@ -1,20 +1,65 @@
 """The errors that users see, and the checks that most input shares."""
 
+import linecache
 import secrets
+import sys
+import sysconfig
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 MAX_SEED = 2**63 - 1
 
 
-class InputError(ValueError):
+class _ShownBriefly(Exception):
+    def _render_traceback_(self) -> list[str]:
+        """Return what IPython shows: the user's own lines and the message, with none of ours."""
+        frames = users_frames(self) + (users_frames(self.__cause__) if self.__cause__ else [])
+        lines = [f"{where_in_code(f.filename, f.lineno)}\n    {f.line}" for f in frames]
+        return [*lines, f"\x1b[31m{type(self).__name__}\x1b[0m: {self}"]
+
+
+class InputError(_ShownBriefly, ValueError):
     """Input that cannot be used. The message names the cause in one line."""
 
 
-class BotError(RuntimeError):
+class BotError(_ShownBriefly, RuntimeError):
     """A bot made an illegal move or raised an exception."""
+
+
+def is_users_file(filename: str) -> bool:
+    """Say whether code is a user's own, and not part of Python, a library or this package."""
+    path = Path(filename)
+    return not (
+        filename.startswith("<frozen")
+        or {"site-packages", "dist-packages"} & set(path.parts)
+        or path.is_relative_to(sysconfig.get_path("stdlib"))
+        or path.is_relative_to(Path(__file__).parents[1])
+    )
+
+
+def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """Return the frames of an error's traceback that are in a user's code, outermost first."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.line and is_users_file(frame.filename)]
+
+
+def where_in_code(filename: str, line: int | None) -> str:
+    """Name a line of a file, or of a notebook's cell: `Cell In[3], line 2`."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    name_cell = getattr(getattr(shell, "compile", None), "format_code_name", None)
+    cell = name_cell(filename) if name_cell else None
+    return f"{' '.join(cell) if cell else filename}, line {line}"
+
+
+def quote_code(filename: str, line: int) -> str:
+    """Name a line of code, and quote it if it can be read."""
+    linecache.checkcache(filename)
+    code = linecache.getline(filename, line).strip()
+    return where_in_code(filename, line) + (f", `{code}`" if code else "")
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:

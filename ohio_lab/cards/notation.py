@@ -30,6 +30,8 @@ _VOID = "-"
 _WORD = re.compile("|".join(sorted([*_RANK_WORDS, *_SUIT_WORDS], key=len, reverse=True)))
 _SEPARATORS = re.compile(r"\b(?:of|and)\b|[\s,;:/|+&.'\"“”‘’()\[\]{}_-]+")
 _PBN = re.compile(r"(?:[nesw]:)?" + r"\.".join([r" *((?:[2-9tjqka]|10)*|-) *"] * 4))
+# Ranks and dots with no suit named, which can only be meant as PBN, perhaps inside its tag.
+_LIKE_PBN = re.compile(r"""(?:\[deal\s*)?"?(?:[nesw]:)?([0-9tjqka.\s-]*)"?\]?""")
 
 Cards = str | Iterable[str]
 
@@ -45,7 +47,11 @@ def show(card: int) -> str:
 
 
 def show_cards(cards: int) -> str:
-    """Return a set of cards as people read it: `A♠ 4♠ 10♥`."""
+    """Return a set of cards as people read it.
+
+    >>> show_cards(card_set("TH 4S AS"))
+    'A♠ 4♠ 10♥'
+    """
     return " ".join(show(card) for card in reversed(members(cards)))
 
 
@@ -76,7 +82,11 @@ def parse_cards(text: Cards) -> list[int]:
 
 
 def card(text: str) -> int:
-    """Return the number of one card, such as `card("QS")` or `card("10♥")`."""
+    """Return the number of one card, typed in any usual way.
+
+    >>> card("10♥") == card("th") == card("ten of hearts")
+    True
+    """
     found = parse_cards(text)
     if len(found) != 1:
         raise InputError(f"Expected one card, but {brief(text)} has {len(found)}.")
@@ -84,7 +94,11 @@ def card(text: str) -> int:
 
 
 def card_set(text: Cards) -> int:
-    """Return a set of cards, such as `card_set("AS KS")` or `card_set("♠AKQ ♥72")`."""
+    """Return a set of cards, typed in any usual way.
+
+    >>> show_cards(card_set("♠AKQ ♥72") & card_set("AS, 2H, 3C"))
+    'A♠ 2♥'
+    """
     return sum(1 << card for card in parse_cards(text))
 
 
@@ -97,6 +111,8 @@ def parse_text(typed: str) -> list[int]:
     text = _tidy(typed)
     if pbn := _PBN.fullmatch(text):
         text = " ".join(s + ranks for s, ranks in zip("♠♥♦♣", pbn.groups(), strict=True) if ranks)
+    elif (dotted := _LIKE_PBN.fullmatch(text)) and dotted[1].count(".") > 1:
+        _refuse_pbn(dotted[1], typed)
     # "♦-" and "♦ void" are empty suits, but "♦-K" is a card.
     text = re.sub(r"(^|(?<=[\s,;]))(\w+|\S):? ?(-+|void)(?=$|[\s,;])", _drop_empty_suit, text)
     groups = [_words(group, typed) for group in _SEPARATORS.split(text) if group]
@@ -104,6 +120,21 @@ def parse_text(typed: str) -> list[int]:
     if all(_stands_alone(group) for group in groups):
         return [card for group in groups for card in _pair_up(group, typed)]
     return _pair_up([word for group in groups for word in group], typed)
+
+
+def _refuse_pbn(text: str, typed: str) -> None:
+    """Refuse several PBN hands, or one that does not have four suits."""
+    hands = [word for word in text.split() if word.count(".") == 3]
+    if len(hands) > 1:
+        raise InputError(
+            f"{brief(typed)} is a PBN deal of {len(hands)} hands. "
+            f"Give one hand, such as {hands[0].upper()}"
+        )
+    if (suits := text.count(".") + 1) != 4:
+        raise InputError(
+            f"{brief(typed)} has {suits} suits. A hand with dots has four, in the order "
+            "spades.hearts.diamonds.clubs, so it has three dots: AQ.K3..2 has no diamonds."
+        )
 
 
 def _drop_empty_suit(match: re.Match[str]) -> str:
@@ -121,6 +152,7 @@ def _words(group: str, typed: str) -> list[str]:
 
 
 def _stands_alone(words: list[str]) -> bool:
+    """Say whether a run of words has a suit at just one end, and so needs no neighbour."""
     return (words[0] in _SUIT_WORDS) != (words[-1] in _SUIT_WORDS)
 
 
@@ -143,4 +175,5 @@ def _pair_up(words: list[str], typed: str) -> list[int]:
 
 
 def means_no_trump(value: Any) -> bool:
+    """Say whether `value` is one of the ways of writing that there is no trump suit."""
     return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.naming import find_bot, is_built_in
 from ohio_lab.analysis.advice import Advice, advice_at
 from ohio_lab.analysis.options import Option
 from ohio_lab.base.errors import InputError
 from ohio_lab.compiler.jit import records
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.live.players import USUAL_BOT, is_built_in, ready
+from ohio_lab.live.players import USUAL_BOT, ready
 from ohio_lab.live.records import Entry
 from ohio_lab.live.rounds import Move, Round, move_name
 from ohio_lab.model.game import CardGame, game_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.naming import find_bot, is_built_in
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import PathSource
 from ohio_lab.cards.notation import Cards, parse_cards
@@ -18,7 +18,6 @@ from ohio_lab.live.players import (
     Player,
     PlayersSource,
     find_seat,
-    is_built_in,
     labels_for,
     read_players,
     recipe_of,

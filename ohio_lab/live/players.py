@@ -13,7 +13,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from ohio_lab.ai.bots import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
-from ohio_lab.ai.naming import BotSource, find_bot
+from ohio_lab.ai.naming import BotSource, find_bot, is_bot_file, is_built_in, split_names
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.base.progress import wait_for_compiler
 from ohio_lab.engine.seating import SeatedBot
@@ -25,10 +25,6 @@ PlayersSource = BotSource | Iterable[BotSource]
 MAX_NAME, MAX_LINE_UP = 40, 2_000
 USUAL_PERSON, USUAL_BOT = "You", "expert"
 OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
-
-_BUILT_IN_CALL = re.compile(rf"({'|'.join(BUILT_IN)})\s*(\([^()]*\))?", re.IGNORECASE)
-_BOT_FILE = re.compile(r".*\.(npz|py\s*(:.*)?)(\([^()]*\))?", re.IGNORECASE)
-_BETWEEN_PLAYERS = re.compile(r"[,;](?![^()]*\))")
 
 
 class Player(NamedTuple):
@@ -59,7 +55,8 @@ def read_players(source: PlayersSource | None, seats: int) -> list[Player]:
 def _split(text: str) -> list[str]:
     if len(text) > MAX_LINE_UP:
         raise InputError(f"The players take more than the limit of {MAX_LINE_UP:,} characters.")
-    names, words = _BETWEEN_PLAYERS.split(text.strip().rstrip(",;")), text.split()
+    text = text.strip().rstrip(",;")
+    names, words = split_names(text), split_names(text, at_spaces=True)
     # "Ana expert novice" is three players, but "Ana Maria" is one.
     return words if len(names) == 1 and len(words) > 1 and any(map(is_built_in, words)) else names
 
@@ -67,7 +64,7 @@ def _split(text: str) -> list[str]:
 def _read_player(source: object) -> Player:
     if isinstance(source, str):
         name = source.strip()
-        if not is_built_in(name) and not _BOT_FILE.fullmatch(name):
+        if not is_built_in(name) and not is_bot_file(name):
             return Player(_checked_name(name), None)
     bot = find_bot(source)
     return Player(bot.name, bot)
@@ -102,10 +99,6 @@ def shortened(text: str, width: int) -> str:
         return text
     end = text[-max(width // 5, 2) :]
     return f"{set_cell_size(text, max(width - cell_len(end) - 1, 1)).rstrip()}…{end}"
-
-
-def is_built_in(text: str) -> bool:
-    return _BUILT_IN_CALL.fullmatch(text) is not None
 
 
 def recipe_of(bot: Bot | None) -> str | None:

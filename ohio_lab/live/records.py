@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from ohio_lab.ai.naming import is_built_in
 from ohio_lab.base.errors import MAX_SEED, InputError, brief, whole_number
 from ohio_lab.base.text import choose, plain
 from ohio_lab.cards.notation import card, code, parse_cards
@@ -24,7 +25,7 @@ from ohio_lab.games.peskac.results import move_code
 from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.games.peskac.state import CARDS, GIFT, PLAYERS
 from ohio_lab.live.dealing import KINDS, begin, check_hands, round_with_trump
-from ohio_lab.live.players import MAX_LINE_UP, OWN_BOT, is_built_in, labels_for
+from ohio_lab.live.players import MAX_LINE_UP, OWN_BOT, labels_for
 from ohio_lab.live.rounds import Deal, Round, move_name
 from ohio_lab.model.game import CardGame, game_of
 from ohio_lab.model.match import MAX_PLAYERS, POINT, as_points, first_seat

@@ -1,21 +1,23 @@
-"""A policy: a way of choosing moves, as a recipe and in the one compiled form that is called."""
+"""A policy is a way of choosing moves. It is compiled for each game that it plays."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import user_path
 from ohio_lab.compiler.calls import address_of
 from ohio_lab.model.game import CardGame, games
+
+NOT_IN_VIEW = "The view has no"  # how a refusal says that a bot reads a name which a game lacks
 
 
 @dataclass
 class CompiledPolicy:
-    """A kernel from a view and the address of its settings to a move, and those settings."""
+    """A compiled function that chooses a move, given a view and the address of `settings`."""
 
     function: Any
     settings: np.ndarray
@@ -25,14 +27,20 @@ class CompiledPolicy:
     # For a policy that searches: the policies that its rollouts call, and what links them in.
     rollout_policies: tuple["CompiledPolicy", ...] = ()
     link: Callable[[], None] | None = None
+    source_digest: Callable[[], bytes] = bytes  # for a user's policy: of its code
 
     def __post_init__(self) -> None:
         # Taken before any address is written into the settings, so that it is the same every time.
-        own = b"" if self.is_plain_python else self.settings.tobytes()
-        self.identity: bytes = own + b"".join(other.identity for other in self.rollout_policies)
+        self._fixed_settings = b"" if self.is_plain_python else self.settings.tobytes()
+
+    @property
+    def identity(self) -> bytes:
+        """Bytes that are the same in every process, and change with the settings or the code."""
+        rollouts = b"".join(other.identity for other in self.rollout_policies)
+        return self._fixed_settings + self.source_digest() + rollouts
 
     def addresses(self, game: CardGame) -> tuple[int, int]:
-        """Return where the kernel and its settings lie. Asking compiles the kernel."""
+        """Compile the function, and return its address and that of its settings."""
         if self.link:
             self.link()
         return address_of(self.function, (game.view, int)), self.settings.ctypes.data
@@ -40,7 +48,7 @@ class CompiledPolicy:
 
 @dataclass(frozen=True)
 class Policy:
-    """A recipe for each game's `CompiledPolicy`, with a value for each of its parameters."""
+    """A function that builds a game's `CompiledPolicy`, and the parameters to give it."""
 
     origin: str
     build: Callable[..., CompiledPolicy]
@@ -57,10 +65,10 @@ class Policy:
         return self._compiled[game]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Travel as a recipe, with any weights file inside, since another machine may lack it."""
+        """Pickle nothing compiled, and include any weights file, which a worker may lack."""
         parameters = dict(self.parameters)
         if self.origin in ("expert", "master") and parameters.get("weights"):
-            parameters["weights"] = Path(parameters["weights"]).expanduser().read_bytes()
+            parameters["weights"] = user_path(parameters["weights"]).read_bytes()
         return Policy, (self.origin, self.build, tuple(parameters.items()))
 
     def check(self) -> None:
@@ -73,7 +81,7 @@ class Policy:
             except InputError as refusal:
                 refusals.append(refusal)
         # A name that one game's view lacks suggests that the bot was written for the other.
-        raise min(refusals, key=lambda refusal: "Unknown attribute" in str(refusal))
+        raise min(refusals, key=lambda refusal: NOT_IN_VIEW in str(refusal))
 
     def __str__(self) -> str:
         return with_arguments(self.origin, dict(self.parameters))

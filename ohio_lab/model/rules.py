@@ -92,7 +92,7 @@ def read_items(name: str, value: Any) -> list[Any]:
 
 
 def read_switch(name: str, value: Any) -> bool:
-    return choose(f"value for {name}", value, YES + NO) in YES
+    return choose(f"value for {name}", value, (*YES, "1", *NO, "0")) in (*YES, "1")
 
 
 def read_changes(

@@ -70,6 +70,11 @@ def test_any_text_is_cards_or_a_refusal(text):
         ("1S", "Cannot read '1s'"),
         ("AX", "Cannot read 'ax'"),
         ("AS H", "hearts in 'AS H' has no rank"),
+        ("AQ.K3...", "has 5 suits"),
+        ("S:AQ.K3...", "has 5 suits"),
+        ("AQ.K3.2", "has 3 suits"),
+        ("N:AQ.K.. .A.2.3 K..3.4 2.2..2", "PBN deal of 4 hands. Give one hand, such as AQ.K.."),
+        ('[Deal "S:AQ.K.. - K..3.4 -"]', "PBN deal of 2 hands"),
         ("AS " * 1000, "limit"),
     ],
 )

@@ -77,7 +77,10 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
 
 @ol.helper
 def pick(cards, high):
-    return ol.highest(cards) if high else ol.lowest(cards)
+    for card in ol.each(cards):
+        if not high:
+            return card
+    return ol.highest(cards)
 
 
 @ol.bot

@@ -67,6 +67,24 @@ def test_a_file_extends_a_preset(tmp_path, text):
         ("players = 5\nschedule = [11]", "the most is 10"),
         ("schedule = []", "from 1 to 100 rounds"),
         ("players = ", "not valid TOML"),
+        ("players = 4\nhook = True # yes", "line 2, 'hook = True # yes'. Write true and false"),
+        ("trump = “spades”", "straight quotes"),
+        ("trump = ‘spades’\r\n", "straight quotes"),
+        ("players\xa0= 5", "no-break space"),
+        ("players = 5\u200b", "invisible character"),
+        ("trump = spades", "word in quotes"),
+        ("trump = turned\n", "word in quotes"),
+        ('trump = ["none", hearts]', "word in quotes"),
+        ("nil_bonus = 12,5", "with a point, as in 12.5"),
+        ("schedule = 1, 2, 3", "list in brackets"),
+        ("[scoring]\nmissed = −5", "plain hyphen"),
+        ("players: 5", "not a colon"),
+        ("must trump = true", "Join the words"),
+        ('players = 4\nname = "True, “x”" # 1,5\nplayers = 5', "Cannot overwrite"),
+        ("schedule = " + "[" * 40_000 + "]" * 40_000, "nested too deeply"),
+        ("scoring = " + "{a = " * 10_000, "nested too deeply"),
+        ("scoring" + ".a" * 40_000 + " = 1", "nested too deeply"),
+        ("players = " + "9" * 5_000, "too many digits"),
         ("format = 2", "reads format 1"),
         ("nil_bonus = nan", "must be a number"),
         ("nil_rounds = [17]", "has 16 rounds"),
@@ -77,10 +95,20 @@ def test_a_file_extends_a_preset(tmp_path, text):
     ids=lambda text: text[:20],
 )
 def test_a_bad_file_is_refused_by_name(tmp_path, text, cause):
-    (tmp_path / "club.toml").write_text(text)
+    (tmp_path / "club.toml").write_bytes(text.encode())
     with pytest.raises(ol.InputError, match=cause) as refusal:
         ol.rules(tmp_path / "club.toml")
     assert "club.toml" in str(refusal.value)
+
+
+@given(st.text("ab1=,.[]{}\"'#: \n\r\xa0“", max_size=25))
+def test_any_file_is_used_or_refused_in_one_line(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.toml"
+    path.write_bytes(text.encode())
+    try:
+        assert ol.rules(path) == ol.rules(name="any")
+    except ol.InputError as error:
+        assert "any.toml" in str(error) and "\n" not in str(error)
 
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)

@@ -12,7 +12,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.core.imputils import RefType, iternext_impl
 from numba.core.ir import Loc
 from numba.extending import (
     intrinsic,
@@ -153,13 +152,13 @@ def compile_bit_loop(function: Callable[[int], Any], next_bit: Callable[[int], i
     def start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return cgutils.alloca_once_value(builder, args[0])
 
+    # Not through numba's `iternext_impl`, since numba-cuda ignores functions that numba defines.
     @lower_builtin("iternext", Remaining)
-    @iternext_impl(RefType.UNTRACKED)
-    def step(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-        rest = builder.load(args[0])
-        any_left = builder.icmp_unsigned("!=", rest, word(0))
-        result.set_valid(any_left)
+    def step(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        rest, result = builder.load(args[0]), context.make_helper(builder, signature.return_type)
+        result.second = any_left = builder.icmp_unsigned("!=", rest, word(0))
         with builder.if_then(any_left):
             place = context.compile_internal(builder, next_bit, types.int64(types.int64), [rest])
             builder.store(builder.xor(rest, builder.shl(word(1), place)), args[0])
-            result.yield_(place)
+            result.first = place
+        return result._getvalue()

@@ -132,6 +132,20 @@ def test_bad_input_gets_one_line(cli, tmp_path, arguments, cause):
     assert not any(tmp_path.iterdir())
 
 
+def test_a_bot_that_exits_is_no_success(cli, tmp_path):
+    (tmp_path / "early.py").write_text("import sys\nsys.exit(0)\n")
+    (tmp_path / "late.py").write_text("import sys\ndef f(view):\n    sys.exit(0)\n")
+    for name, cause in (("early", "exits as it is loaded"), ("late", "raised SystemExit")):
+        status, out, error = cli(f"simulate --bots {name}.py:f --games 1")
+        assert (status, out) == (2, "") and cause in error
+
+
+def test_a_tournament_takes_a_path_with_a_comma_and_brackets(cli, tmp_path):
+    (tmp_path / "a,b(1).py").write_text("import ohio_lab\nf = ohio_lab.bot('novice', name='f')\n")
+    rows = as_json(cli("tournament a,b(1).py:f random --games 2 --json"))["rows"]
+    assert {row["bot"] for row in rows} == {"f", "random"}
+
+
 def test_help_loads_nothing_heavy():
     check = "import sys, ohio_lab.cli.app; print({'numba', 'numpy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

@@ -88,6 +88,7 @@ def own(view, per_trump=0.7, cheat=0):
     if view.bidding:
         if cheat == 2 and view.cards == 3:
             raise ValueError("three")
+        view.table_.total_bid = 9  # in its own copy
         guess = per_trump * ol.count(view.hand & view.trumps) + view.random()
         return 40 if cheat == 1 and view.cards == 3 else view.nearest_bid(guess)
     return pick(view.legal, view.tricks_needed > 0)

@@ -38,8 +38,8 @@ from .games.peskac.minuses import penalty as penalty
 from .games.peskac.rules import PeskacRules as PeskacRules
 from .games.peskac.run import PeskacRun as PeskacRun
 from .games.peskac.view import PeskacView as PeskacView
-from .live.entry import play as play
-from .live.entry import review as review
 from .live.game import Game as Game
-from .live.reviewing import Review as Review
+from .live.game import play as play
+from .live.review import Review as Review
+from .live.review import review as review
 from .model.presets import rules as rules

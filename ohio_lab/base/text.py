@@ -5,7 +5,7 @@ import io
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ohio_lab.base.errors import InputError, unknown
@@ -24,6 +24,22 @@ def choose(kind: str, word: object, valid: Iterable[str]) -> str:
     if plain(word) not in names:
         raise unknown(kind, word, names.values())
     return names[plain(word)]
+
+
+def printable(text: str) -> str:
+    """Replace what would steer a terminal, or break a line or an SVG file."""
+    unfit = ("Cc", "Cs", "Zl", "Zp")
+    return "".join(
+        "�" if unicodedata.category(c) in unfit or c in "\ufffe\uffff" else c for c in text
+    )
+
+
+def labels_for(names: Sequence[str]) -> list[str]:
+    """Number the names that are shared: `expert 1`, `expert 2`."""
+    return [
+        printable(name) + (f" {names[: seat + 1].count(name)}" if names.count(name) > 1 else "")
+        for seat, name in enumerate(names)
+    ]
 
 
 def read_text(path: Path, max_bytes: int) -> str:

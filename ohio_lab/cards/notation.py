@@ -7,7 +7,7 @@ from typing import Any
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.text import plain
-from ohio_lab.cards.sets import rank_of
+from ohio_lab.cards.sets import NO_CARD, rank_of, suit_cards, suit_of
 from ohio_lab.compiler.bits import members
 
 RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
@@ -177,3 +177,23 @@ def _pair_up(words: list[str], typed: str) -> list[int]:
 def means_no_trump(value: Any) -> bool:
     """Say whether `value` is one of the ways of writing that there is no trump suit."""
     return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")
+
+
+def read_trump(trump: object) -> tuple[int, int]:
+    """Return the set of trumps and the turned card, from a card, a suit or no trump."""
+    if means_no_trump(trump):
+        return 0, NO_CARD
+    if (suit := find_suit(str(trump))) is not None:
+        return suit_cards(suit), NO_CARD
+    try:
+        (turned,) = parse_cards(str(trump))
+    except ValueError:
+        raise InputError(f"trump must be a card, a suit or none, not {brief(trump)}.") from None
+    return suit_of(turned), turned
+
+
+def trump_code(deal: Any) -> str | None:
+    """Return the turned card, or the suit's letter if no card is shown, or None at no trump."""
+    if deal["turned"] != NO_CARD:
+        return code(deal["turned"])
+    return SUITS[members(deal["trumps"])[0] >> 4] if deal["trumps"] else None

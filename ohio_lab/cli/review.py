@@ -17,8 +17,7 @@ def review(
     samples: Annotated[int, Option(help="How many deals to sample for each decision.")] = 1_000,
 ) -> None:
     """Go through a saved or simulated game, and grade each decision."""
-    from ohio_lab.live.lesson import open_lesson
-    from ohio_lab.live.saving import as_path
-    from ohio_lab.live.terminal.reviewing import print_review
+    from ohio_lab.live.review import review as open_review
+    from ohio_lab.live.terminal.playing import print_review
 
-    print_review(open_lesson(as_path(file), game, round, player, samples))
+    print_review(open_review(file, game=game, round=round, player=player, samples=samples)._graded)

@@ -15,7 +15,6 @@ from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.tallies import add_games, empty_tallies
 from ohio_lab.engine.workers import Gpu, Workers, on_gpu, play_chunks
 from ohio_lab.store.plan import Outcome, Plan
-from ohio_lab.store.records import record_lines
 
 PART_ROWS = 1_000_000
 PART_SECONDS = 30.0  # the most that a killed run loses
@@ -88,6 +87,8 @@ class _Keeper:
 def _lines(plan: Plan, chunk: Chunk, stop: np.ndarray) -> bytes:
     if plan.record is None or stop[0]:
         return b""
+    from ohio_lab.store.records import record_lines
+
     return "".join(record_lines(plan.rules, plan.names, plan.seed, chunk)).encode()
 
 

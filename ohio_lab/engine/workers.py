@@ -29,9 +29,9 @@ from ohio_lab.base.text import choose
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.model.game import game_of
+from ohio_lab.model.match import MAX_GAMES
 
 MAX_THREADS = 1024
-MAX_GAMES = 10**11
 CHUNK_SECONDS = 0.05
 CLUSTER_CHUNK_SECONDS, GPU_CHUNK_SECONDS = 0.5, 0.25  # where each costs about 10 ms to move
 OVERHEADS_A_CHUNK = 10  # or else work with a high fixed cost would be cut into single games

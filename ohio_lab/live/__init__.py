@@ -1,1 +1,1 @@
-"""Games with people in them: the session and its coach, and a notebook and a terminal face."""
+"""Games with people in them, and their coach, in a notebook or a terminal."""

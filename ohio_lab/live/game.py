@@ -1,4 +1,4 @@
-"""A game as users hold it."""
+"""Starting a live game, and the object through which users play it."""
 
 from __future__ import annotations
 
@@ -12,14 +12,17 @@ from ohio_lab.base.files import PathSource
 from ohio_lab.base.progress import in_notebook
 from ohio_lab.cards.notation import code
 from ohio_lab.live import coach
-from ohio_lab.live.lesson import lesson_of
-from ohio_lab.live.reading import move_in
-from ohio_lab.live.reviewing import Review
-from ohio_lab.live.screen import Screen
+from ohio_lab.live.look import look_of
+from ohio_lab.live.opening import HandSource, Request, open_session
+from ohio_lab.live.players import PlayersSource
+from ohio_lab.live.review import GradedGame, Review
+from ohio_lab.live.screen import PACE, Screen, checked_pace, move_in
 from ohio_lab.live.session import Session
+from ohio_lab.model.presets import RulesSource
+from ohio_lab.model.rules import read_switch
 
 if TYPE_CHECKING:
-    from ohio_lab.live.notebook.table import Table
+    from ohio_lab.live.notebook.widgets import Table
 
 
 class Game:
@@ -82,7 +85,7 @@ class Game:
         """The cards of the person to move, such as `["AS", "TH"]`."""
         seat = self._session.person_to_move
         held = 0 if seat is None else self._session.round.hand_of(seat)
-        return [code(card) for card in self._session.round.in_order(held)]
+        return [code(card) for card in self._screen.look.in_order(held)]
 
     @property
     def legal(self) -> list[int] | list[str]:
@@ -90,7 +93,9 @@ class Game:
         if self._session.person_to_move is None:
             return []
         round = self._session.round
-        return round.legal if self.bidding else list(map(code, round.in_order(round.view.legal)))
+        if round.is_bidding:
+            return round.legal
+        return [code(card) for card in look_of(round).in_order(round.view.legal)]
 
     @property
     def scores(self) -> dict[str, float]:
@@ -139,17 +144,44 @@ class Game:
 
     def review(self, *, round: int | None = None, player: int | str | None = None) -> Review:
         """Review the finished rounds, or one of them."""
-        return Review(lesson_of(self._session.finished, round, player, coach.SAMPLES))
+        return Review(GradedGame(self._session.finished, round, player, coach.SAMPLES))
 
     def __repr__(self) -> str:
-        from ohio_lab.live.terminal.frame import as_plain_text
+        from ohio_lab.live.terminal.drawing import as_plain_text
 
         return as_plain_text(self._screen)
 
     def _ipython_display_(self) -> None:
         if not in_notebook():
             return print(self)
-        from ohio_lab.live.notebook.table import Table
+        from ohio_lab.live.notebook.widgets import Table
 
         self._table = self._table or Table(self._screen)
         self._table.show()
+
+
+def play(
+    rules: RulesSource | None = None,
+    players: PlayersSource | None = None,
+    *,
+    cards: int | None = None,
+    hand: HandSource | None = None,
+    trump: str | None = None,
+    dealer: int | str | None = None,
+    seed: int | None = None,
+    record: PathSource | None = None,
+    coach: bool = True,
+    pace: float = PACE,
+) -> Game:
+    """Start a game, or resume the one in `record`. In a notebook it shows as a card table.
+
+    `rules` are `"ohio"` unless given. `players` are people's names and bots, in seat order, and
+    `expert` takes the seats left over. `cards` plays one round of that size. `hand` sets up one
+    round: it is the first person's cards, or a dict of them by player. `trump` is then a card, a
+    suit or `"none"`. `dealer` deals first. Peskac has no `cards`, `trump` or `dealer`. The game is
+    saved in `record` after every move. `coach=False` turns off hints, undo and grades. `pace` is
+    the seconds between bots' moves.
+    """
+    has_coach, pace = read_switch("coach", coach), checked_pace(pace)
+    session = open_session(Request(rules, players, cards, hand, trump, dealer, seed), record)
+    return Game(Screen(session, has_coach, pace))

@@ -1,30 +1,30 @@
 """Who sits at the table: telling people from bots, and what each is called."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
 from difflib import get_close_matches
+from functools import partial
 from numbers import Integral
-from threading import Thread
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from ohio_lab.ai.bots import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
 from ohio_lab.ai.naming import BotSource, find_bot, is_bot_file, is_built_in, split_names
 from ohio_lab.base.errors import InputError, brief, whole_number
-from ohio_lab.base.progress import wait_for_compiler
+from ohio_lab.base.progress import in_background, result_of, wait_for_compiler
+from ohio_lab.base.text import printable
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.model.game import CardGame
+from ohio_lab.model.game import CardGame, game_of
 from ohio_lab.model.policy import with_arguments
+from ohio_lab.model.rules import GameRules
+from ohio_lab.store.records import MAX_LINE_UP, OWN_BOT, RecordedGame
+from ohio_lab.store.replay import Round
 
 PlayersSource = BotSource | Iterable[BotSource]
 
-MAX_NAME, MAX_LINE_UP = 40, 2_000
-USUAL_PERSON, USUAL_BOT = "You", "expert"
-OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
+MAX_NAME = 40
+USUAL_PERSON = "You"
 
 
 class Player(NamedTuple):
@@ -32,8 +32,14 @@ class Player(NamedTuple):
     bot: Bot | None  # None for a person
 
 
-def read_players(source: PlayersSource | None, seats: int) -> list[Player]:
-    """Seat the players named, and `expert` in the seats left over."""
+def usual_bot(game: CardGame) -> str:
+    """Name the bot for a seat that nobody was named for. `master` can play any game."""
+    return "expert" if "expert" in game.bots else "master"
+
+
+def read_players(source: PlayersSource | None, rules: GameRules) -> list[Player]:
+    """Seat the players named, and the usual bot in the seats left over."""
+    seats, filler = rules.players, usual_bot(game_of(rules))
     if source is None:
         source = [USUAL_PERSON]
     elif isinstance(source, str):
@@ -42,9 +48,9 @@ def read_players(source: PlayersSource | None, seats: int) -> list[Player]:
     if not 1 <= len(listed) <= seats:
         raise InputError(
             f"These rules seat {seats} players, but {len(listed)} were named. "
-            f"Name from 1 to {seats}: {USUAL_BOT} takes the seats left over."
+            f"Name from 1 to {seats}: {filler} takes the seats left over."
         )
-    players = [_read_player(item) for item in listed + [USUAL_BOT] * (seats - len(listed))]
+    players = [_read_player(item) for item in listed + [filler] * (seats - len(listed))]
     names = [player.name.casefold() for player in players]
     for player in players:
         if player.bot is None and names.count(player.name.casefold()) > 1:
@@ -85,14 +91,6 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def printable(text: str) -> str:
-    """Replace what would steer a terminal, or break a line or an SVG file."""
-    unfit = ("Cc", "Cs", "Zl", "Zp")
-    return "".join(
-        "�" if unicodedata.category(c) in unfit or c in "\ufffe\uffff" else c for c in text
-    )
-
-
 def shortened(text: str, width: int) -> str:
     """Cut text to `width` columns. Its end stays, since that often tells two names apart."""
     if cell_len(text) <= width:
@@ -116,14 +114,6 @@ def recipe_of(bot: Bot | None) -> str | None:
     return recipe if is_built_in(recipe) else OWN_BOT
 
 
-def labels_for(names: Sequence[str]) -> list[str]:
-    """Number the names that are shared: `expert 1`, `expert 2`."""
-    return [
-        printable(name) + (f" {names[: seat + 1].count(name)}" if names.count(name) > 1 else "")
-        for seat, name in enumerate(names)
-    ]
-
-
 def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     """Read a player's name as the table shows it, or a seat's number."""
     folded, text = [label.casefold() for label in labels], str(wanted).strip().casefold()
@@ -139,29 +129,21 @@ def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     )
 
 
-class _Interruptible(SeatedBot):
-    """Compiled code does not hear Ctrl-C, so it runs in a thread that can be left behind."""
-
-    def move(self, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool]:
-        return in_background(super().move, rounds, deals).result()
+def recipes_in(game: RecordedGame) -> list[str | None]:
+    """Return each seat's bot as it would be typed, or None for a person."""
+    return game.bots or [name if is_built_in(name) else None for name in game.names]
 
 
-def in_background(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-    """Call a function in a thread that does not keep the program from ending."""
-    future: Future[Any] = Future()
+def seated(bot: Bot, game: CardGame) -> Callable[[Round], None]:
+    """Compile a bot, say so if that takes long, and return the function that makes its move."""
+    wait_for_compiler(in_background(partial(seats_for, [bot], game)))
+    seated_bot = SeatedBot(bot)
+    is_plain = all(policy.is_plain_python for policy in compiled_policies(bot, game))
 
-    def run() -> None:
-        try:
-            future.set_result(function(*arguments))
-        except BaseException as error:
-            future.set_exception(error)
+    def move_in(round: Round) -> None:
+        ask = partial(seated_bot.move, *round.position)
+        # Compiled code does not hear Ctrl-C, so it runs in a thread that can be left behind.
+        move, _ = ask() if is_plain else result_of(in_background(ask))
+        round.apply(move)
 
-    Thread(target=run, daemon=True).start()
-    return future
-
-
-def ready(bot: Bot, family: CardGame) -> SeatedBot:
-    """Compile a bot for a game, and say so if that takes long."""
-    wait_for_compiler(in_background(seats_for, [bot], family))
-    is_plain = all(machine.is_plain_python for machine in compiled_policies(bot, family))
-    return SeatedBot(bot) if is_plain else _Interruptible(bot)
+    return move_in

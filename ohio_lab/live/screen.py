@@ -1,23 +1,31 @@
-"""The one screen that the people share: whose hand is on it, and what it waits for."""
+"""The screen that people share: whose hand is on it, what it waits for, and what is typed."""
 
+import re
+import unicodedata
 from copy import copy
 from enum import StrEnum
 
+from ohio_lab.analysis.advice import read_bids
 from ohio_lab.analysis.options import Option
 from ohio_lab.base.errors import BotError, InputError, brief, finite_number
+from ohio_lab.base.text import printable
+from ohio_lab.cards.notation import MAX_TEXT, card, show
 from ohio_lab.live import coach
-from ohio_lab.live.news import gifts_told, news_of
-from ohio_lab.live.players import USUAL_PERSON, printable
-from ohio_lab.live.reading import move_in
-from ohio_lab.live.scene import Scene, scene_of
+from ohio_lab.live.coach import Verdict
+from ohio_lab.live.look import Look, Scene, Sheet, look_of, sheet_of, told
+from ohio_lab.live.players import USUAL_PERSON
 from ohio_lab.live.session import Session
-from ohio_lab.live.sheet import Sheet, sheet_of
-from ohio_lab.live.verdicts import Verdict, accuracy_summary, verdict_on
 from ohio_lab.model.match import as_points
 from ohio_lab.stats.display import Summary
+from ohio_lab.store.replay import Round
 
 PACE, MAX_PACE = 0.7, 60  # seconds
 LONG_PAUSE = 2  # times the pace, after a trick or a gift to the person at the screen
+
+
+_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
+_BID_WORDS = {word: bid for bid, word in enumerate(_NUMBER_NAMES.split())} | {"none": 0}
+_VERB = re.compile(r"(?:i )?(bid|play|lay|give)\b\s*|(>)\s*", re.IGNORECASE)
 
 
 class Phase(StrEnum):
@@ -42,7 +50,7 @@ def checked_pace(pace: object) -> float:
 
 
 class Screen:
-    """All that a face needs. It holds no drawing, and a face holds no rules."""
+    """What the notebook and the terminal show and do. It draws nothing, and they know no rules."""
 
     def __init__(self, session: Session, has_coach: bool, pace: float) -> None:
         self.session, self.has_coach, self._pace = session, has_coach, pace
@@ -82,13 +90,16 @@ class Screen:
     @property
     def _viewers(self) -> list[int]:
         """The seat whose secrets are on show, if any."""
-        return [self._near_seat] * (self._near_seat == self._holder)
+        return [self._near_seat] if self._near_seat == self._holder else []
+
+    @property
+    def look(self) -> Look:
+        return look_of(self.session.round)
 
     @property
     def scene(self) -> Scene:
-        session, near = self.session, self._near_seat
-        rounds = len(session.rules.hand_sizes)
-        return scene_of(session.rounds, session.labels, near, near == self._holder, rounds)
+        rounds, near = len(self.session.rules.hand_sizes), self._near_seat
+        return self.look.scene(self.session.labels, near, near == self._holder, rounds)
 
     @property
     def sheet(self) -> Sheet:
@@ -100,17 +111,19 @@ class Screen:
 
     @property
     def news(self) -> str:
-        return news_of(self.session.round, self.session.labels, self._viewers)
+        return self.look.news(self.session.labels, self._viewers)
 
     @property
     def lasting_news(self) -> str:
         """The news for a log, which every person at the table can read."""
-        session = self.session
-        return news_of(session.round, session.labels, session.people * (len(session.people) == 1))
+        people = self.session.people
+        return self.look.news(self.session.labels, people if len(people) == 1 else [])
 
     @property
     def gifts(self) -> list[str]:
-        return gifts_told(self.session.round, self.session.labels, self._viewers)
+        """Each gift so far in words, the latest first."""
+        gifts = [move for move in reversed(self.session.round.moves) if move.is_gift]
+        return [told(gift, self.session.labels, self._viewers) for gift in gifts]
 
     @property
     def pause(self) -> float:
@@ -137,10 +150,8 @@ class Screen:
             return f"Pass the screen to {self.mover}."
         if phase is Phase.BOT:
             return f"Waiting for {self.mover}…"
-        task = round.task(self.session.labels)
-        if self.mover != USUAL_PERSON:
-            return f"{self.mover} to {task}."
-        return f"Your {'turn to ' * (round.kind == 'sevens')}{task}."
+        who = self.look.own_turn if self.mover == USUAL_PERSON else f"{self.mover} to"
+        return f"{who} {self.look.task(self.session.labels)}."
 
     def _require_choice(self) -> None:
         if self.phase not in CHOOSING:
@@ -190,13 +201,55 @@ class Screen:
 
     def verdicts(self) -> list[Verdict]:
         """Grade each person's play in the round that has just ended."""
-        entry, people = self.session.finished[-1], self.session.people * self.has_coach
-        for seat in people:
-            coach.par_of(entry, seat)  # now, to spread the wait over the game
-        return [verdict_on(entry, seat, coach.SAMPLES) for seat in people]
+        if not self.has_coach:
+            return []
+        session, verdicts = self.session, []
+        for seat in session.people:
+            coach.expert_replay(session.round, session.recipes, seat)  # now, to spread the wait
+            verdicts.append(coach.verdict_on(session.round, session.labels, seat, coach.SAMPLES))
+        return verdicts
 
     def accuracy(self) -> Summary | None:
         session = self.session
         if not (session.is_over and session.people and self.has_coach):
             return None
-        return accuracy_summary(session.finished, session.people)
+        return coach.accuracy_summary(session.finished, session.people)
+
+
+def _verb_and_rest(typed: object) -> tuple[str, str]:
+    text, verb = str(typed), ""
+    if len(text) > MAX_TEXT:
+        raise InputError(f"That is over the limit of {MAX_TEXT:,} characters.")
+    text = unicodedata.normalize("NFKC", text).strip()
+    if found := _VERB.match(text):
+        verb, text = (found[1] or "give").lower(), text[found.end() :]
+    if verb == "give":
+        text = re.sub(r"\sto\s.*", "", text, flags=re.IGNORECASE)
+    return verb, re.sub(r"^(i )?the\b\s*|[.!]$", "", text, flags=re.IGNORECASE)
+
+
+def read_move(typed: object, is_bid: bool) -> int:
+    """Read a bid or a card as a person would type it."""
+    _, text = _verb_and_rest(typed)
+    if not is_bid:
+        return card(text)
+    bids = [_BID_WORDS.get(bid, bid) for bid in read_bids(text)]
+    if len(bids) != 1 or not isinstance(bids[0], int):
+        raise InputError(f"A bid is a number of tricks, such as 0 or 1, not {brief(typed)}.")
+    return bids[0]
+
+
+def move_in(round: Round, typed: object) -> int:
+    """Read the next move. A card meant to be laid is not given away, nor the other way round."""
+    verb, text = _verb_and_rest(typed)
+    if text.lower() in ("pass", "skip"):
+        duty = "bid" if round.is_bidding else f"{round.verb} a card"
+        raise InputError(f"There is no passing: you must {duty}.")
+    move = read_move(typed, round.is_bidding)
+    if verb == "give" and round.verb != "give":
+        raise InputError(f"No gift is due: it is your turn to {round.verb}.")
+    if verb in ("lay", "play") and round.verb == "give":
+        raise InputError(
+            f"You cannot {verb} {show(move)} now: the next player is stuck, and needs a gift."
+        )
+    return move

@@ -3,18 +3,61 @@
 from collections.abc import Sequence
 
 from ohio_lab.base.errors import BotError, InputError
-from ohio_lab.base.files import PathSource
-from ohio_lab.live.dealing import begin, shuffled
-from ohio_lab.live.players import Player, labels_for, ready, recipe_of
-from ohio_lab.live.records import Entry, line_of
-from ohio_lab.live.rounds import Round
-from ohio_lab.live.saving import SaveFile
+from ohio_lab.base.files import PathSource, replacing, user_path, writing
+from ohio_lab.base.text import labels_for
+from ohio_lab.live.players import Player, recipe_of, seated
 from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules, as_options
+from ohio_lab.model.rules import GameRules
+from ohio_lab.store.records import RecordedGame, saved_line
+from ohio_lab.store.replay import Round, new_round
+
+MAX_SAVED_BYTES = 2_000_000
+
+
+class SaveFile:
+    """A saved game's file. It is replaced whole, and only if it holds what this game left there."""
+
+    def __init__(self, source: PathSource) -> None:
+        self.path, self.is_current = user_path(source), True
+        with writing(self.path):
+            self._target = self.path.resolve()  # a link stays a link, and chdir moves nothing
+            self._expected = self._contents()
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._expected.strip()
+
+    def _contents(self) -> bytes:
+        if not self._target.exists():
+            return b""
+        if not self._target.is_file():
+            raise InputError(f"Cannot save to {self.path}: it is not an ordinary file.")
+        if self._target.stat().st_size > MAX_SAVED_BYTES:
+            raise InputError(
+                f"{self.path} is not a saved game: it is over {MAX_SAVED_BYTES:,} bytes. "
+                "Name another file."
+            )
+        return self._target.read_bytes()
+
+    def write(self, text: str) -> None:
+        data = text.encode()
+        try:
+            with writing(self.path):
+                if self._contents() not in (self._expected, b""):
+                    raise InputError(
+                        f"{self.path} was changed by another table or program, and is left alone."
+                    )
+                self._target.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(self._target) as unfinished:
+                    unfinished.write_bytes(data)
+        except InputError as error:
+            self.is_current = False
+            raise InputError(f"The game is not saved. {error}") from None
+        self._expected, self.is_current = data, True
 
 
 class Session:
-    """Moves one step at a time, so that each face can set its own pace."""
+    """Moves one step at a time, so that the notebook and the terminal each set their own pace."""
 
     def __init__(
         self,
@@ -28,10 +71,8 @@ class Session:
         self.labels = labels_for(self.names)
         self.recipes = [recipe_of(player.bot) for player in players]
         self.people = [seat for seat, player in enumerate(players) if player.bot is None]
-        family = game_of(rules)
-        self._seated_bots = {
-            seat: ready(bot, family) for seat, (_, bot) in enumerate(players) if bot
-        }
+        game = game_of(rules)
+        self._bots = {seat: seated(bot, game) for seat, (_, bot) in enumerate(players) if bot}
         self._lines = [self._line(round) for round in rounds]
 
     @property
@@ -52,8 +93,9 @@ class Session:
         return round.turn if not round.is_over and round.turn in self.people else None
 
     @property
-    def finished(self) -> list[Entry]:
-        return [Entry(round, self.names, self.recipes) for round in self.rounds if round.is_over]
+    def finished(self) -> RecordedGame:
+        rounds = [round for round in self.rounds if round.is_over]
+        return RecordedGame(rounds, self.names, self.recipes)
 
     def make(self, move: int) -> None:
         """Make a person's move."""
@@ -82,10 +124,10 @@ class Session:
         if self.round.is_over:
             self._note_round()
             dealer = self.round.deal.seat_at(0)
-            self.rounds.append(begin(shuffled(self.rules, len(self.rounds), self.seed, dealer)))
+            self.rounds.append(new_round(self.rules, self.seed, dealer, self.round))
             return
         try:
-            self.round.make_by(self._seated_bots[self.round.turn])
+            self._bots[self.round.turn](self.round)
         except BotError as error:
             if isinstance(error.__cause__, KeyboardInterrupt):
                 raise KeyboardInterrupt from None
@@ -111,8 +153,7 @@ class Session:
         self.save()
 
     def _line(self, round: Round) -> str:
-        more = {"game_rules": as_options(self.rules)} if round.deal.number == 1 else {}
-        return line_of(round, self.names, self.recipes, **more)
+        return saved_line(round, self.names, self.recipes, self.rules)
 
     def _note_round(self) -> None:
         self._lines[len(self.rounds) - 1 :] = [self._line(self.round)]

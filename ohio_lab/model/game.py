@@ -19,7 +19,7 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.cards.notation import Cards, code, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.generics import belong_together
-from ohio_lab.model.rules import GameRules
+from ohio_lab.model.rules import GameRules, round_alone
 from ohio_lab.model.steps import RESULT, Position
 
 
@@ -88,9 +88,38 @@ class CardGame:
         """Return the game's own columns of a run's rows, by game, round and seat."""
         return {"tricks": results["tricks"]}
 
-    def deal_fields(self, rules: Any, first_seat: int, deal: Any, results: np.ndarray) -> dict:
-        """Return the game's own fields of a deal record."""
-        raise NotImplementedError
+    # Records and live play. Where a class is None, the one that is named suits the game as it is.
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """What records call the game's kinds of round."""
+        return (self.name,)
+
+    def kind_of(self, rules: Any) -> str:
+        """Return the kind of the first round."""
+        return self.name
+
+    @property
+    def codec(self) -> Any:
+        """The game's subclass of `store.records.Codec`, for its own fields of a record."""
+        return None
+
+    def replay(self, kind: str) -> Any:
+        """Return the subclass of `store.replay.Round` that steps a kind of round."""
+        return None
+
+    def look(self, kind: str) -> Any:
+        """Return the subclass of `live.look.Look` that tells and shows a kind of round."""
+        return None
+
+    set_up_options: tuple[str, ...] = ()  # which of `cards`, `trump` and `dealer` play may be given
+
+    def set_up_round(self, rules: Any, cards: int, trump: str | None) -> GameRules:
+        """Return the one round that a person has set up, with any `trump` as it was typed."""
+        rounds = [round_alone(rules, index) for index in range(len(rules.hand_sizes))]
+        if len(kinds := dict.fromkeys(map(self.kind_of, rounds))) > 1:
+            raise InputError(f"hand sets up one deal, so the rules must be {' or '.join(kinds)}.")
+        return rounds[0]
 
 
 NOT_GIVEN = ""  # a trump that was left out, which is not the same as no trump

@@ -13,6 +13,7 @@ from ohio_lab.compiler.jit import Record, inline, records
 
 POINT = 100  # scores are whole hundredths, so that their sums are exact in any order
 MAX_PLAYERS = 10
+MAX_GAMES = 10**11
 
 MATCH = np.dtype(
     [
@@ -47,11 +48,11 @@ def begin_match(match: Record, rounds: np.ndarray) -> None:
 @inline
 def next_round(match: Record, rounds: np.ndarray) -> None:
     """Go on to the next round, once this one's scores are in the totals."""
-    players, first_total = rounds[match.round].players, match.totals[0]
+    players, first_total = rounds[match["round"]].players, match.totals[0]
     for position in range(players - 1):
         match.totals[position] = match.totals[position + 1]
     match.totals[players - 1] = first_total
-    match.round += 1
+    match["round"] += 1
     match.rounds_left -= 1
 
 

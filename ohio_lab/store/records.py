@@ -1,36 +1,443 @@
-"""Deal records: one line of JSON holds a whole deal, and the rules of its round."""
+"""Deal records and saved games, written and read. Both are JSON Lines, with a whole deal a line.
+
+A line is read by replaying it, so one that is accepted is legal and rightly scored. `Codec` has the
+fields of a plain trick game, and a game with others names a subclass in its `CardGame.codec`.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
 
-from ohio_lab.engine.seating import Chunk
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import as_points, first_seat
-from ohio_lab.model.rules import GameRules, as_options, round_alone
+from pydantic import BaseModel, Field, ValidationError
+
+from ohio_lab.base.errors import MAX_SEED, InputError, brief, first_problem
+from ohio_lab.base.text import choose, labels_for, plain
+from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, trump_code
+from ohio_lab.cards.sets import suit_cards
+from ohio_lab.compiler.bits import count, members
+from ohio_lab.compiler.jit import Record, records
+from ohio_lab.model.game import CardGame, game_of, games
+from ohio_lab.model.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
+from ohio_lab.model.rules import (
+    MAX_ROUNDS,
+    GameRules,
+    as_options,
+    round_alone,
+    rounds_of,
+    with_options,
+)
+from ohio_lab.store.replay import Deal, Round, as_set, begin, check_cards, move_name
 
 RECORD_FORMAT = 1
+MAX_LINE = 1_000_000  # characters: a hundred rounds of a user's scoring function fit
+MAX_LINE_UP = 2_000  # characters
+CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
+OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
+
+_SUITS_DOWNWARD = [suit_cards(suit) for suit in (3, 2, 1, 0)]
 
 
-def round_options(rules: GameRules, index: int) -> dict[str, Any]:
-    """Return what must change in the preset `ohio` or `peskac` to play this round alone."""
-    usual = as_options(game_of(rules).usual_rules)
-    return {k: v for k, v in as_options(round_alone(rules, index)).items() if v != usual[k]}
+class _Place(BaseModel):
+    game: Annotated[int, Field(ge=0, le=MAX_GAMES)] = 0
+    round: Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
 
 
-def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Chunk) -> Iterator[str]:
-    rounds = [
-        (round_alone(rules, i), round_options(rules, i)) for i in range(len(rules.hand_sizes))
+class Line(_Place):
+    """The fields that a line of any game may have."""
+
+    kind: str
+    players: list[Annotated[str, Field(max_length=MAX_LINE_UP)]] | None = None
+    hands: Annotated[list[list[str] | str], Field(min_length=1, max_length=MAX_PLAYERS)]
+    trump: str | None = None
+    moves: list[str] | str
+    scores: list[float] | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    rules: dict[str, Any] = {}
+    # From a simulation
+    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
+    # From a saved game
+    unfinished: bool | None = None
+    bots: list[str | None] | None = None
+    game_rules: dict[str, Any] | None = None
+
+
+class Codec:
+    """How one game's deals become fields, and its fields a deal again."""
+
+    line: type[Line] = Line
+    lists_by_seat: tuple[str, ...] = ("players", "scores", "bots")
+
+    def __init__(self, game: CardGame) -> None:
+        self.game = game
+
+    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
+        """Write a `DEAL`, finished or not, in which the seat `first` is in position 0."""
+        table, fields = deal["table"], {"hands": hand_codes(deal, first, players)}
+        trump = {"trump": trump_code(deal)} if deal["trumps"] else {}
+        return fields | trump | {"moves": card_codes(table["moves"][: count(table["played"])])}
+
+    def rules_in(self, line: Any, hands: list[list[int]]) -> GameRules:
+        """Return the rules of a line's round alone."""
+        stated = self.rules_from(line.rules)
+        rounds = [round_alone(stated, index) for index in range(len(stated.hand_sizes))]
+        if not (alike := [rules for rules in rounds if self.game.kind_of(rules) == line.kind]):
+            other = self.game.kind_of(stated)
+            raise InputError(f"Its kind is {line.kind}, but its rules deal {other}.")
+        return alike[0]
+
+    def dealer_in(self, line: Any) -> int:
+        """Return the seat before position 0."""
+        return (first_seat(line.game, line.round - 1, len(line.hands)) - 1) % len(line.hands)
+
+    def moves_in(self, line: Any, deal: Deal) -> list[tuple[int, bool]]:
+        """Return each move in order, and whether it is written as a gift."""
+        is_text = isinstance(line.moves, str)
+        return [(m, False) for m in (parse_cards(line.moves) if is_text else map(card, line.moves))]
+
+    def check_result(self, line: Any, round: Round) -> None:
+        """Refuse a line whose outcome is not that of its finished round."""
+        scores = _scores_of(round)
+        pairs = zip(line.scores or [], scores, strict=False)
+        if not line.scores or not all(abs(stated - due) < 0.5 / POINT for stated, due in pairs):
+            raise InputError(f"The scores should be {scores}.")
+
+    def rules_from(self, options: dict[str, Any]) -> Any:
+        """Return the game's usual rules with stored options changed."""
+        return _rules_from(self.game, json.dumps(options))
+
+
+@cache
+def _codec_of(game: CardGame) -> Codec:
+    return (game.codec or Codec)(game)
+
+
+@lru_cache(maxsize=256)
+def _rules_from(game: CardGame, options: str) -> Any:
+    try:
+        rules = with_options(game.usual_rules, json.loads(options))
+        hash(rules)
+    except TypeError:
+        raise InputError("The stored scoring is not a table of numbers.") from None
+    return rules
+
+
+# Writing
+
+
+def by_seat(by_position: list[Any], first: int, players: int) -> list[Any]:
+    """Reorder a list by position, when the seat `first` is in position 0."""
+    return by_position[players - first : players] + by_position[: players - first]
+
+
+def card_codes(cards: Any) -> list[str]:
+    return [CODES[card] for card in cards.tolist()]
+
+
+@cache
+def _suit_codes(cards: int) -> list[str]:
+    return [CODES[card] for card in reversed(members(cards))]
+
+
+def hand_codes(deal: Record, first: int, players: int) -> list[list[str]]:
+    """Write the hands as they were dealt, by seat, each from its highest spade down."""
+    return [
+        [name for suit in _SUITS_DOWNWARD for name in _suit_codes(hand & suit)]
+        for hand in by_seat(deal["dealt"].tolist(), first, players)
     ]
-    deal_fields = game_of(rules).deal_fields
-    for game, (logs, results) in enumerate(
-        zip(chunk.logs, chunk.results, strict=True), chunk.first_game
-    ):
-        for index, (alone, options) in enumerate(rounds):
-            first = first_seat(game, index, rules.players)
-            fields = deal_fields(alone, first, logs[index], results[index])
-            heading = {"format": RECORD_FORMAT, "kind": fields["kind"], "game": game}
-            heading |= {"round": index + 1, "players": names}
-            scores = [as_points(score) for score in results[index]["score"].tolist()]
-            footing = {"scores": scores, "seed": seed, "rules": options}
-            yield json.dumps(heading | fields | footing) + "\n"
+
+
+def _scores_of(round: Round) -> list[float]:
+    return [as_points(round.score_of(seat)) for seat in round.deal.seats]
+
+
+class _RoundWriter:
+    """Makes the fields of one round of a game, however many times that is played."""
+
+    def __init__(self, rules: GameRules, number: int, names: Sequence[str], seed: int) -> None:
+        game = game_of(rules)
+        usual = as_options(game.usual_rules)
+        changes = {key: value for key, value in as_options(rules).items() if value != usual[key]}
+        self.codec, self.players = _codec_of(game), rules.players
+        self.heading = {"format": RECORD_FORMAT, "kind": game.kind_of(rules), "game": 0}
+        self.heading |= {"round": number, "players": names}
+        self.footing = {"seed": seed, "rules": changes}
+
+    def fields(self, game: int, first: int, deal: Record, scores: list[Any] | None) -> dict:
+        own = self.codec.fields(deal, first, self.players)
+        ending = {"unfinished": True} if scores is None else {"scores": scores}
+        return {**self.heading, "game": game, **own, **ending, **self.footing}
+
+
+def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Any) -> Iterator[str]:
+    """Write each deal of an `engine.seating.Chunk` of simulated games."""
+    rounds = len(rules.hand_sizes)
+    writers = [_RoundWriter(round_alone(rules, i), i + 1, names, seed) for i in range(rounds)]
+    played = zip(chunk.logs, chunk.results["score"].tolist(), strict=True)
+    for game, (deals, scores) in enumerate(played, chunk.first_game):
+        for index, writer in enumerate(writers):
+            first, points = first_seat(game, index, rules.players), [*map(as_points, scores[index])]
+            fields = writer.fields(game, first, deals[index], points)
+            yield json.dumps(fields | {"rounds": rounds}) + "\n"
+
+
+def saved_line(
+    round: Round, names: Sequence[str], bots: Sequence[str | None], game_rules: GameRules
+) -> str:
+    """Write a round of a live game, with who the bots are and, on the first, the game's rules."""
+    deal, scores = round.deal, _scores_of(round) if round.is_over else None
+    writer = _RoundWriter(deal.rules, deal.number, names, deal.seed)
+    fields = writer.fields(deal.game, deal.seat_at(0), round.state, scores) | {"bots": bots}
+    if deal.number == 1:
+        fields["game_rules"] = as_options(game_rules)
+    leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)
+    return json.dumps(dict.fromkeys(leading) | fields) + "\n"
+
+
+# Reading one line
+
+
+class RecordedDeal(NamedTuple):
+    """A line, and its replay as a lone round."""
+
+    line: Line
+    round: Round
+    names: list[str]
+
+
+def _kind_in(fields: dict[str, Any]) -> tuple[str, CardGame]:
+    if "kind" not in fields:
+        raise InputError("It is not a deal record: it has no kind.")
+    kinds = {kind: game for game in games().values() for kind in game.kinds}
+    kind = choose("kind", fields["kind"], kinds)
+    return kind, kinds[kind]
+
+
+def _numbered(fields: dict[str, Any], earlier: int) -> dict[str, Any]:
+    """Give a deal that has no round the place that follows from the `earlier` deals in its file."""
+    if "round" in fields:
+        return fields
+    game, index = divmod(earlier, len(_kind_in(fields)[1].usual_rules.hand_sizes))
+    return {"game": game, "round": index + 1} | fields
+
+
+def read_deal(fields: dict[str, Any]) -> RecordedDeal:
+    """Replay one line, and refuse it unless every move and score is right."""
+    version = fields.get("format", RECORD_FORMAT)
+    if plain(version).removesuffix(".0") != str(RECORD_FORMAT):
+        raise InputError(f"This release reads format {RECORD_FORMAT}, not {brief(version)}.")
+    kind, game = _kind_in(fields)
+    codec = _codec_of(game)
+    line = codec.line.model_validate(fields | {"kind": kind})
+    for key in codec.lists_by_seat:
+        if (values := getattr(line, key)) is not None and len(values) != len(line.hands):
+            raise InputError(f"There are {len(line.hands)} hands, but {len(values)} {key}.")
+    names = line.players or [f"Seat {seat}" for seat in range(len(line.hands))]
+
+    round = begin(_deal_in(line, codec))
+    _replay(round, codec.moves_in(line, round.deal), names)
+    if round.is_over:
+        codec.check_result(line, round)
+    elif not line.unfinished:
+        played, dealt = count(round.table.played), round.deal.cards * len(names)
+        raise InputError(f"The deal is cut short: {played} of its {dealt} cards are played.")
+    return RecordedDeal(line, round, names)
+
+
+def _deal_in(line: Line, codec: Codec) -> Deal:
+    hands, (trumps, turned) = list(map(parse_cards, line.hands)), read_trump(line.trump)
+    rules = codec.rules_in(line, hands)
+    if rules.players != len(hands):
+        raise InputError(f"The rules seat {rules.players}, but there are {len(hands)} hands.")
+    check_cards(rules, dict(enumerate(hands)), turned)
+    sets, dealer = tuple(map(as_set, hands)), codec.dealer_in(line)
+    return Deal(rules, sets, dealer, line.round, line.game, line.seed, trumps, turned)
+
+
+def _replay(round: Round, moves: list[tuple[int, bool]], names: list[str]) -> None:
+    for made, (value, is_gift) in enumerate(moves):
+        if round.is_over:
+            raise InputError(f"There are moves after those that end the deal: {len(moves) - made}.")
+        try:
+            if is_gift and round.receiver is None:
+                raise InputError("No gift is due.")
+            if not is_gift and round.receiver is not None:
+                raise InputError(f"A gift is due, as in >{code(value)}.")
+            round.make(value)
+        except InputError as error:
+            deed = f"{move_name(value, round.is_bidding)} by {labels_for(names)[round.turn]}"
+            number = 1 + sum(not move.is_bid for move in round.moves)
+            which = f"The bid {deed}" if round.is_bidding else f"Move {number}, {deed},"
+            raise InputError(f"{which} is illegal. {error}") from None
+
+
+# Reading a file
+
+
+class RecordedGame(NamedTuple):
+    """The rounds of one game. Where they make a whole, each has the standings before it."""
+
+    rounds: list[Round]
+    names: list[str]
+    bots: list[str | None] | None  # by seat, None for a person; a simulation does not say
+
+
+@contextmanager
+def _at_line(path: Path, number: int) -> Iterator[None]:
+    """Add the place to any complaint."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(f"{path}, line {number}: {first_problem(error)}.") from None
+    except InputError as error:
+        raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def _lines_in(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Give the number and the fields of each line that is not blank."""
+    deals = 0
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+                if not line.isspace() or len(line) > MAX_LINE:
+                    with _at_line(path, number):
+                        fields = _numbered(_as_object(line), deals)
+                    deals += 1
+                    yield number, fields
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    if not deals:
+        raise InputError(f"{path} holds no deals.")
+
+
+def _as_object(line: str) -> dict[str, Any]:
+    if len(line) > MAX_LINE:
+        raise InputError(f"It is longer than the limit of {MAX_LINE:,} characters.")
+    text, fields = line.strip(), None
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        if line.endswith("\n") and text.startswith(("{", "[")) and text.endswith(tuple("{[,")):
+            raise InputError(
+                "It goes on over several lines, as pretty-printed JSON does. A record has one "
+                "whole deal on each line, which is how `jq -c` writes it."
+            ) from None
+        if text.startswith("{") and text.count("{") > text.count("}"):
+            raise InputError("The deal is cut short. Each must be whole, on one line.") from None
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(f"It is not a deal in JSON: {cause}.") from None
+    except (RecursionError, ValueError):  # too deep, or a number with thousands of digits
+        pass
+    if not isinstance(fields, dict):
+        raise InputError("It is not a deal: each line must be one JSON object.")
+    return fields
+
+
+def _game_rules_in(deal: RecordedDeal) -> GameRules | None:
+    options = deal.line.game_rules
+    return None if options is None else _codec_of(deal.round.game).rules_from(options)
+
+
+def _as_game(deals: list[RecordedDeal], game_rounds: Any) -> RecordedGame:
+    """Give the standings to each round that has all the earlier ones of `game_rounds` before it."""
+    rounds: list[Round] = []
+    is_unbroken = game_rounds is not None
+    for index, (line, round, _) in enumerate(deals):
+        previous = rounds[-1] if rounds else None
+        is_unbroken = is_unbroken and line.round == index + 1 <= len(game_rounds)
+        rounds.append(round.in_game(game_rounds, previous) if is_unbroken else round)
+        is_unbroken = is_unbroken and round.is_over
+    line, _, names = deals[0]
+    return RecordedGame(rounds, names, line.bots if line.players else [OWN_BOT] * len(names))
+
+
+def read_game(path: Path, game: int | None) -> tuple[RecordedGame, bool]:
+    """Read one game of a record, the first unless named, and say whether there are others."""
+    deals: list[RecordedDeal] = []
+    rules, other_length, last_game = None, 0, 0
+    for earlier, (number, fields) in enumerate(_lines_in(path)):
+        with _at_line(path, number):
+            place = _Place.model_validate(fields)
+            last_game, game = place.game, place.game if game is None else game
+            if place.game == game:
+                deal = read_deal(fields)
+                _check_belongs(deal, deals)
+                rules = rules or _game_rules_in(deal)
+                deals.append(deal)
+                continue
+            other_length = max(other_length, place.round)
+            if earlier < CHECKED_LINES:
+                read_deal(fields)
+            elif deals:
+                break
+    if not deals:
+        raise InputError(f"{path} has no game {game}. Its last is game {last_game}.")
+    game_rounds = rounds_of(rules) if rules else _simulated_rounds(deals, other_length)
+    return _as_game(deals, game_rounds), other_length > 0
+
+
+def _simulated_rounds(deals: list[RecordedDeal], other_length: int) -> Any:
+    """Return the `ROUND` of every round in a simulated game, or None unless all are there.
+
+    An older record does not give the length of a game, but the other games in it show that.
+    """
+    line, first, _ = deals[0]
+    length = line.rounds or (other_length if "seed" in line.model_fields_set else None)
+    if len(deals) != length:
+        return None
+    rounds = records(first.game.round, len(deals))
+    for index, deal in enumerate(deals):
+        rounds[index] = deal.round.rules
+    return rounds
+
+
+def _check_belongs(deal: RecordedDeal, earlier: list[RecordedDeal]) -> None:
+    line = deal.line
+    if any(other.line.round == line.round for other in earlier):
+        raise InputError(f"Round {line.round} of game {line.game} is there twice.")
+    if earlier and deal.names != earlier[0].names:
+        raise InputError(f"Its players differ from those earlier in game {line.game}.")
+    if earlier and deal.round.game is not earlier[0].round.game:
+        both = f"{earlier[0].round.game.name} and {deal.round.game.name}"
+        raise InputError(f"Game {line.game} has deals of both {both}.")
+
+
+def read_saved_game(path: Path) -> tuple[RecordedGame, GameRules]:
+    """Read a game that can be resumed: it has its rules, and every round so far in order."""
+    deals: list[RecordedDeal] = []
+    rules: Any = None
+    for number, fields in _lines_in(path):
+        with _at_line(path, number):
+            deal = read_deal(fields)
+            rules = rules or _game_rules_in(deal)
+            if rules is None:
+                raise InputError(
+                    "It is a deal, but not the start of a saved game. "
+                    "Open it with review, or name another file to play in."
+                )
+            _check_follows(deal, deals, rules)
+        deals.append(deal)
+    return _as_game(deals, rounds_of(rules)), rules
+
+
+def _check_follows(deal: RecordedDeal, earlier: list[RecordedDeal], rules: GameRules) -> None:
+    line, index = deal.line, len(earlier)
+    if index == len(rules.hand_sizes):
+        raise InputError(f"The game ended with round {index}.")
+    if line.round != index + 1:
+        raise InputError(f"Round {index + 1} should come next, not round {line.round}.")
+    if deal.round.position.rounds.tobytes() != rounds_of(rules)[index : index + 1].tobytes():
+        raise InputError(f"Its rules are not those of this game's round {line.round}.")
+    if not earlier:
+        return
+    last = earlier[-1]
+    if not last.round.is_over:
+        raise InputError(f"Round {index} is unfinished, so no round can follow it.")
+    if (deal.names, line.bots, line.seed) != (last.names, last.line.bots, last.line.seed):
+        raise InputError("Its players or its seed differ from those of the round before.")
+    if deal.round.deal.dealer != last.round.deal.seat_at(0):
+        raise InputError(f"The dealer should be seat {last.round.deal.seat_at(0)}.")

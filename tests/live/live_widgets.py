@@ -6,7 +6,7 @@ from live_helpers import cards_named_in
 
 from ohio_lab.cards.notation import CODES
 from ohio_lab.live.notebook import shapes
-from ohio_lab.live.notebook.table import Table
+from ohio_lab.live.notebook.widgets import Table
 
 
 def table_for(game):

@@ -9,7 +9,7 @@ from live_helpers import HANDS, PLAYERS, deals_in, play_out
 
 import ohio_lab as ol
 from ohio_lab.live.players import read_players
-from ohio_lab.live.reading import read_move
+from ohio_lab.live.screen import read_move
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -31,9 +31,26 @@ def test_bots_play_the_very_game_that_the_simulator_plays(rules):
     ol.simulate(rules, bots, games=1, seed=9, record="simulated.jsonl", threads=1)
     assert ol.play(rules, bots, seed=9, record="live.jsonl").over
     for simulated, live in zip(deals_in("simulated.jsonl"), deals_in("live.jsonl"), strict=True):
+        assert simulated.pop("rounds") == len(rules.hand_sizes)
         assert {key: live[key] for key in simulated} == simulated
     assert ol.play(record="live.jsonl").over
     assert ol.review("simulated.jsonl").accuracy["rounds"][0] == len(rules.hand_sizes)
+
+
+def test_a_bot_sees_the_standings_in_live_play_as_in_a_simulation():
+    seen = []
+
+    def watcher(view):
+        seen.append((view.table_.match.rounds_left, list(view.table_.match.totals)))
+        return view.nearest_bid(0) if view.bidding else ol.lowest(view.legal)
+
+    rules, bots = ol.rules(schedule=[1, 2, 1]), ["novice", watcher, "counter", "novice"]
+    ol.simulate(rules, bots, games=1, seed=2, threads=1)
+    simulated, seen[:] = seen.copy(), []
+    ol.play(rules, bots, seed=2)
+    assert seen == simulated
+    assert [left for left, _ in simulated] == [2, 2, 1, 1, 1, 0, 0]
+    assert any(simulated[-1][1])
 
 
 def test_a_round_that_is_set_up_is_played_and_scored():
@@ -119,7 +136,7 @@ def test_a_users_bot_plays_and_sees_only_its_own_hand():
     ],
 )
 def test_players_are_read_as_typed(typed, names, people):
-    players = read_players(typed, 4)
+    players = read_players(typed, ol.rules())
     assert " ".join(player.name for player in players).startswith(names)
     assert sum(player.bot is None for player in players) == people
 
@@ -184,6 +201,6 @@ def test_any_text_is_a_move_or_is_refused(typed, is_bid):
 @given(st.text() | st.text("Aa ,;()=:expert"))
 def test_any_text_is_a_line_up_or_is_refused(typed):
     try:
-        assert len(read_players(typed, 4)) == 4
+        assert len(read_players(typed, ol.rules())) == 4
     except ol.InputError as error:
         assert "\n" not in str(error)

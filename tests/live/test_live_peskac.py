@@ -38,6 +38,7 @@ def test_bots_play_the_very_game_that_the_simulator_plays(rules):
     assert ol.play(rules, bots, seed=9, record="live.jsonl").over
     deals = deals_in("simulated.jsonl")
     for simulated, live in zip(deals, deals_in("live.jsonl"), strict=True):
+        assert simulated.pop("rounds") == len(rules.hand_sizes)
         assert {key: live[key] for key in simulated} == simulated
     assert ol.play(record="live.jsonl").over
     (row,) = ol.review("simulated.jsonl", player=2).accuracy.itertuples()
@@ -60,7 +61,7 @@ def test_the_worst_trick_costs_its_winner_22():
         ("", "7H", "the deal opens with 7♦"),
         ("", "AS", "do not hold A♠"),
         ("", "give 7D", "No gift is due"),
-        ("", "Pass", "no passing: you can lay a card"),
+        ("", "Pass", "no passing: you must lay a card"),
         ("7D", "lay 8D", "the next player is stuck"),
         ("7D >9C >TS >QH", "8H", "8♥ does not fit: hearts open with 7♥"),
         ("7D >9C >TS >QH 7S >6H >TH >QC 7H", "9D", "9♦ does not fit: diamonds have only the 7"),
@@ -99,7 +100,7 @@ def test_givers_who_pass_the_useful_card_round_meet_the_stall_rule():
     game = ol.play("sevens", PEOPLE, seed=0)
     while not (game.giving and game.legal != game.hand):
         game.move(max(game.legal, key=fits))
-    assert game._session.round.task(PEOPLE).endswith("a card that does not fit")
+    assert game._screen.look.task(PEOPLE).endswith("a card that does not fit")
     with pytest.raises(ol.InputError, match="a gift must not fit"):
         game.move(max(game.hand, key=fits))
 
@@ -174,9 +175,9 @@ def test_the_stored_sample_resumes_and_undo_goes_back_across_a_deal():
 @pytest.mark.parametrize(
     ("rules", "options", "why"),
     [
-        ("peskac", {"cards": 5}, "cards is for Ohio"),
-        ("minuses", {"trump": "none"}, "trump is for Ohio"),
-        ("sevens", {"dealer": 1}, "dealer is for Ohio"),
+        ("peskac", {"cards": 5}, "cards cannot be used with"),
+        ("minuses", {"trump": "none"}, "trump cannot be used with"),
+        ("sevens", {"dealer": 1}, "dealer cannot be used with"),
         ("peskac", {"hand": SEVENS_HANDS}, "must be minuses or sevens"),
         ("sevens", {"hand": "7D AS"}, "should have 13 cards, not 2"),
     ],

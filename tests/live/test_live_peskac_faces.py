@@ -19,8 +19,8 @@ from live_widgets import cards_sent, offered, send, table_for, wait
 from rich.console import Console
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.viewer import Viewer
-from ohio_lab.live.terminal.frame import frame_of
+from ohio_lab.live.notebook.widgets import Viewer
+from ohio_lab.live.terminal.drawing import frame_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -77,6 +77,7 @@ def test_no_page_of_a_shared_screen_holds_a_card_that_its_holder_has_not_seen():
     table = table_for(ol.play("sevens", names, seed=2, record="game.jsonl"))
     holder, secrets = None, 0
     while (phase := table.page["phase"]) != "game-over":
+        assert not table.error
         (deal,) = deals_in("game.jsonl")
         holder = None if phase == "hand-over" else holder
         held, seen = peskac_knowledge(deal, holder)
@@ -125,7 +126,7 @@ def test_a_review_shows_every_gift_and_keeps_the_unfinished_deal_hidden(command)
     marked = re.findall(r"\+ ?(\w+[♣♦♥♠])", output)
     assert sorted(cards_named_in(card).pop() for card in marked) == sorted(gifts)
 
-    viewer, told = Viewer(ol.review(PESKAC_SAMPLE, round=2, samples=40)._lesson), []
+    viewer, told = Viewer(ol.review(PESKAC_SAMPLE, round=2, samples=40)._graded), []
     viewer.refresh()
     send(viewer, "start")
     for _ in moves:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from live_helpers import PLAYERS, SAMPLE, deals_in, play_out, write_deals
 
 import ohio_lab as ol
-from ohio_lab.live.records import read_entry
+from ohio_lab.store.records import read_deal
 
 BARE_DEAL = {
     "format": 1, "kind": "ohio", "game": 0, "round": 2, "dealer": 3,
@@ -134,7 +134,7 @@ def test_a_record_never_runs_the_code_that_it_names(saved):
     [
         ({"moves": "AS 9H 4D 5S 2C KS 3D TC"}, "Move 2, 9♥ by expert 1, .* must follow spades"),
         ({"moves": ["AS", "KS", "4D"]}, "cut short: 3 of its 8 cards"),
-        ({"moves": [*BARE_DEAL["moves"], "2H"]}, "more cards than were dealt"),
+        ({"moves": [*BARE_DEAL["moves"], "2H"]}, "after those that end the deal: 1"),
         ({"moves": ["AS", "1X"]}, "Cannot read"),
         ({"bids": [3, 1, 0, 0]}, "The bid 3 by Ana is illegal"),
         ({"bids": [1, None, 0, 0]}, "bid of seat 1 is missing"),
@@ -209,7 +209,7 @@ FIRST_DEAL = deals_in(SAMPLE)[0]
 def test_any_value_in_any_field_is_replayed_or_refused(field, option, value):
     change = {field: value} if option is None else {"rules": {option: value}}
     try:
-        entry = read_entry(json.loads(json.dumps(FIRST_DEAL | change)))
+        entry = read_deal(json.loads(json.dumps(FIRST_DEAL | change)))
     except ValueError as error:
         assert type(error).__name__ in ("InputError", "ValidationError")
     else:

@@ -17,7 +17,7 @@ from live_helpers import (
 from live_widgets import cards_sent, cards_stored, offered, send, table_for, wait
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.viewer import Viewer
+from ohio_lab.live.notebook.widgets import Viewer
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -27,6 +27,7 @@ def test_no_page_of_a_game_for_three_people_holds_a_hidden_card():
     table = table_for(ol.play(ol.rules(schedule=[3, 2]), names, seed=1, record="game.jsonl"))
     holder, hand_overs = None, 0
     while (phase := table.page["phase"]) != "game-over":
+        assert not table.error
         deal = deals_in("game.jsonl")[-1]
         holder = None if phase in ("hand-over", "round-over") else holder
         held = set() if holder is None else set(deal["hands"][holder]) - set(deal["moves"])
@@ -84,7 +85,7 @@ def test_a_review_opens_at_the_costliest_decision_of_the_game(command):
         game.move(1 - game.hint().best if is_slip else game.hint().best)
     first, third = game.review().decisions.query("flagged").itertuples()
     assert third.loss > first.loss
-    viewer = Viewer(game.review()._lesson)
+    viewer = Viewer(game.review()._graded)
     viewer.refresh()
     assert viewer.picture()[1].startswith("Round 3")
     send(viewer, "costly", "1")
@@ -138,7 +139,7 @@ def test_names_stay_text_in_the_page_the_picture_and_the_viewer():
     table = table_for(game)
     play_out(game)
     wait(table)
-    viewer = Viewer(game.review()._lesson)
+    viewer = Viewer(game.review()._graded)
     viewer.refresh()
     for widget in (table, viewer):
         picture = ElementTree.fromstring(widget.picture()[0])
@@ -155,7 +156,7 @@ def test_every_size_of_table_offers_every_bid(players, cards):
 
 
 def test_the_viewer_steps_through_any_deal_from_any_seat():
-    viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._lesson), deals_in(SAMPLE)[1]
+    viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._graded), deals_in(SAMPLE)[1]
     viewer.refresh()
     for action, value in (("deal", "1"), ("seat", "2"), ("start", None), ("back", None)):
         send(viewer, action, value)

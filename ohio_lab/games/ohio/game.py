@@ -4,6 +4,10 @@ from importlib import import_module
 from types import MappingProxyType
 from typing import Any
 
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import SUIT_NAMES, read_trump
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.engine.tallies import NILS
 from ohio_lab.games.ohio import (  # noqa: F401
     belief,
@@ -20,6 +24,7 @@ from ohio_lab.games.ohio import (  # noqa: F401
 from ohio_lab.games.ohio.view import View
 from ohio_lab.model.game import CardGame, register
 from ohio_lab.model.match import POINT
+from ohio_lab.model.rules import GameRules, rounds_of, with_options
 
 
 class Ohio(CardGame):
@@ -48,7 +53,32 @@ class Ohio(CardGame):
     tally_shapes = staticmethod(tallies.tally_shapes)
     round_groups = staticmethod(tallies.round_groups)
     row_columns = staticmethod(results.row_columns)
-    deal_fields = staticmethod(results.deal_fields)
+
+    @property
+    def codec(self) -> Any:
+        return import_module(f"{__package__}.round").OhioCodec
+
+    def replay(self, kind: str) -> Any:
+        return import_module(f"{__package__}.round").OhioRound
+
+    def look(self, kind: str) -> Any:
+        return import_module(f"{__package__}.look").OhioLook
+
+    set_up_options = ("cards", "trump", "dealer")
+
+    def set_up_round(self, house_rules: Any, cards: int, trump: str | None) -> GameRules:
+        if trump is None:
+            return rules.single_round(house_rules, cards)
+        trumps, turned = read_trump(trump)
+        alone = rules.single_round(house_rules, cards, no_trump=trumps == 0)
+        if turned == NO_CARD:
+            suit = SUIT_NAMES[first_bit(trumps) >> 4] if trumps else "none"
+            return with_options(alone, {"trump": suit})
+        if cards * alone.players == count(rounds_of(alone)[0].deck):
+            raise InputError(
+                f"With {cards} cards each, no card is left to turn. Name a suit, or none."
+            )
+        return with_options(alone, {"trump": "turned"})
 
 
 OHIO = Ohio()

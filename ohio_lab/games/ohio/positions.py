@@ -6,21 +6,20 @@ from typing import Any
 import numpy as np
 
 from ohio_lab.ai.worlds import can_fill, new_world
-from ohio_lab.base.errors import InputError, brief, whole_number
+from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.cards.notation import (
     SUIT_NAMES,
     code,
-    find_suit,
-    means_no_trump,
     parse_cards,
+    read_trump,
     show,
     show_cards,
+    trump_code,
 )
-from ohio_lab.cards.sets import DECK_SIZE, NO_CARD, suit_cards, suit_of
+from ohio_lab.cards.sets import DECK_SIZE, NO_CARD
 from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.compiler.jit import Record, kernel, records
 from ohio_lab.games.ohio.play import apply_move, begin_round, is_bidding, legal_moves
-from ohio_lab.games.ohio.results import trump_code
 from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL
 from ohio_lab.games.ohio.view import View, view_of
@@ -29,19 +28,6 @@ from ohio_lab.model.rules import rounds_of
 from ohio_lab.model.steps import Position
 
 SOUND, HOOKED, REVOKE, STILL_HELD, NO_DEAL = range(5)
-
-
-def read_trump(trump: object) -> tuple[int, int]:
-    """Return the set of trumps and the turned card, from a card, a suit or no trump."""
-    if means_no_trump(trump):
-        return 0, NO_CARD
-    if (suit := find_suit(str(trump))) is not None:
-        return suit_cards(suit), NO_CARD
-    try:
-        (turned,) = parse_cards(str(trump))
-    except ValueError:
-        raise InputError(f"trump must be a card, a suit or none, not {brief(trump)}.") from None
-    return suit_of(turned), turned
 
 
 @lru_cache(maxsize=256)

@@ -1,38 +1,22 @@
-"""A round of Ohio at the table."""
+"""A round of Ohio stepped by seat, and the fields that it has in a record."""
 
-from ohio_lab.compiler.jit import kernel
-from ohio_lab.games.ohio import play
+from typing import Any
+
+from ohio_lab.base.errors import InputError, brief, whole_number
+from ohio_lab.cards.notation import show, trump_code
+from ohio_lab.compiler.jit import Record
+from ohio_lab.games.ohio.play import is_bidding
+from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import NO_BID
-from ohio_lab.games.ohio.view import View, view_of
-from ohio_lab.live.rounds import Round
-from ohio_lab.model.deals import start_play
-from ohio_lab.stats.display import counted
-
-_apply_move = kernel(play.apply_move)
+from ohio_lab.model.rules import GameRules
+from ohio_lab.store.records import Codec, Line, by_seat, card_codes, hand_codes
+from ohio_lab.store.replay import Deal, Round, suit_name
 
 
 class OhioRound(Round):
-    kind, aim, aims_met = "ohio", "make", "Bids made"
-    _play = play
-
-    def _set_table(self, bots_stream: int) -> None:
-        self._state.trumps, self._state.turned = self.deal.trumps, self.deal.turned
-        start_play(self._round, self._state, bots_stream)
-
-    def _step(self, value: int) -> None:
-        _apply_move(self._round, self._state, value)
-
-    @property
-    def view(self) -> View:
-        return view_of(self._round, self._state)
-
-    @property
-    def name(self) -> str:
-        return counted(self.deal.cards, "card")
-
     @property
     def verb(self) -> str:
-        return "bid" if play.is_bidding(self._round, self.table) else "play"
+        return "bid" if is_bidding(self.rules, self.table) else "play"
 
     def bid_of(self, seat: int) -> int | None:
         """Return a seat's bid, even if it is still sealed."""
@@ -42,31 +26,70 @@ class OhioRound(Round):
     def is_heard(self, seat: int) -> bool:
         return bool(self.table.bids[self.deal.position_of(seat)] != NO_BID)
 
-    def standing_of(self, seat: int) -> str:
-        needed = (self.bid_of(seat) or 0) - self.tricks_of(seat)
-        if self.is_bidding or 0 < needed <= self.table.tricks_left:
-            return "open"
-        return "bad" if needed else "good"
-
-    def has_met_aim(self, seat: int) -> bool:
-        return self.bid_of(seat) == self.tricks_of(seat)
-
-    def mark_of(self, seat: int) -> str:
-        return f"{self.tricks_of(seat)}/{self.bid_of(seat)}"
-
-    def outcome_of(self, seat: int) -> str:
-        return f"bid {self.bid_of(seat)}, took {self.tricks_of(seat)}"
-
-    def task(self, labels: list[str]) -> str:
-        if not self.is_bidding:
-            return super().task(labels)
-        barred = set(range(self.deal.cards + 1)) - set(self.legal)
-        return f"bid: 0 to {self.deal.cards}{f', but not {barred.pop()}' if barred else ''}"
-
-    def _why_not(self, move: int) -> str:
-        cards = self.deal.cards
-        if not self.is_bidding:
-            return super()._why_not(move)
-        if 0 <= move <= cards:
+    def why_not(self, move: int) -> str:
+        cards, view = self.deal.cards, self.view
+        if self.is_bidding and 0 <= move <= cards:
             return f"The dealer may not bid {move}: the bids must not add up to {cards}."
-        return f"A bid must be from 0 to {cards}, not {move}."
+        if self.is_bidding:
+            return f"A bid must be from 0 to {cards}, not {move}."
+        if view.legal & view.led:
+            return super().why_not(move)
+        trumps = suit_name(view.trumps)
+        return f"You cannot play {show(move)}: you must trump with one of your {trumps}."
+
+
+class OhioLine(Line):
+    dealer: int
+    trump: str | None
+    bids: list[int | None]
+    tricks: list[int] | None = None
+
+
+class OhioCodec(Codec):
+    line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
+
+    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
+        table = deal["table"]
+        bids = deal["sealed_bids"].tolist()[: table["bids_made"]] + [None] * players
+        fields = {
+            "dealer": (first - 1) % players,
+            "hands": hand_codes(deal, first, players),
+            "trump": trump_code(table),
+            "bids": by_seat(bids, first, players),
+            "moves": card_codes(table["moves"][: table["cards_played"]]),
+        }
+        if not table["tricks_left"]:
+            fields["tricks"] = by_seat(table["tricks"].tolist(), first, players)
+        return fields
+
+    def rules_in(self, line: OhioLine, hands: list[list[int]]) -> GameRules:
+        """Rules that name several rounds give the one that has this size and trump."""
+        sizes = [len(hand) for hand in hands]
+        cards = max(sizes, key=sizes.count)
+        # The usual nil bonus is named, since a stored scoring function would otherwise turn it off.
+        stated = self.rules_from({"players": len(hands), "nil_bonus": Rules.nil_bonus} | line.rules)
+        rules: Any = self.game.set_up_round(stated, cards, line.trump or "none")
+        if len(stated.hand_sizes) > 1:
+            return rules
+        if stated.hand_sizes != (cards,):
+            raise InputError(f"The rules deal {stated.hand_sizes[0]} cards, not {cards}.")
+        is_drawn = stated.trump == "random" and rules.trump not in ("turned", "none")
+        if stated.trump not in (rules.trump, "ohio") and not is_drawn:
+            raise InputError(f"The trump {brief(line.trump)} breaks the rule {stated.trump!r}.")
+        return stated
+
+    def dealer_in(self, line: OhioLine) -> int:
+        return whole_number("dealer", line.dealer, 0, len(line.hands) - 1)
+
+    def moves_in(self, line: OhioLine, deal: Deal) -> list[tuple[int, bool]]:
+        bids = [line.bids[deal.seat_at(position)] for position in deal.seats]
+        made, cards = [(b, False) for b in bids if b is not None], super().moves_in(line, deal)
+        if None in (bids if cards else bids[: len(made)]):
+            raise InputError(f"The bid of seat {deal.seat_at(bids.index(None))} is missing.")
+        return made + cards
+
+    def check_result(self, line: OhioLine, round: Round) -> None:
+        tricks = list(map(round.tricks_of, round.deal.seats))
+        if line.tricks != tricks:
+            raise InputError(f"The moves give tricks {tricks}, but the record has {line.tricks}.")
+        super().check_result(line, round)

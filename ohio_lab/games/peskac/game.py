@@ -45,7 +45,23 @@ class Peskac(CardGame):
     tally_shapes = staticmethod(tallies.tally_shapes)
     round_groups = staticmethod(tallies.round_groups)
     row_columns = staticmethod(results.row_columns)
-    deal_fields = staticmethod(results.deal_fields)
+
+    kinds = state.KINDS
+
+    def kind_of(self, house_rules: Any) -> str:
+        return house_rules.schedule[0]
+
+    @property
+    def codec(self) -> Any:
+        return import_module(f"{__package__}.round").PeskacCodec
+
+    def replay(self, kind: str) -> Any:
+        module = import_module(f"{__package__}.round")
+        return module.SevensRound if kind == "sevens" else module.PeskacRound
+
+    def look(self, kind: str) -> Any:
+        module = import_module(f"{__package__}.look")
+        return module.SevensLook if kind == "sevens" else module.MinusesLook
 
 
 PESKAC = Peskac()

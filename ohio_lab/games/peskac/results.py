@@ -1,11 +1,10 @@
-"""A finished deal of Peskac: as the loop notes it, as rows, and as a record."""
+"""A finished deal of Peskac: as the loop notes it, and as rows."""
 
 from typing import Any
 
 import numpy as np
 
 from ohio_lab.cards.notation import CODES
-from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record
 from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.games.peskac.state import GIFT, KINDS, PLAYERS, ROUND
@@ -43,11 +42,3 @@ def row_columns(rules: PeskacRules, results: np.ndarray) -> dict[str, Any]:
 def move_code(move: int) -> str:
     """Write an entry of a deal's `cards`: a gift is `>KS`."""
     return f">{CODES[move - GIFT]}" if move >= GIFT else CODES[move]
-
-
-def deal_fields(rules: PeskacRules, first_seat: int, log: np.void, results: np.ndarray) -> dict:
-    return {
-        "kind": rules.schedule[0],
-        "hands": [[CODES[card] for card in members(hand)[::-1]] for hand in results["hand"]],
-        "moves": [move_code(move) for move in log["cards"][: log["table"]["moves_made"]].tolist()],
-    }

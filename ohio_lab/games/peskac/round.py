@@ -1,48 +1,116 @@
-"""What Minuses and Sevens share at the table."""
+"""Deals of Minuses and Sevens stepped by seat, and the fields that they have in a record."""
 
-from ohio_lab.cards.notation import show
-from ohio_lab.compiler.jit import kernel
-from ohio_lab.games.peskac import play
-from ohio_lab.games.peskac.view import PeskacView, view_of
-from ohio_lab.live.rounds import Round
-from ohio_lab.model.deals import start_play
+from typing import Any, NamedTuple
 
-_apply_move = kernel(play.apply_move)
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.cards.sets import rank_of
+from ohio_lab.compiler.bits import members
+from ohio_lab.compiler.jit import Record
+from ohio_lab.games.peskac.play import opening_card
+from ohio_lab.games.peskac.positions import UNSEEN_GIFT, read_moves
+from ohio_lab.games.peskac.results import move_code
+from ohio_lab.games.peskac.sevens import ACE, KING, SEVEN
+from ohio_lab.games.peskac.state import ACE_HIGH, ACE_LOW, GIFT, NOBODY
+from ohio_lab.store.records import Codec, Line, hand_codes
+from ohio_lab.store.replay import Deal, Round
+
+
+class Slot(NamedTuple):
+    """A card's place in the layout of Sevens."""
+
+    card: int
+    state: str  # laid, fitting or empty
+
+
+def rank_name(card: int) -> str:
+    return show(card)[:-1]
 
 
 class PeskacRound(Round):
-    _play = play
+    """A deal of Minuses, and all that Sevens shares with it."""
 
-    def _set_table(self, bots_stream: int) -> None:
-        start_play(self._round, self._state, bots_stream)
-
-    def _step(self, value: int) -> None:
-        _apply_move(self._round, self._state, value)
-
-    @property
-    def view(self) -> PeskacView:
-        return view_of(self._round, self._state)
-
-    @property
-    def name(self) -> str:
-        return self.kind.title()
+    private_fields = ("hands", "given")
 
     @property
     def opening_card(self) -> int:
-        return play.opening_card(self._round)
-
-    @property
-    def opener(self) -> int:
-        hands = self.deal.hands
-        return next(seat for seat, hand in enumerate(hands) if hand >> self.opening_card & 1)
+        return opening_card(self.rules)
 
     def points_of(self, seat: int) -> int:
         """Return what a seat has scored so far."""
         return int(self.table.points[self.deal.position_of(seat)])
 
-    def _why_not(self, move: int) -> str:
+    def why_not(self, move: int) -> str:
         if self.moves:
-            return super()._why_not(move)
-        return (
-            f"You cannot {self.verb} {show(move)}: the deal opens with {show(self.opening_card)}."
-        )
+            return super().why_not(move)
+        opening = show(self.opening_card)
+        return f"You cannot {self.verb} {show(move)}: the deal opens with {opening}."
+
+
+class SevensRound(PeskacRound):
+    @property
+    def verb(self) -> str:
+        return "lay" if self.receiver is None else "give"
+
+    @property
+    def receiver(self) -> int | None:
+        stuck = int(self.table.stuck)
+        return None if stuck == NOBODY else self.deal.seat_at(stuck)
+
+    @property
+    def ace_text(self) -> str:
+        return {ACE_LOW: "Ace low", ACE_HIGH: "Ace high"}.get(self.rules.ace, "Ace low or high")
+
+    @property
+    def ranks(self) -> list[int]:
+        """The rank of each place in a suit's row. An ace may have two."""
+        low, high = ([ACE] if self.rules.ace & end else [] for end in (ACE_LOW, ACE_HIGH))
+        return [*low, *range(ACE), *high]
+
+    def row_of(self, suit: int) -> list[Slot]:
+        """Lay out a suit. An ace that may go at either end lies at the end that it first fitted."""
+        laid = [move.value for move in self.moves if not move.is_face_down]
+        fitting = [] if self.is_over else members(self.table.fitting)
+        row, two = [], 16 * suit
+        for column, rank in enumerate(self.ranks):
+            card = two + rank
+            state = "laid" if card in laid else "fitting" if card in fitting else "empty"
+            if rank == ACE and self.rules.ace == ACE_LOW | ACE_HIGH:
+                if state == "laid":
+                    is_here = (two in laid[: laid.index(card)]) == (column == 0)
+                else:
+                    is_here = (two + KING if column else two) in laid
+                state = state if is_here else "empty"
+            row.append(Slot(card, state))
+        return row
+
+    def why_not(self, move: int) -> str:
+        if not self.moves:
+            return super().why_not(move)
+        if self.receiver is not None:
+            return (
+                f"You cannot give {show(move)}: "
+                "after four turns with no card laid, a gift must not fit."
+            )
+        suit = move >> 4
+        run = [rank_name(slot.card) for slot in self.row_of(suit) if slot.state == "laid"]
+        if not run:
+            cause = f"open with {show(16 * suit + SEVEN)}"
+        else:
+            cause = f"run from {run[0]} to {run[-1]}" if run[1:] else "have only the 7"
+        ace = f", and the rule is {self.ace_text.lower()}" if rank_of(move) == ACE else ""
+        return f"{show(move)} does not fit: {SUIT_NAMES[suit]} {cause}{ace}."
+
+
+class PeskacCodec(Codec):
+    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
+        moves = deal["cards"][: deal["table"]["moves_made"]].tolist()
+        return {"hands": hand_codes(deal, first, players), "moves": list(map(move_code, moves))}
+
+    def moves_in(self, line: Line, deal: Deal) -> list[tuple[int, bool]]:
+        if deal.trumps:
+            raise InputError(f"{line.kind.title()} has no trump.")
+        moves = read_moves(line.moves)
+        if any(move >= UNSEEN_GIFT for move in moves):
+            raise InputError("A record must name the card of every gift, as in >KS.")
+        return [(move % GIFT, move >= GIFT) for move in moves]

@@ -4,18 +4,16 @@ import math
 from html import escape
 
 from ohio_lab.cards.notation import SUIT_NAMES, code, show
-from ohio_lab.games.peskac.minuses_round import KING, cost_of, signed
+from ohio_lab.live.look import Scene
 from ohio_lab.live.notebook import shapes
-from ohio_lab.live.notebook.layout import layout_of
 from ohio_lab.live.notebook.shapes import CHALK, DARK, FAINT, GOLD, INK, box, placed, ring, text
-from ohio_lab.live.scene import Scene, Seat
-from ohio_lab.stats.display import counted
 
 WIDTH, HEIGHT = 480, 470
 CENTRE_X, CENTRE_Y, NEAR_Y, HAND_Y = 240, 194, 322, 418
 PLATE_WIDTH, PLATE_HEIGHT, RAISE = 116, 46, 14
-STANDINGS = {"open": CHALK, "good": "#8df0b0", "bad": "#ffa69e"}
+STANDINGS = {"open": CHALK, "good": "#8df0b0", "bad": "#ffa69e", "waiting": FAINT}
 ONE_ROW = 17  # more cards than this would hide each other's ranks
+OVAL = f'<ellipse cx="{CENTRE_X}" cy="{CENTRE_Y}" rx="176" ry="124" fill="#23734f"/>'
 DIMMED = box(shapes.WIDTH, shapes.HEIGHT, 6, DARK, 'fill-opacity=".26"')
 
 _LEFT, _RIGHT, _TOP = 68, 412, 72
@@ -55,25 +53,13 @@ def _fan(cards: int, most_step: float, room: float) -> list[float]:
     return [step * (place - (cards - 1) / 2) for place in range(cards)]
 
 
-def _standing(scene: Scene, seat: Seat) -> tuple[str, str]:
-    colour = STANDINGS[seat.standing]
-    if scene.kind == "minuses":
-        return f"won {seat.tricks} · {signed(seat.points)} pts", colour
-    if seat.place:
-        return f"{seat.place} · {seat.points} pts", colour
-    if scene.kind == "sevens":
-        return counted(seat.held, "card") + " · stuck" * (seat.standing == "bad"), colour
-    if seat.bid is None:
-        return "bid sealed" if seat.has_bid else "no bid yet", FAINT
-    return f"bid {seat.bid}" + f" · won {seat.tricks}" * (not scene.is_bidding), colour
-
-
 def _face(scene: Scene, card: int) -> str:
-    """In Minuses a card shows what it costs, and in Sevens whether it has just been given."""
+    """Draw a card, with what it costs or that it has just been given."""
     drawing = shapes.face(card, scene.trump_suit)
-    if scene.kind == "minuses" and cost_of(card):
-        return drawing + _tag(signed(-cost_of(card)), shapes.RED)
-    return drawing + _tag("gift", "#33508c") * any(gift.value == card for gift in scene.gifts)
+    if card in scene.costs:
+        return drawing + _tag(scene.costs[card], shapes.RED)
+    is_gift = any(gift.value == card for gift in scene.gifts)
+    return drawing + _tag("gift", "#33508c") if is_gift else drawing
 
 
 def _tag(words: str, fill: str) -> str:
@@ -85,21 +71,22 @@ def _plate(scene: Scene, number: int) -> str:
     if number != scene.near_seat:
         back = box(14, 20, 2, "#33508c", 'stroke="#f3efe6" stroke-width="1.2"')
         parts += [placed(x, -PLATE_HEIGHT / 2 - 2, back) for x in _fan(seat.held, 9, 70)]
-    standing, colour = _standing(scene, seat)
     parts += [
         box(PLATE_WIDTH, PLATE_HEIGHT, 10, DARK),
-        ring(PLATE_WIDTH, PLATE_HEIGHT, 10) * (number == scene.turn),
+        ring(PLATE_WIDTH, PLATE_HEIGHT, 10) if number == scene.turn else "",
         text(0, -4, seat.label, 14, bold=True, room=PLATE_WIDTH - 12),
-        text(0, 14, standing, 13, colour, room=PLATE_WIDTH - 10),
+        text(0, 14, seat.status, 13, STANDINGS[seat.standing], room=PLATE_WIDTH - 10),
     ]
     if number == scene.dealer:
         button = f'<circle r="10" fill="{CHALK}"/>' + text(0, 4.5, "D", 12, INK, bold=True)
         # The outer corner, since a played card may lie at the inner one.
         corner = (PLATE_WIDTH / 2 - 4) * (-1 if _place_of(scene, number)[0] == _LEFT else 1)
         parts.append(placed(corner, -PLATE_HEIGHT / 2 - 1, f"<title>Dealer</title>{button}"))
-    if seat.has_king:
-        king = f"<title>Took the {shapes.spoken(KING)}</title>{shapes.small_face(KING)}"
-        parts.append(placed(PLATE_WIDTH / 2 - 4, -PLATE_HEIGHT / 2 - 4, king, 0.8))
+    if seat.trophy is not None:
+        card = (
+            f"<title>Took the {shapes.spoken(seat.trophy)}</title>{shapes.small_face(seat.trophy)}"
+        )
+        parts.append(placed(PLATE_WIDTH / 2 - 4, -PLATE_HEIGHT / 2 - 4, card, 0.8))
     return placed(*_place_of(scene, number), f"<title>{escape(seat.label)}</title>{''.join(parts)}")
 
 
@@ -135,10 +122,7 @@ def _trick(scene: Scene) -> str:
     return "".join(parts)
 
 
-def _trump(scene: Scene) -> str:
-    suit = scene.trump_suit
-    if suit is None:
-        return text(18, NEAR_Y + 5, "No trump", 15, GOLD, bold=True, anchor="start")
+def _trump(scene: Scene, suit: int) -> str:
     if scene.turned is None:
         mark = '<circle r="20" fill="#fff3cf"/>' + shapes.pip(0, 0, suit, 24)
     else:
@@ -153,11 +137,13 @@ def _aside(x: float, small: str, large: str, room: float = 150) -> str:
 
 
 def _terms(scene: Scene) -> str:
-    if scene.kind == "ohio":
-        return _trump(scene)
+    if scene.trump_suit is not None:
+        return _trump(scene, scene.trump_suit)
     if scene.receiver is not None and scene.legal:
         return _aside(18, "Choose a card to give to", scene.seats[scene.receiver].label)
     items = scene.terms.split(" · ")
+    if len(items) == 1:
+        return text(18, NEAR_Y + 5, scene.terms, 15, GOLD, bold=True, anchor="start", room=156)
     lines = [" · ".join(items[start : start + 2]) for start in range(0, len(items), 2)]
     return "".join(
         text(18, NEAR_Y + 4 + y, line, 12, FAINT, anchor="start", room=156)
@@ -213,7 +199,8 @@ def _bids(scene: Scene, best: int | None, is_live: bool) -> str:
         elif is_live:
             chip += ring(43, 43, 22, 'class="ohio-cursor"')
             chip = _button(bid, str(bid), f"Bid {bid}", chip)
-        chip += _star(15, -15) * (bid == best)
+        if bid == best:
+            chip += _star(15, -15)
         parts.append(placed(CENTRE_X + x, CENTRE_Y + 10 + _fan(rows, 43, 200)[row], chip))
     return text(CENTRE_X, CENTRE_Y - 21.5 * rows + 2, "How many tricks?", 13, FAINT) + "".join(
         parts
@@ -244,17 +231,17 @@ def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
         elif is_choosing and not is_raised:
             drawing += DIMMED
             # A click on it is answered with the reason.
-            asks = f' data-action="move" data-value="{code(card)}"' * is_live
+            asks = f' data-action="move" data-value="{code(card)}"' if is_live else ""
             drawing = f'<g class="ohio-barred"{asks}>{drawing}</g>'
-        drawing += _star(-15.5, 10) * (is_choosing and card == best)
-        parts.append(placed(x, y - RAISE * scale**2 * is_raised, drawing, scale))
+        if is_choosing and card == best:
+            drawing += _star(-15.5, 10)
+        parts.append(placed(x, y - RAISE * scale**2 if is_raised else y, drawing, scale))
     return "".join(parts)
 
 
 def _middle(scene: Scene, best: int | None, is_live: bool) -> str:
     if scene.layout:
-        mover = scene.newest.seat if scene.newest else scene.near_seat
-        return layout_of(scene, CENTRE_X, _place_of(scene, mover))
+        return scene.layout.svg(CENTRE_X, _place_of(scene, scene.layout.mover))
     return _bids(scene, best, is_live) if scene.is_bidding and scene.legal else _trick(scene)
 
 
@@ -271,8 +258,7 @@ def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bo
     """Draw the table. `best` is a move to star, and `notice` is laid where the hand would be."""
     parts = [
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="16" fill="#1c6243"/>',
-        f'<ellipse cx="{CENTRE_X}" cy="{CENTRE_Y}" rx="176" ry="124" fill="#23734f"/>'
-        * (not scene.layout),
+        "" if scene.layout else OVAL,
         text(16, 24, scene.title, 14, bold=True, anchor="start"),
         text(WIDTH - 16, 24, scene.remark, 14, FAINT, anchor="end", room=230),
         *(_plate(scene, seat) for seat in range(len(scene.seats))),
@@ -286,5 +272,5 @@ def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bo
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
         f'height="{HEIGHT}" font-family="system-ui, Helvetica, Arial, sans-serif" role="group" '
-        f'aria-label="{scene.title}. {scene.terms}">{"".join(parts)}</svg>'
+        f'aria-label="{escape(scene.title)}. {escape(scene.terms)}">{"".join(parts)}</svg>'
     )

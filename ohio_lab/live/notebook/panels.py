@@ -6,13 +6,13 @@ from html import escape
 
 from ohio_lab.analysis.options import Option
 from ohio_lab.cards.notation import SYMBOLS, show
-from ohio_lab.live.coach import Decision
+from ohio_lab.live.coach import DECISION_COLUMNS, GRADES_NOTE, Decision, Verdict
+from ohio_lab.live.look import Scene, Sheet, look_of
 from ohio_lab.live.players import shortened
-from ohio_lab.live.rounds import Round
-from ohio_lab.live.sheet import Sheet
-from ohio_lab.live.verdicts import DECISION_COLUMNS, GRADES_NOTE, Verdict, caveat_on, decision_cells
 from ohio_lab.stats.display import Summary
+from ohio_lab.store.replay import Round
 
+MOST_ACROSS = 5  # names that fit side by side on the score sheet
 LONGEST_LABEL = 18  # columns of a name in a table
 
 
@@ -21,13 +21,14 @@ def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: 
     tip = f' title="Key: {keys.split()[0].removeprefix("Arrow")}"' if keys else ""
     return (
         f'<button type="button" class="{kind}" data-action="{action}" data-keys="{keys}"'
-        f"{tip}{' disabled' * (not enabled)}>{escape(label)}</button>"
+        f"{tip}{'' if enabled else ' disabled'}>{escape(label)}</button>"
     )
 
 
 def chooser(action: str, title: str, labels: Sequence[str], chosen: int) -> str:
     options = (
-        f'<option value="{number}"{" selected" * (number == chosen)}>{escape(label)}</option>'
+        f'<option value="{number}"{" selected" if number == chosen else ""}>'
+        f"{escape(label)}</option>"
         for number, label in enumerate(labels)
     )
     return f'<select data-choose="{action}" aria-label="{title}">{"".join(options)}</select>'
@@ -59,8 +60,8 @@ def _as_text(words: str) -> str:
 
 
 def _card(card: int, is_gone: bool = False) -> str:
-    classes = "ohio-red " * (card >> 4 in (1, 2)) + "ohio-gone" * is_gone
-    return f'<span class="{classes}">{_as_text(show(card))}</span>'
+    ink, gone = "ohio-red" if card >> 4 in (1, 2) else "", "ohio-gone" if is_gone else ""
+    return f'<span class="{ink} {gone}">{_as_text(show(card))}</span>'
 
 
 def sheet_panel(sheet: Sheet) -> str:
@@ -76,34 +77,37 @@ def sheet_panel(sheet: Sheet) -> str:
         for round, marks in sheet.rows
     ]
     rows.append(_row(["Total", *map(str, sheet.totals)], 'class="ohio-total"'))
-    kind = "ohio-sheet ohio-crowded" if len(sheet.labels) > 5 else "ohio-sheet"
+    kind = "ohio-sheet ohio-crowded" if len(sheet.labels) > MOST_ACROSS else "ohio-sheet"
     labels = [shortened(label, LONGEST_LABEL) for label in sheet.labels]
     return section("Score sheet", _table(kind, ["", *labels], rows), note(sheet.key))
 
 
 def options_panel(
-    heading: str, options: list[Option], round: Round, made: int | None = None
+    heading: str, options: list[Option], scene: Scene, made: int | None = None
 ) -> str:
-    rows, is_bid = [], round.is_bidding
+    rows, is_bid = [], scene.is_bidding
     for option in sorted(options, key=lambda option: (not option.best, -option.expected_score)):
         name = str(option.move) if is_bid else _card(option.move)
-        marks = " ★" * option.best + " <small>chosen</small>" * (option.move == made)
+        if option.best:
+            name += " ★"
+        if option.move == made:
+            name += " <small>chosen</small>"
         bar = f'<span class="ohio-bar" style="--share:{option.chance:.0%}"></span>'
         points = f"{option.expected_score:.1f}"
         if option.score_high - option.score_low > 1e-9:
             points += f" <small>({option.score_low:.1f} to {option.score_high:.1f})</small>"
-        cells = [name + marks, f"{bar}{option.chance:.0%}", points]
-        rows.append(_row(cells, 'class="ohio-marked"' * option.best))
+        cells = [name, f"{bar}{option.chance:.0%}", points]
+        rows.append(_row(cells, 'class="ohio-marked"' if option.best else ""))
     columns = [
-        {"bid": "Bid", "give": "Gift"}.get(round.verb, "Card"),
-        f"Chance to {round.aim}",
+        {"bid": "Bid", "give": "Gift"}.get(scene.verb, "Card"),
+        f"Chance to {scene.aim}",
         "Expected points",
     ]
-    return section(heading, _table("ohio-options", columns, rows), note(caveat_on(options)))
+    return section(heading, _table("ohio-options", columns, rows))
 
 
 def _grade_cells(decision: Decision) -> list[str]:
-    when, chose, best, loss, grade = decision_cells(decision)
+    when, chose, best, loss, grade = decision.cells()
     if not decision.move.is_bid:
         chose, best = _card(decision.move.value), best and _card(decision.best)
     figure, _, interval = loss.partition(" ")
@@ -134,8 +138,10 @@ def costliest_panel(decisions: Sequence[Decision]) -> str:
 
 
 def gifts_panel(gifts: Sequence[str]) -> str:
+    if not gifts:
+        return ""
     lines = "".join(f"<div>{_as_text(gift)}</div>" for gift in gifts)
-    return section("Gifts, latest first", f'<div class="ohio-gifts">{lines}</div>') * bool(gifts)
+    return section("Gifts, latest first", f'<div class="ohio-gifts">{lines}</div>')
 
 
 def summary_panel(summary: Summary) -> str:
@@ -147,16 +153,16 @@ def summary_panel(summary: Summary) -> str:
 
 def hands_panel(round: Round, labels: list[str]) -> str:
     """Every hand face up, so only for a deal that has been played out."""
-    rows = []
+    rows, in_order = [], look_of(round).in_order
     for seat, dealt in enumerate(round.deal.hands):
         held = round.hand_of(seat)
-        cards = " ".join(_card(card, not held >> card & 1) for card in round.in_order(dealt | held))
+        cards = " ".join(_card(card, not held >> card & 1) for card in in_order(dealt | held))
         rows.append(_row([escape(shortened(labels[seat], LONGEST_LABEL)), cards]))
     return section("Hands", _table("ohio-hands", [], rows))
 
 
 def page_of(felt: str, under: Sequence[str], beside: Sequence[str], error: str) -> str:
-    alert = f'<div class="ohio-error" role="alert">{escape(error)}</div>' * bool(error)
+    alert = f'<div class="ohio-error" role="alert">{escape(error)}</div>' if error else ""
     return (
         f'<div class="ohio-main">{felt}{alert}{"".join(under)}</div>'
         f'<div class="ohio-side">{"".join(beside)}</div>'

@@ -1,25 +1,28 @@
-"""A game in a terminal: a table redrawn in place for a person, or a running log for a pipe."""
+"""A game in a terminal, redrawn in place for a person or logged for a pipe, and a review."""
 
+import io
 import shlex
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
-from rich.console import Group
+from rich.console import Console, Group
 from rich.text import Text
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.cards.notation import code
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.live.players import OWN_BOT, printable
-from ohio_lab.live.rounds import Round
+from ohio_lab.base.text import allow_any_output, printable
+from ohio_lab.cards.notation import MAX_TEXT, code
+from ohio_lab.live.coach import GRADES_NOTE, Verdict
+from ohio_lab.live.look import look_of
+from ohio_lab.live.review import GradedGame
 from ohio_lab.live.screen import ENDED, Phase, Screen
-from ohio_lab.live.terminal import keyboard, tables
-from ohio_lab.live.terminal.frame import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
-from ohio_lab.live.verdicts import GRADES_NOTE
+from ohio_lab.live.terminal import drawing
+from ohio_lab.live.terminal.drawing import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
 from ohio_lab.model.rules import describe
+from ohio_lab.store.records import OWN_BOT
 
 HELP = """\
 Type {moves} in any usual way: 10h, TH, ten of hearts.
@@ -30,21 +33,45 @@ Type {moves} in any usual way: 10h, TH, ten of hearts.
   save FILE   save there from now on
   quit        leave
 {key}"""
-KEYS = {
-    "ohio": "(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick.",
-    "minuses": "Follow suit if you can. There is no trump, and Q♥ costs 6 in all.\n"
-    "▶ marks whose turn it is, and ★ who took the trick.",
-    "sevens": "Lay a seven, or the next card on either end of a suit: those in brackets fit.\n"
-    "A player who is stuck is given a card, face down, by the player before.\n"
-    "The first out of cards scores 32, the next 16, then 8 and 4. ▶ marks who chooses.",
-}
+
+
+def _new_console() -> Console:
+    allow_any_output()  # ol.play in a script does not pass through the command
+    return Console(markup=False, emoji=False, highlight=False, force_jupyter=False)
+
+
+def _prepare_input() -> bool:
+    """Make ready to read, and say whether a person is typing."""
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    elif isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _read_line() -> str:
+    """Return the next line. Of one that is too long, just enough is kept to have it refused."""
+    line = rest = sys.stdin.readline(MAX_TEXT + 1) if sys.stdin else ""
+    if not line:
+        raise EOFError
+    while rest and not rest.endswith("\n"):
+        rest = sys.stdin.readline(MAX_TEXT + 1) if len(rest) > MAX_TEXT else ""
+    return line.strip() if len(line) <= MAX_TEXT else line
+
+
+def _drop_type_ahead() -> None:
+    """Forget keys pressed too early, so that a second Enter cannot show the next player's hand."""
+    if sys.platform != "win32":
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 class Terminal:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.session = screen, screen.session
-        self.console = tables.new_console()
-        self.is_live = keyboard.prepare()
+        self.console = _new_console()
+        self.is_live = _prepare_input()
         is_capable = self.console.is_terminal and not self.console.is_dumb_terminal
         self.redraws = self.is_live and is_capable
         self.in_colour = self.console.color_system is not None and not self.console.no_color
@@ -131,7 +158,7 @@ class Terminal:
         if not self.redraws:
             self._say("\n" * self.console.height)
         self._draw()
-        keyboard.drop_type_ahead()
+        _drop_type_ahead()
         if not self._obey(self._ask(f"{self.screen.prompt} Then press Enter.")):
             self.screen.go_on()
 
@@ -144,8 +171,9 @@ class Terminal:
             only = round.legal[0] if self.is_live and len(round.legal) == 1 else None
             forced = "" if only is None or round.is_bidding else code(only)
             if self.redraws or not (is_drawn or self.session.can_undo):
-                coach = "hint · undo · " * screen.has_coach
-                self._say(f"{coach}score · help · quit{' · Enter plays it' * bool(forced)}", QUIET)
+                coach = "hint · undo · " if screen.has_coach else ""
+                enter = " · Enter plays it" if forced else ""
+                self._say(f"{coach}score · help · quit{enter}", QUIET)
             line, is_drawn = self._ask(screen.prompt) or forced, True
             if line and not self._obey(line):
                 self._attempt(lambda: screen.move(line))  # noqa: B023 (called at once)
@@ -154,20 +182,15 @@ class Terminal:
         self._complain()
         self._say(f"{prompt} > ", "bold", end="")
         try:
-            line = keyboard.read_line()
+            line = _read_line()
         except (EOFError, KeyboardInterrupt):
             self._say("")
             raise
         if not self.is_live:
-            self._say("" if self._is_secret else printable(line[:60]))
+            # A sealed bid or a gift is not echoed in a log that several people share.
+            is_secret = self.screen.look.is_move_secret and len(self.session.people) > 1
+            self._say("" if is_secret else printable(line[:60]))
         return line
-
-    @property
-    def _is_secret(self) -> bool:
-        """A sealed bid or a gift is not echoed in a log that several people share."""
-        rules, verb = self.session.rules, self.session.round.verb
-        is_sealed = verb == "bid" and isinstance(rules, Rules) and rules.bidding == "simultaneous"
-        return (is_sealed or verb == "give") and len(self.session.people) > 1
 
     def _complain(self) -> None:
         if self.complaint:
@@ -187,12 +210,14 @@ class Terminal:
         elif command == "save":
             self._attempt(lambda: self._save(rest.strip().strip("'\"")))
         elif command in ("score", "scores"):
-            self._page(Group(tables.sheet_table(self.screen.sheet)))
+            self._page(drawing.sheet_table(self.screen.sheet))
         elif command == "rules":
             rules = describe(self.session.rules).items()
             self._page(Group(*(Text(printable(f"{label}: {text}")) for label, text in rules)))
         elif command == "help":
-            self._page(Group(Text(_help_for(self.session.round))))
+            look = self.screen.look
+            words = HELP.format(moves=look.moves_help, aim=look.aim, key=look.table_help)
+            self._page(Group(Text(words)))
         else:
             return False
         return True
@@ -228,11 +253,11 @@ class Terminal:
         screen, console = self.screen, self.console
         console.print()
         console.rule(Text(screen.scene.title, "bold"), style=GOOD, align="left")
-        console.print(tables.sheet_table(screen.sheet, last=1))
+        console.print(drawing.sheet_table(screen.sheet, last=1))
         with self._thinking():
             verdicts = screen.verdicts()
         for verdict in verdicts:
-            console.print(Group(*tables.verdict_parts(verdict)))
+            console.print(Group(*drawing.verdict_parts(verdict)))
         if verdicts and not self.has_explained_grades:
             console.print(Text(GRADES_NOTE, QUIET))
             self.has_explained_grades = True
@@ -246,9 +271,9 @@ class Terminal:
         if len(self.session.rounds) > 1:
             self.console.print()
             self.console.rule(Text("Final score", "bold"), style=GOOD, align="left")
-            self.console.print(tables.sheet_table(self.screen.sheet))
+            self.console.print(drawing.sheet_table(self.screen.sheet))
         if accuracy := self.screen.accuracy():
-            self.console.print(Group(*tables.summary_parts(accuracy)))
+            self.console.print(Group(*drawing.summary_parts(accuracy)))
         self._say(f"\n{self.screen.prompt}", f"bold {GOOD}")
 
     def _take_leave(self) -> None:
@@ -262,15 +287,29 @@ class Terminal:
         if session.is_over:
             self._say(f"To go through it again: ohio-lab review {path}")
         else:
-            again = " --players ..." * (OWN_BOT in session.recipes)
+            again = " --players ..." if OWN_BOT in session.recipes else ""
             self._say(f"Saved. To resume: ohio-lab play --record {path}{again}")
-
-
-def _help_for(round: Round) -> str:
-    is_ohio = round.kind == "ohio"
-    moves = "a bid as a number, and a card" if is_ohio else "a card"
-    return HELP.format(moves=moves, aim=round.aim + " the bid" * is_ohio, key=KEYS[round.kind])
 
 
 def _unasked_path(seed: int) -> Path:
     return user_data_path("ohio-lab") / "games" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{seed}.jsonl"
+
+
+def print_review(graded: GradedGame) -> None:
+    """Print each deal with its grades, and then the costliest decisions and the results."""
+    console, looks = _new_console(), [look_of(round) for round in graded.rounds]
+    for look in looks:
+        console.rule(Text(look.title(), "bold"), style=GOOD, align="left")
+        console.print(Group(*drawing.deal_parts(look, graded.labels)))
+        for seat in graded.seats:
+            console.print(Group(*drawing.verdict_parts(graded.verdict(look.round, seat))))
+        console.print()
+    key = ", ".join(dict.fromkeys(sign for look in looks for sign in look.history_key))
+    console.print(Text(f"{key}. {GRADES_NOTE}", QUIET))
+    for seat in graded.seats:
+        if worst := [decision for _, decision in graded.costliest(seat)]:
+            heading = f"Costliest decisions: {graded.labels[seat]}"
+            console.print(Group(*drawing.verdict_parts(Verdict(heading, worst))))
+    console.print(Group(*drawing.summary_parts(graded.accuracy())))
+    if graded.notes:
+        console.print(Text(" ".join(graded.notes)))

@@ -1,6 +1,10 @@
-"""The table drawn in text. Every string goes in as `Text`, so a name is never read as markup."""
+"""The card table, the score sheet, the grades and a whole deal, drawn in text.
+
+Every string goes in as `Text`, so a name is never read as markup.
+"""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -13,20 +17,20 @@ from rich.text import Text
 
 from ohio_lab.analysis.options import Option, best_option
 from ohio_lab.cards.notation import SYMBOLS, show
-from ohio_lab.cards.sets import NO_CARD
-from ohio_lab.games.peskac.minuses_round import KING, signed
-from ohio_lab.games.peskac.sevens_round import Slot, rank_name
+from ohio_lab.live.coach import DECISION_COLUMNS, Verdict
+from ohio_lab.live.look import Cell, Look, Mark, Scene, Sheet
 from ohio_lab.live.players import shortened
-from ohio_lab.live.rounds import Trick, move_name
-from ohio_lab.live.scene import Scene, Seat
 from ohio_lab.live.screen import Screen
-from ohio_lab.live.verdicts import caveat_on
+from ohio_lab.model.match import as_points
+from ohio_lab.stats.display import Summary
+from ohio_lab.store.replay import Trick, move_name
 
 RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
 # The felt brings its own colours, so it looks the same on a light or a dark terminal.
 FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
 STANDINGS = {"open": "", "good": "bold color(120)", "bad": "bold color(217)"}
+GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
 MOST_COLUMNS = 5  # with more players than this, each has a row
 CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
 
@@ -48,7 +52,7 @@ def _tall_card(card: int, is_dull: bool = False) -> list[tuple[str, str]]:
 def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
     card = next((move.value for move in trick.moves if move.seat == seat), None) if trick else None
     if trick is None or card is None:
-        return Text("\n" * is_tall)
+        return Text("\n" if is_tall else "")
     star = ("★ " if trick.winner == seat else "  ", GOLD)
     if not is_tall:
         return Text.assemble(star, card_text(card))
@@ -56,50 +60,16 @@ def _played(trick: Trick | None, seat: int, is_tall: bool) -> Text:
     return Text.assemble(star, top, "\n  ", bottom)
 
 
-def _won(seat: Seat, room: int, is_coloured: bool) -> Text:
-    pips = "●" * seat.tricks + "○" * ((seat.bid or 0) - seat.tricks)
-    return Text(
-        f"  {seat.tricks} {pips if len(pips) + 5 <= room else ''}",
-        STANDINGS[seat.standing] * is_coloured,
-    )
+def _cell(cell: Cell) -> Text:
+    words = Text.assemble((cell.words, STANDINGS[cell.standing]))
+    return words if cell.card is None else words + card_text(cell.card)
 
 
-def _points(seat: Seat) -> Text:
-    points = Text.assemble((f"  {signed(seat.points)} ", STANDINGS[seat.standing]))
-    return points + card_text(KING) if seat.has_king else points
-
-
-def _held(seat: Seat) -> Text:
-    cards = f"{seat.held}{' stuck' * (seat.standing == 'bad')}"
-    words = f"{seat.place} {signed(seat.points)}" if seat.place else cards
-    return Text(f"  {words}", STANDINGS[seat.standing])
-
-
-def _last_turn(seat: Seat) -> Text:
-    move = seat.last_turn
-    if move is None:
-        return Text()
-    card = Text("a card") if move.value == NO_CARD else card_text(move.value)
-    return Text.assemble("  ", "got " * (move.receiver is not None), card)
-
-
-def _slot(slot: Slot, scene: Scene, is_wide: bool) -> Text:
-    rank = rank_name(slot.card)
-    if slot.state == "laid":
-        is_newest = scene.newest is not None and scene.newest.value == slot.card
-        name = f"{show(slot.card):>3} " if is_wide else f"{rank:>2}"
-        return Text.assemble((name, card_style(slot.card) + " on color(221)" * is_newest))
-    is_mine = scene.verb == "lay" and slot.card in scene.legal
-    name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "+"
-    return Text.assemble((f"{name:^4}" if is_wide else f"{name:>2}", GOLD if is_mine else FAINT))
-
-
-def _layout(scene: Scene, width: int) -> Iterator[Text]:
-    """Draw a suit a line. The places in brackets can be filled now."""
-    for row in scene.layout:
-        is_wide, suit = 3 + CELL * len(row) <= width - 4, row[0].card >> 4
-        slots = Text(" ").join(_slot(slot, scene, is_wide) for slot in row)
-        yield Text.assemble((f"{SYMBOLS[suit]}  ", "bold"), slots, no_wrap=True)
+def _fact(cell: Cell, room: int) -> Text:
+    """Draw a cell on the felt. If its words do not fit, only the first stays."""
+    if len(cell.words) + 3 > room:
+        cell = cell._replace(words=cell.words.split()[0])
+    return Text("  ") + _cell(cell)
 
 
 def _name(scene: Scene, number: int, room: int) -> Text:
@@ -114,17 +84,10 @@ def _facts(scene: Scene, room: int, is_tall: bool) -> Iterator[tuple[str, list[T
     """Give each thing that is shown of every player: its heading, and a cell for each seat."""
     seats = scene.seats
     yield "Score", [Text(f"  {seat.total}") for seat in seats]
-    if scene.kind == "sevens":
-        yield "Cards", [*map(_held, seats)]
-        yield "Last", [*map(_last_turn, seats)]
-        return
-    if scene.kind == "ohio":
-        yield "Bid", [Text(f"  {'?' * s.has_bid if s.bid is None else s.bid}") for s in seats]
-    else:
-        yield "Points", [*map(_points, seats)]
-    if not scene.is_bidding:
+    for heading, cells in scene.facts.items():
+        yield heading, [_fact(cell, room) for cell in cells]
+    if not (scene.is_bidding or scene.layout):
         last = None if scene.last_trick is scene.trick else scene.last_trick
-        yield "Won", [_won(seat, room, scene.kind == "ohio") for seat in seats]
         yield "Trick", [_played(scene.trick, seat, is_tall) for seat in range(len(seats))]
         yield "Last", [_played(last, seat, False) for seat in range(len(seats))]
 
@@ -166,11 +129,13 @@ def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
     return (moves[start : start + fit] for start in range(0, len(moves), fit))
 
 
-def _hint_lines(moves: Sequence[int], hint: list[Option], kind: str) -> Iterator[Text]:
+def _hint_lines(moves: Sequence[int], hint: list[Option]) -> Iterator[Text]:
     options = {option.move: option for option in hint}
     rows = [("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")]
     # A score such as -16.4 has no room for its decimal, which is often all that parts two cards.
-    for label, field, style in rows + [("Behind", "loss", ".1f")] * (kind == "minuses"):
+    if any(len(f"{option.expected_score:.1f}") >= CELL for option in hint):
+        rows.append(("Behind", "loss", ".1f"))
+    for label, field, style in rows:
         line = Text.assemble((label.ljust(MARGIN), QUIET))
         for option in map(options.get, moves):
             figure = f"{getattr(option, field):{style}}" if option else ""
@@ -201,7 +166,7 @@ def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
     for cards in rows:
         yield from (_flat_row if rows[1:] else _tall_row)(cards, legal)
         if hint and set(cards) & set(legal):
-            yield from _hint_lines(cards, hint, scene.kind)
+            yield from _hint_lines(cards, hint)
 
 
 def _given(scene: Scene) -> Iterator[Text]:
@@ -223,13 +188,13 @@ def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
     for row in _in_rows(moves, width):
         label = ("Bid" if scene.is_bidding else "Card").ljust(MARGIN)
         yield Text.assemble((label, QUIET), ("".join(f"{name(m):>4} " for m in row), "bold"))
-        yield from _hint_lines(row, hint, scene.kind)
+        yield from _hint_lines(row, hint)
 
 
 def advice_line(scene: Scene, hint: list[Option]) -> Text:
     best = best_option(hint)
     deed = f"{scene.verb} {move_name(best, scene.is_bidding)}"
-    gloss = caveat_on(hint) if scene.kind == "ohio" else f"The chance is to {scene.aim}."
+    gloss = f"The chance is to {scene.aim}."
     return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (gloss, QUIET))
 
 
@@ -239,8 +204,9 @@ def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> R
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
         terms = Text.assemble(symbol, " ", terms)
     felt_width = min(width, 80)
+    layout = scene.layout.lines(felt_width - 4) if scene.layout else ()
     felt = Panel(
-        Group(terms, _seats(scene, felt_width, in_colour), *_layout(scene, felt_width)),
+        Group(terms, _seats(scene, felt_width, in_colour), *layout),
         box.ROUNDED,
         title=Text(scene.title, "bold color(231)"),
         title_align="left",
@@ -264,3 +230,81 @@ def as_plain_text(screen: Screen) -> str:
     console = Console(file=text, width=80, color_system=None, force_jupyter=False)
     console.print(frame_of(screen.scene, screen.hint, 80, False), Text(screen.prompt))
     return text.getvalue().rstrip()
+
+
+def _table(columns: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, border_style=QUIET, collapse_padding=True)
+    for number, column in enumerate(columns):
+        table.add_column(Text(column), justify="right" if number else "left", overflow="fold")
+    return table
+
+
+def _mark(mark: Mark) -> Text:
+    style = {"good": GOOD, "bad": BAD}.get(mark.standing, "")
+    return Text.assemble((f"{mark.detail} ", QUIET), (f"{mark.points:>3}", style))
+
+
+def _headings(labels: Sequence[str]) -> list[str]:
+    """Shorten the names over a table's columns, so that they fit side by side."""
+    return [shortened(label, 68 // len(labels) - 1) for label in labels]
+
+
+def sheet_table(sheet: Sheet, last: int | None = None) -> Group:
+    """Show the marks and the points, for every round or only for the `last` few.
+
+    Many players take two tables, one under the other.
+    """
+    players, tables = len(sheet.labels), []
+    across = math.ceil(players / math.ceil(players / MOST_COLUMNS))
+    for first in range(0, players, across):
+        seats = slice(first, first + across)
+        tables.append(table := _table(["Round", *_headings(sheet.labels[seats])]))
+        for round, marks in sheet.rows[-(last or 0) :]:
+            table.add_row(round, *map(_mark, marks[seats]))
+        table.add_row("Total", *map(str, sheet.totals[seats]), style="bold")
+    return Group(*[part for table in tables for part in (Text(), table)][1:])
+
+
+def verdict_parts(verdict: Verdict) -> Iterator[RenderableType]:
+    yield Text(f"\n{verdict.headline}", "bold")
+    if verdict.decisions:
+        table = _table(DECISION_COLUMNS)
+        for decision in verdict.decisions:
+            *cells, grade = decision.cells()
+            table.add_row(*cells, Text(grade, GRADE_STYLES[grade]))
+        yield table
+
+
+def summary_parts(summary: Summary) -> Iterator[RenderableType]:
+    table = _table(summary.columns)
+    for row in summary.rows:
+        table.add_row(*map(Text, row))
+    yield from (Text(f"\n{summary.heading}", "bold"), table, Text(summary.note, QUIET))
+
+
+def deal_parts(look: Look, labels: list[str]) -> Iterator[RenderableType]:
+    """Show a finished round: the hands as dealt, and then trick by trick or turn by turn."""
+    round, scene = look.round, look.scene(labels, 0, face_up=False)
+    yield Text(scene.terms + ("" if scene.dealer is None else f" · {labels[scene.dealer]} dealt"))
+    hands = Table.grid(padding=(0, 2))
+    for label, hand in zip(labels, round.deal.hands, strict=True):
+        hands.add_row(Text(shortened(label, 24)), Text().join(map(card_text, look.in_order(hand))))
+    yield from (hands, Text())
+
+    rows = {heading: [*map(_history_cell, cells)] for heading, cells in look.history()}
+    rows["Score"] = [Text(str(as_points(round.score_of(s))), "bold") for s in round.deal.seats]
+    if len(labels) > max(round.deal.cards, MOST_COLUMNS + 2):  # the longer side goes down
+        moves = _table(["", *rows])
+        for label, *cells in zip(labels, *rows.values(), strict=True):
+            moves.add_row(Text(shortened(label, 12)), *cells)
+    else:
+        moves = _table([look.stage_name, *_headings(labels)])
+        for heading, cells in rows.items():
+            moves.add_row(heading, *cells)
+    yield moves
+
+
+def _history_cell(cell: Cell) -> Text:
+    text = _cell(cell)
+    text.highlight_regex("[★+]", NOTICE)
+    return text

@@ -9,7 +9,8 @@ import typer
 
 import ohio_lab as ol
 from ohio_lab.ai.naming import find_bot
-from ohio_lab.analysis.topic import Hands, Setup
+from ohio_lab.analysis.duplicate import Field
+from ohio_lab.analysis.topic import Setup
 from ohio_lab.compiler.jit import records
 from ohio_lab.engine.seating import SeatedBot
 from ohio_lab.engine.workers import play_all
@@ -17,6 +18,7 @@ from ohio_lab.games.ohio.play import apply_move
 from ohio_lab.games.ohio.rules import PRESETS
 from ohio_lab.games.ohio.state import DEAL
 from ohio_lab.games.ohio.studies.bids import predicted_chances
+from ohio_lab.games.ohio.studies.hands import Hands
 from ohio_lab.model.deals import PLACEMENT, deal_round
 from ohio_lab.model.rules import rounds_of
 from ohio_lab.model.steps import is_over
@@ -81,9 +83,9 @@ def thinking(deals: int = 20) -> None:
 def calibration(games: int = 20_000) -> None:
     """expert's bids in ten equal groups by predicted chance: points by which reality differs."""
     expert = find_bot("expert")
-    setup = Setup(ol.rules(), expert, expert, games, SEED, None, True)
+    setup = Setup(ol.rules(), expert, Field((expert,)), games, SEED, None, True)
     chunk = play_all(setup.seating(), games, logged=True)
-    chances, made = predicted_chances(setup, chunk).ravel(), Hands(setup.rules, chunk).made.ravel()
+    chances, made = predicted_chances(setup, chunk).ravel(), Hands(setup, chunk).made.ravel()
     bids = pd.DataFrame({"chance": chances, "off": made - chances})
     bids["block"] = np.arange(len(bids)) * 100 // len(bids)
     for _, decile in bids.groupby(pd.qcut(bids.chance, 10), observed=True):

@@ -4,6 +4,7 @@ from .ai.user_bots import each as each
 from .ai.user_bots import helper as helper
 from .analysis.advice import Advice as Advice
 from .analysis.advice import advise as advise
+from .analysis.catalogue import at_tables as at_tables
 from .analysis.catalogue import reference as reference
 from .analysis.catalogue import study as study
 from .analysis.compare import Comparison as Comparison

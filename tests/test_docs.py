@@ -8,7 +8,7 @@ import runpy
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.analysis.catalogue import TOPICS
+from ohio_lab.analysis.catalogue import all_topics
 from ohio_lab.cli.app import app
 from ohio_lab.cli.study import TOPICS as TOPICS_IN_HELP
 from support import ROOT
@@ -65,8 +65,8 @@ def test_every_command_topic_and_view_name_is_in_the_manual():
     commands = [command.callback.__name__ for command in app.registered_commands]
     for name in [
         *commands,
-        *TOPICS,
+        *all_topics(),
         *(name for name in dir(ol.View) + dir(ol.PeskacView) if name[0] != "_"),
     ]:
         assert re.search(rf"`{name}\b", manual), name
-    assert all(topic in TOPICS_IN_HELP for topic in TOPICS)
+    assert all(topic in TOPICS_IN_HELP for topic in all_topics())

@@ -177,12 +177,17 @@ def _from_file(path: Path, name: str | None) -> Bot:
     return find_bot(names[name])
 
 
-def find_bots(sources: BotSource | Iterable[BotSource]) -> list[Bot]:
-    """Read one bot, a list, or names typed in one string. Different bots get different names."""
+def listed_bots(sources: BotSource | Iterable[BotSource]) -> list[BotSource]:
+    """Make a list of one bot, of several, or of names typed in one string."""
     if isinstance(sources, str):
         at_spaces = not _FILE_SUFFIX.search(sources) and len(split_names(sources)) == 1
         sources = list(filter(None, split_names(sources, at_spaces)))
-    listed = list(sources) if isinstance(sources, Iterable) else [sources]
+    return list(sources) if isinstance(sources, Iterable) else [sources]
+
+
+def find_bots(sources: BotSource | Iterable[BotSource]) -> list[Bot]:
+    """Read one bot, a list, or names typed in one string. Different bots get different names."""
+    listed = listed_bots(sources)
     by_text = {text: find_bot(text) for text in listed if isinstance(text, str)}
     bots: list[Bot] = []
     for source in listed:

@@ -1,39 +1,39 @@
-"""The topics, played afresh by `study` or read from the shipped tables by `reference`."""
+"""Studies by name: played afresh, read from the shipped tables, or set side by side by table."""
 
+import inspect
 import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
-from ohio_lab.ai.naming import BotSource, find_bots
-from ohio_lab.analysis import skill
+from ohio_lab.ai.naming import BotSource
+from ohio_lab.analysis.compare import Comparison
+from ohio_lab.analysis.duplicate import MIXED, TABLES, FieldSource, read_table
 from ohio_lab.analysis.simulate import load
-from ohio_lab.analysis.study import Study
-from ohio_lab.analysis.topic import Setup, Topic
+from ohio_lab.analysis.study import Layout, Study, chart_by
+from ohio_lab.analysis.topic import SKILL, CountedTopic, Setup
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import shipped_folder
-from ohio_lab.base.text import choose, plain
+from ohio_lab.base.text import choose, read_text
 from ohio_lab.engine.workers import checked_games
-from ohio_lab.games.ohio.rules import ohio_only
-from ohio_lab.games.ohio.studies import bids, cards, games, nils, shapes, styles
-from ohio_lab.games.ohio.studies.guide import GUIDE, Guide
+from ohio_lab.model.game import game_of
+from ohio_lab.model.game import games as all_games
 from ohio_lab.model.presets import RulesSource, game_rules
+from ohio_lab.stats.charts import FEWEST, panels
+from ohio_lab.stats.display import CASES, Column
+from ohio_lab.stats.intervals import Estimate, with_ends
 
-INDEX = "index.json"
-TOPICS: dict[str, Topic] = {
-    "bids": bids.SUCCESS.topic(),
-    "calibration": bids.CALIBRATION.topic(),
-    "cards": cards.CARDS.topic(),
-    "trumps": shapes.TRUMPS.topic(),
-    "shapes": shapes.SHAPES.topic(),
-    "guide": GUIDE.topic(),
-    "styles": styles.TOPIC,
-    "nils": nils.TOPIC,
-    "rounds": games.ROUNDS.topic(),
-    "leads": games.LEADS.topic(),
-    "skill": skill.TOPIC,
-}
+INDEX, MAX_INDEX_BYTES = "index.json", 1_000_000
+SHARED_TOPICS = {"skill": SKILL}
+
+
+def all_topics() -> dict[str, Any]:
+    """Return the topics of every game, by name."""
+    return {k: v for game in all_games().values() for k, v in game.topics.items()} | SHARED_TOPICS
 
 
 def study(
@@ -41,14 +41,14 @@ def study(
     *,
     rules: RulesSource = "ohio",
     bot: BotSource = "expert",
-    field: BotSource | None = None,
+    field: FieldSource | None = None,
     games: int | None = None,
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool = True,
 ) -> Study:
-    """Answer a question by simulation, with `bot` in every seat.
+    """Answer a question about `bot` by simulation.
 
     - `"bids"`: how often each bid is made, at each hand size.
     - `"calibration"`: whether `expert`'s bids are made as often as it predicts.
@@ -60,31 +60,131 @@ def study(
     - `"leads"`: the chance of winning from each lead, after each round.
     - `"skill"`: how well each scoring system, or each half of Peskac, rewards the better player.
 
-    For `"styles"`, `"nils"` and `"skill"`, `field` names the bot in the other seats.
+    `field` fills the other seats, as in `compare`. By default it is `bot` too, or for `"skill"`
+    `counter`. Only the seats that hold `bot` are counted.
     """
-    name = choose("topic", topic, TOPICS)
-    chosen = TOPICS[name]
-    if field is not None and chosen.field is None:
-        raise InputError(f"The study of {name} has one bot in every seat, so it takes no field.")
-    field = field or chosen.field
-    seated = find_bots([bot, field] if field else [bot])
+    name, house_rules = choose("topic", topic, all_topics()), game_rules(rules, cards)
+    chosen = {**game_of(house_rules).topics, **SHARED_TOPICS}.get(name)
+    if chosen is None:
+        owner = next(game.name for game in all_games().values() if name in game.topics)
+        raise InputError(f"The study of {name} is for {owner.title()}, not for {house_rules.name}.")
+    (own,), rivals = read_table([bot], chosen.field if field is None else field)
     games, seed = checked_games(chosen.games if games is None else games), seed_or_fresh(seed)
-    house_rules = game_rules(rules, cards)
-    if not chosen.has_peskac:
-        ohio_only(house_rules, f"The study of {name}")
-    return chosen.measure(Setup(house_rules, seated[0], seated[-1], games, seed, threads, progress))
+    return chosen.measure(Setup(house_rules, own, rivals, games, seed, threads, progress))
 
 
-def reference(topic: str) -> Any:
-    """Open a shipped `Study` of ten million deals by `expert`, or for `"peskac"` a whole run."""
-    if plain(topic) == "peskac":
-        return load(shipped_folder("data") / "peskac")
-    return read_study(shipped_folder("data"), topic)
+def table_folder(data: Path, field: str) -> Path:
+    """Return the folder, within `data`, of the reference tables for one of `TABLES`."""
+    return data if field == TABLES[0] else data / field
 
 
-def read_study(folder: Path, topic: str) -> Study:
-    index = json.loads((folder / INDEX).read_text(encoding="utf-8"))["studies"]
-    name = choose("reference table", topic, index)
+def reference(topic: str, *, field: str = "expert") -> Any:
+    """Open a shipped `Study` of `expert`, or for `"peskac"` a whole run.
+
+    `field` says who was in the other seats: `"expert"`, `"counter"` or `"mixed"`.
+    """
+    folder = table_folder(shipped_folder("data"), choose("reference field", field, TABLES))
+    runs = [game.name for game in all_games().values() if game.has_reference_run]
+    studies = [name for name, found in all_topics().items() if isinstance(found, CountedTopic)]
+    name = choose("reference table", topic, [*studies, *runs])
+    return load(folder / name) if name in runs else read_study(folder, name)
+
+
+def read_study(folder: Path, name: str) -> Study:
+    """Read a study that `analysis.rebuild` has written."""
+    index = json.loads(read_text(folder / INDEX, MAX_INDEX_BYTES))["studies"]
     table = pd.read_csv(folder / f"{name}.csv", dtype={"rank": str, "shape": str})
-    kind = Guide if name == "guide" else Study
-    return kind(table=table, _layout=TOPICS[name].layout, **index[name])
+    topic = all_topics()[name]
+    return topic.kind(table=table, _layout=topic.layout, **index[name])
+
+
+FIELD = Column("field", "In the other seats")
+MOST_BARS = 15  # for each table, in one chart
+MIXED_NOTE = f"A mixed table has {', '.join(MIXED)} in turn."
+
+
+def at_tables(
+    question: Callable[..., Any], *arguments: Any, fields: Iterable[FieldSource] = TABLES,
+    **options: Any,
+) -> Study:  # fmt: skip
+    """Ask the same question against several fields, and return the answers as one study.
+
+    `question` is `compare`, `study`, `sweep`, `tournament` or `reference`, and is given the other
+    arguments. By default the fields are `expert`s, `counter`s and a mixed one.
+
+    >>> at_tables(study, "trumps", bot="counter", fields=["novice", "random"], games=9).field
+    'novice; random'
+    """
+    if not callable(question) or "field" in options:
+        raise InputError('Write at_tables(ol.study, "bids"), with any fields=[...] as a list.')
+    if "seed" in inspect.signature(question).parameters:  # so that each table has the same cards
+        options["seed"] = seed_or_fresh(options.get("seed"))
+    answers: dict[str, Study] = {}
+    for field in [fields] if isinstance(fields, str) else fields:
+        answer = _as_study(question(*arguments, field=field, **options))
+        answers[field if isinstance(field, str) else answer.field] = answer
+        if answer.partial:
+            break
+    if not answers:
+        raise InputError("fields must name at least one field.")
+    return _together(answers)
+
+
+def _as_study(answer: Any) -> Study:
+    if isinstance(answer, Study):
+        return answer
+    if not isinstance(answer, Comparison):
+        raise InputError("Only studies and comparisons can be shown side by side.")
+    wins = Column("win_difference", "Difference in games won", "+.1%")
+    points = Column("difference", "Difference in points a game", "+.1f")
+    row = {"n": answer.games} | with_ends(points.name, Estimate(answer.difference, *answer.ci))
+    row |= with_ends(wins.name, Estimate(answer.win_difference, *answer.win_ci))
+    layout = Layout(" less ".join(answer.bots), (wins, points), wins, chart_by(FIELD))
+    facts: dict[str, Any] = {"field": answer.field, "partial": answer.partial}
+    return Study(pd.DataFrame([row]), answer.note, answer.seed, layout, **facts)
+
+
+def _together(answers: dict[str, Study]) -> Study:
+    """Stack the tables, with the rows that answer the same thing next to each other."""
+    *_, last = answers.values()
+    table = pd.concat([part.table for part in answers.values()], keys=answers, names=["field"])
+    table = table.reset_index(0).reset_index(drop=True)
+    own = last._layout
+    keys = [
+        column for column in own.columns if not column.style and column not in (CASES, own.measure)
+    ]
+    if found := _row_key(table, keys) or keys:
+        rows = table.groupby([key.name for key in found], sort=False).ngroup()
+        table = table.iloc[rows.argsort(kind="stable")].reset_index(drop=True)
+
+    def chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+        table = study.table
+        if not keys:
+            return own.chart(study, ax, measure)
+        for key in _row_key(table, keys):
+            if (
+                pd.api.types.is_numeric_dtype(table[key.name])
+                or table[key.name].nunique() <= MOST_BARS
+            ):
+                common = table[table.n >= FEWEST] if CASES in own.columns else table
+                return chart_by(key, "field")(replace(study, table=common), ax, measure)
+        shown = [field for field in answers if field in set(table.field)] or list(answers)
+        axes = panels(ax, len(shown))
+        for field, panel in zip(shown, axes, strict=True):
+            layout = replace(own, title=f"{own.title}: {field} table")
+            part = replace(answers[field], table=table[table.field == field], _layout=layout)
+            own.chart(part, panel, measure)
+        return axes[0]
+
+    explanation = f"{own.explanation} {MIXED_NOTE}" if "mixed" in answers else own.explanation
+    columns = (*keys, FIELD, *(column for column in own.columns if column not in keys))
+    layout = Layout(own.title, columns, own.measure, chart, explanation.strip())
+    note = last.note
+    for whom in (f"against {last.field}", "in every seat"):
+        note = note.replace(whom, "at each table")
+    return Study(table, note, last.seed, layout, field="; ".join(answers), partial=last.partial)
+
+
+def _row_key(table: pd.DataFrame, keys: list[Column]) -> list[Column]:
+    """Return the first key that tells each field's rows apart by itself, in a list, or none."""
+    return [key for key in keys if not table.duplicated(["field", key.name]).any()][:1]

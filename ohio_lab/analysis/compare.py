@@ -6,36 +6,49 @@ from typing import Any
 
 import numpy as np
 
-from ohio_lab.ai.naming import BotSource, find_bots
-from ohio_lab.analysis import duplicate
+from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.duplicate import (
+    GAMES,
     SCORE,
+    WIN,
     Entry,
+    FieldSource,
     checked_duplicate_games,
     measure_columns,
+    paired,
     play_duplicate,
+    played_games,
+    read_table,
 )
 from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.model.presets import RulesSource, game_rules
+from ohio_lab.model.presets import RulesSource, game_rules, rules_title
 from ohio_lab.stats.display import (
     BOT_RESULTS,
     Summarised,
     Summary,
-    counted,
     table_summary,
+    told_apart,
     with_interval,
 )
-from ohio_lab.stats.intervals import sample_mean
+from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean
 
 FIRST_LOOK, USUAL_CAP = 100, 200_000
 # Bots that seldom differ look exactly equal at first, so a narrow interval needs some differences.
 FEWEST_DIFFERENCES, GAMES_TO_CALL_EQUAL = 30, 2_000
 
 
+def _side(ends: tuple[float, float]) -> int:
+    """Return 1 for an interval wholly above zero, -1 for one wholly below, and otherwise 0."""
+    return int(ends[0] > 0) - int(ends[1] < 0)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Summarised):
-    """`difference` is the first bot's points a game less the second's, and `ci` its interval."""
+    """The first bot less the second: in points a game, and in the share of games won.
+
+    `ci` is the interval of `difference`, and `win_ci` that of `win_difference`.
+    """
 
     bots: tuple[str, str]
     field: str
@@ -44,28 +57,48 @@ class Comparison(Summarised):
     difference: float
     ci: tuple[float, float]
     precision_reached: bool | None  # None if no precision was asked for
-    _rules_name: str
+    win_difference: float
+    win_ci: tuple[float, float]
+    partial: bool
+    _entries: tuple[Entry, Entry]
     _measured: np.ndarray
 
-    def _verdict(self) -> str:
-        (first, second), (low, high) = self.bots, self.ci
-        gap = with_interval(self.difference, low, high, "+.2f")
-        if math.isnan(low):
-            return f"{first} less {second}: {gap} points. One game cannot say which is better."
-        if low == high == 0:
+    @property
+    def verdict(self) -> str:
+        """Which bot is better. That is the one that wins more games, whatever their points."""
+        (first, second), wins, points = self.bots, _side(self.win_ci), _side(self.ci)
+        if self.ci == (0, 0) or (self.games >= FEWEST_GAMES and _never_differ(self._measured)):
             return f"{first} and {second} scored the same in every game."
-        if low <= 0 <= high:
-            return f"No clear difference: {first} less {second} is {gap} points a game."
-        return f"{first} is {'better' if low > 0 else 'worse'} than {second}: {gap} points a game."
+        gaps = (
+            f"{with_interval(self.win_difference, *self.win_ci, '+.1%')} of games won, and "
+            f"{with_interval(self.difference, *self.ci, '+.2f')} points a game"
+        )
+        if self.games < FEWEST_GAMES:
+            return f"{first} less {second}: {gaps}. So few games cannot say which is better."
+        scores = f"{first} scores {'more' if points > 0 else 'fewer'} points"
+        if not wins:
+            aside = f" {scores}, but that has not shown in wins." if points else ""
+            return f"No clear difference in wins: {first} less {second} is {gaps}.{aside}"
+        aside = f" Wins and points disagree: {scores}." if points == -wins else ""
+        return f"{first} is {'better' if wins > 0 else 'worse'} than {second}: {gaps}.{aside}"
+
+    @property
+    def note(self) -> str:
+        """The rules, games, field and seed that the result comes from."""
+        return (
+            f"{rules_title(self._entries[0].rules)}: {played_games(self.games, self.partial)}, "
+            f"each played from every seat against {self.field}, seed {self.seed}"
+        )
 
     def _summary(self) -> Summary:
-        capped = " The cap came before the precision." * (self.precision_reached is False)
+        is_capped = self.precision_reached is False and not self.partial
         return table_summary(
-            self._verdict(),
-            {"bot": self.bots} | measure_columns(self._measured),
+            self.verdict,
+            {"bot": told_apart(self.bots, ["first", "second"])}
+            | measure_columns(self._measured, self._entries),
             BOT_RESULTS,
-            f"{self._rules_name}: {counted(self.games, 'duplicate game')} in every seat against "
-            f"{self.field}, seed {self.seed}. In brackets, 95% intervals.{capped}",
+            f"{self.note}. In brackets, 95% intervals."
+            + (" The cap came before the precision." if is_capped else ""),
         )
 
 
@@ -73,7 +106,7 @@ def compare(
     first: BotSource,
     second: BotSource,
     *,
-    field: BotSource = "expert",
+    field: FieldSource = "expert",
     rules: RulesSource = "ohio",
     games: int | None = None,
     precision: float | None = None,
@@ -84,40 +117,55 @@ def compare(
     device: str = "cpu",
     progress: bool = True,
 ) -> Comparison:
-    """Give two bots the same cards, in every seat, with `field` in the other seats.
+    """Give two bots the same cards, in every seat, and say which wins more games.
 
-    It plays `games` games (2,000 by default). With `precision`, it plays until the interval
-    reaches no further than that many points either way, and `games` is the cap (200,000).
+    `field` fills the other seats: one bot, one for each seat from the left, or `"mixed"`.
+
+    It plays `games` games (2,000 by default). With `precision`, it plays until the interval of the
+    points reaches no further than that either way, and `games` is the cap (200,000).
     """
     if precision is not None and finite_number("precision", precision) <= 0:
         raise InputError(f"precision must be above zero, not {precision}.")
-    usual = duplicate.GAMES if precision is None else USUAL_CAP
+    usual = GAMES if precision is None else USUAL_CAP
     cap, seed = checked_duplicate_games(usual if games is None else games), seed_or_fresh(seed)
-    house_rules, (one, other, others) = game_rules(rules, cards), find_bots([first, second, field])
-    entries = [Entry(house_rules, one, others, own_luck=True), Entry(house_rules, other, others)]
-
-    stages, done, wanted = [], 0, cap if precision is None else min(cap, FIRST_LOOK)
-    with workers_for(threads, scheduler, device) as workers:
-        while done < min(wanted, cap):
-            stages.append(
-                play_duplicate(entries, range(done, min(wanted, cap)), seed, workers, progress)
-            )
-            measured = np.concatenate(stages)
-            differences, done = measured[:, 0, SCORE] - measured[:, 1, SCORE], len(measured)
-            wanted = done if precision is None else _games_wanted(differences, precision)
-    mean, low, high = map(float, sample_mean(differences))
-    reached = None if precision is None else (high - low) / 2 <= precision
-    names = (one.name, other.name)
-    return Comparison(
-        names, others.name, seed, done, mean, (low, high), reached, house_rules.name, measured
+    house_rules, ((one, other), rivals) = (
+        game_rules(rules, cards),
+        read_table([first, second], field),
     )
+    entries = Entry(house_rules, one, rivals, own_luck=True), Entry(house_rules, other, rivals)
+
+    stages, done, is_partial = [], 0, False
+    wanted = cap if precision is None else min(cap, FIRST_LOOK)
+    with workers_for(threads, scheduler, device) as workers:
+        while done < wanted and not is_partial:
+            stages.append(play_duplicate(entries, range(done, wanted), seed, workers, progress))
+            measured = np.concatenate([stage for stage in stages if len(stage)])
+            done, is_partial = len(measured), len(measured) < wanted
+            if precision is not None:
+                wanted = min(cap, _games_wanted(measured, precision))
+    points, wins = (paired(measured[:, 0], measured[:, 1], one == other, m) for m in (SCORE, WIN))
+    are_equal = done >= FEWEST_GAMES and _never_differ(measured)
+    return Comparison(
+        (one.name, other.name), rivals.name(house_rules.players), seed, done,
+        float(points.value), (float(points.low), float(points.high)),
+        None if precision is None else are_equal or _reach(points) <= precision,
+        float(wins.value), (float(wins.low), float(wins.high)), is_partial, entries, measured,
+    )  # fmt: skip
 
 
-def _games_wanted(differences: np.ndarray, precision: float) -> int:
+def _never_differ(measured: np.ndarray) -> bool:
+    return np.array_equal(measured[:, 0, : WIN + 1], measured[:, 1, : WIN + 1])
+
+
+def _reach(estimate: Estimate) -> float:
+    """Return the distance to the further end of an interval."""
+    return float(max(estimate.high - estimate.value, estimate.value - estimate.low))
+
+
+def _games_wanted(measured: np.ndarray, precision: float) -> int:
     """Size the next stage from the spread alone, so that stopping does not favour any result."""
-    games = len(differences)
+    games, differences = len(measured), measured[:, 0, SCORE] - measured[:, 1, SCORE]
     if np.count_nonzero(differences) < FEWEST_DIFFERENCES and games < GAMES_TO_CALL_EQUAL:
         return 2 * games
-    _, low, high = sample_mean(differences)
-    excess = min(float(high - low) / 2 / precision, 4.0)
-    return games if excess <= 1 else math.ceil(games * (excess**2 + 0.05))
+    excess = _reach(game_mean(differences)) / precision
+    return math.ceil(games * (min(excess, 4.0) ** 2 + 0.05)) if excess > 1 else games

@@ -1,34 +1,90 @@
-"""Duplicate play: a bot takes each seat of the same deals in turn, against a field of another."""
+"""The field in the other seats, and duplicate play: a bot takes each seat of the same deals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ohio_lab.ai.bots import Bot
+from ohio_lab.ai.naming import BotSource, find_bots, listed_bots
 from ohio_lab.base.errors import InputError, whole_number
-from ohio_lab.base.progress import progress_bar
+from ohio_lab.base.text import plain
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import POINTS
-from ohio_lab.engine.workers import Gpu, Workers, fitted, in_chunks, on_gpu
+from ohio_lab.engine.workers import Gpu, Workers, fitted, on_gpu, play_chunks
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import GameRules
-from ohio_lab.stats.intervals import mean_interval, rate_interval, with_ends
+from ohio_lab.stats.display import counted
+from ohio_lab.stats.intervals import Estimate, game_mean, win_shares, with_ends
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
 MAX_MEASURED = 10_000_000  # games times entries, since each is kept
 
+MIXED = ("expert", "counter", "novice")
+TABLES = ("expert", "counter", "mixed")  # the fields at which a finding is checked
+
 # What is measured of each game, as the mean over the seats taken. The last two need bids.
 MEASURES = ("mean_score", "win_rate", "exact_rate", "nil_rate")
-SCORE = MEASURES.index("mean_score")
+SCORE, WIN = 0, 1
+
+FieldSource = BotSource | Iterable[BotSource]
+
+
+class Field(NamedTuple):
+    """The bots in the other seats, clockwise from the left of the bot that is measured."""
+
+    bots: tuple[Bot, ...]
+    repeats: bool = True  # whether they take turns to fill any number of seats
+
+    def seated(self, players: int) -> tuple[Bot, ...]:
+        """Return a bot for each of the other seats."""
+        if not self.repeats and len(self.bots) != players - 1:
+            raise InputError(
+                f"These rules seat {players} players, but the field has {len(self.bots)} bots. "
+                f"Name {players - 1}, or one to fill every other seat."
+            )
+        return tuple(islice(cycle(self.bots), players - 1))
+
+    def name(self, players: int) -> str:
+        """Name the field as it could be typed."""
+        names = [bot.name for bot in self.seated(players)]
+        return names[0] if len(set(names)) == 1 else ", ".join(names)
+
+
+def read_table(bots: Sequence[BotSource], field: FieldSource | None) -> tuple[list[Bot], Field]:
+    """Read the bots to measure and their field together, so that different ones' names differ.
+
+    A field is one bot, one for each other seat, or `"mixed"`. By default it is the first of `bots`.
+    """
+    is_mixed = isinstance(field, str) and plain(field) == "mixed"
+    others = [] if field is None else listed_bots(MIXED if is_mixed else field)
+    found = find_bots([*bots, *others])
+    rivals = found[:1] if field is None else found[len(bots) :]
+    return found[: len(bots)], Field(tuple(rivals), is_mixed or len(rivals) == 1)
+
+
+def played_games(games: int, is_partial: bool, unit: str = "game") -> str:
+    """Write `2,000 games`, and say if more were planned."""
+    return counted(games, unit) + (" (partial)" if is_partial else "")
 
 
 class Entry(NamedTuple):
+    """A bot that is to take each seat in turn."""
+
     rules: GameRules
     bot: Bot
-    field: Bot
+    field: Field
     own_luck: bool = False  # whether the bot's random draws differ from those of other entries
+
+    @property
+    def line_up(self) -> tuple[Bot, ...]:
+        return (self.bot, *self.field.seated(self.rules.players))
+
+    @property
+    def is_self_play(self) -> bool:
+        return all(bot == self.bot for bot in self.line_up)
 
 
 def checked_duplicate_games(games: object) -> int:
@@ -36,24 +92,13 @@ def checked_duplicate_games(games: object) -> int:
 
 
 def _seatings(entry: Entry, seed: int) -> list[Seating]:
-    players = entry.rules.players
-    if entry.bot == entry.field and not entry.own_luck:
-        return [Seating(entry.rules, (entry.bot,) * players, seed)]  # one table has all its seats
+    """Return the table with the bot in each seat. In self-play one table holds them all."""
+    bots = entry.line_up
+    seats = range(1 if entry.is_self_play and not entry.own_luck else len(bots))
     return [
-        Seating(
-            entry.rules,
-            tuple(entry.bot if other == seat else entry.field for other in range(players)),
-            seed,
-            seat if entry.own_luck else None,
-        )
-        for seat in range(players)
+        Seating(entry.rules, bots[-seat:] + bots[:-seat], seed, seat if entry.own_luck else None)
+        for seat in seats
     ]
-
-
-def win_shares(totals: np.ndarray) -> np.ndarray:
-    """Return each seat's share of the win, from totals whose last axis is the seat."""
-    is_top = totals == totals.max(axis=-1, keepdims=True)
-    return np.asarray(is_top / is_top.sum(axis=-1, keepdims=True))
 
 
 def _measure(seating: Seating, games: range, stop: np.ndarray) -> np.ndarray:
@@ -76,7 +121,7 @@ def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.nda
 def play_duplicate(
     entries: Sequence[Entry], games: range, seed: int, workers: Workers | None, progress: bool
 ) -> np.ndarray:
-    """Return `MEASURES` by game and entry."""
+    """Return `MEASURES` by game and entry. If play is cut short, there are fewer games."""
     if len(games) * len(entries) > MAX_MEASURED:
         most = MAX_MEASURED // len(entries)
         raise InputError(f"With {len(entries)} line-ups to play, games must be {most:,} at most.")
@@ -84,23 +129,27 @@ def play_duplicate(
     workers = fitted(workers, *(seatings[0] for seatings in tables))
     if isinstance(workers, Gpu):
         tables = [list(map(on_gpu, seatings)) for seatings in tables]
-    played, done = [], games.start
-    with (
-        in_chunks(partial(_play, tables), games, workers) as chunks,
-        progress_bar(games.stop, "games", progress) as report,
-    ):
-        for chunk in chunks:
-            played.append(chunk)
-            report(done := done + len(chunk))
-    return np.concatenate(played)
+    played: list[np.ndarray] = []
+    play_chunks(partial(_play, tables), games, workers, played.append, progress)
+    return np.concatenate(played) if played else np.empty((0, len(entries), 0))
 
 
-def measure_columns(measured: np.ndarray) -> dict[str, np.ndarray]:
+def measure_columns(measured: np.ndarray, entries: Sequence[Entry] = ()) -> dict[str, np.ndarray]:
     """Return `n`, and each of `MEASURES` with its interval, by entry."""
-    games = len(measured)
-    columns = {"n": np.full(measured.shape[1], games)}
+    # Copies of one bot share the wins evenly, whatever the cards.
+    even = [1 / entry.rules.players if entry.is_self_play else np.nan for entry in entries]
+    spans = {
+        "win_rate": np.where(np.isclose(measured[..., WIN].mean(axis=0), even or np.nan), 0, 1)
+    }
+    columns = {"n": np.full(measured.shape[1], len(measured))}
     for name, values in zip(MEASURES, np.moveaxis(measured, -1, 0), strict=False):
-        interval = rate_interval if name.endswith("_rate") else mean_interval
-        mean = values.mean(axis=0)
-        columns |= with_ends(name, mean, *interval(mean, values.var(axis=0) / games, games))
+        estimate = game_mean(values, is_rate=name.endswith("_rate"), span=spans.get(name))
+        columns |= with_ends(name, estimate)
     return columns
+
+
+def paired(ones: np.ndarray, others: np.ndarray, is_same: Any, measure: int = SCORE) -> Estimate:
+    """Estimate one measure's difference, game by game. `is_same` marks a bot paired with itself."""
+    differences = ones[..., measure] - others[..., measure]
+    is_certain = is_same & ~differences.any(axis=0)
+    return game_mean(differences, span=np.where(is_certain, 0, 2 if measure == WIN else np.nan))

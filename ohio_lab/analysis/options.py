@@ -12,7 +12,7 @@ from ohio_lab.model.game import game_at
 from ohio_lab.model.match import POINT
 from ohio_lab.model.policy import CompiledPolicy
 from ohio_lab.model.steps import Position
-from ohio_lab.stats.intervals import sample_mean, wilson
+from ohio_lab.stats.intervals import binomial_interval, sample_mean
 
 # Worlds along one chain are alike, so the intervals come from the spread between chains.
 CHAINS = 40
@@ -100,7 +100,7 @@ def _widened(
         trials = np.where(variance > 1e-15, chance * (1 - chance) / variance, fewest_trials)
     mean, low, high = sample_mean(scores)
     least, most = points.min(axis=1), points.max(axis=1)
-    unseen = np.where(high - low > 1e-9, 0, wilson(0.0, fewest_trials)[1])
+    unseen = np.where(high - low > 1e-9, 0, binomial_interval(0.0, fewest_trials)[1])
     low, high = low - unseen * (mean - least), high + unseen * (most - mean)
-    chances = (chance, *wilson(chance, np.minimum(trials, samples)))
+    chances = (chance, *binomial_interval(chance, np.minimum(trials, samples)))
     return chances, (mean, np.clip(low, least, mean), np.clip(high, mean, most))

@@ -9,56 +9,58 @@ from typing import Any
 
 import typer
 
-from ohio_lab.ai.naming import find_bot
-from ohio_lab.analysis.catalogue import INDEX, TOPICS
+from ohio_lab.analysis.catalogue import INDEX, table_folder
+from ohio_lab.analysis.duplicate import TABLES, read_table
 from ohio_lab.analysis.simulate import simulate
-from ohio_lab.analysis.study import as_csv
-from ohio_lab.analysis.topic import SelfPlay, Setup, watch
+from ohio_lab.analysis.study import Study, as_csv
+from ohio_lab.analysis.topic import CountedTopic, Setup, watch
 from ohio_lab.base.text import choose
-from ohio_lab.games.peskac.state import KINDS
-from ohio_lab.model.presets import rules
+from ohio_lab.model.game import game_of, games
 from ohio_lab.store.folder import PLAN, TALLIES
 
 DATA_FORMAT = 1
 
 
-def rebuild(folder: Path, deals: int = 10_240_000, seed: int = 1, game: str = "both") -> None:
-    """Write the tables of `ohio`, of `peskac` or of both, each from one run of expert."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, write in (("ohio", _write_ohio), ("peskac", _write_peskac)):
-        if choose("game", game, ("both", "ohio", "peskac")) in ("both", name):
-            write(folder, deals // len(rules(name).hand_sizes), seed)
+def rebuild(folder: Path, deals: int = 3_200_000, seed: int = 1, game: str | None = None) -> None:
+    """Write every game's tables, or one's, from a run of expert against each of three fields."""
+    for name in games() if game is None else [choose("game", game, games())]:
+        rules = games()[name].usual_rules
+        for field in TABLES:
+            (expert,), rivals = read_table(["expert"], field)
+            setup = Setup(rules, expert, rivals, deals // len(rules.hand_sizes), seed, None, True)
+            (place := table_folder(folder, field)).mkdir(parents=True, exist_ok=True)
+            _write_studies(place, setup)
+            if games()[name].has_reference_run:
+                _write_run(place / name, setup)
 
 
-def _write_peskac(folder: Path, games: int, seed: int) -> None:
+def _write_run(folder: Path, setup: Setup) -> None:
     with TemporaryDirectory() as scratch:
-        run: Any = simulate("peskac", "expert", games=games, seed=seed, out=scratch, rows=False)
-        (folder / "peskac").mkdir(exist_ok=True)
+        options: dict[str, Any] = {"games": setup.games, "seed": setup.seed, "rows": False}
+        run = simulate(setup.rules, setup.seating().bots, out=scratch, **options)
+        folder.mkdir(exist_ok=True)
         for name in (PLAN, TALLIES):
-            shutil.copyfile(Path(scratch, name), folder / "peskac" / name)
-    tables = {"halves": run.halves(), "seats": run.mean_score(["kind", "position"])}
-    for kind in KINDS:
-        tables |= {f"{kind}-cards": run.card_values(kind), f"{kind}-hands": run.hand_values(kind)}
-    for name, table in tables.items():
-        (folder / "peskac" / f"{name}.csv").write_text(as_csv(table), encoding="utf-8")
+            shutil.copyfile(Path(scratch, name), folder / name)
+    for name, table in run._reference_tables(setup.bot).items():
+        (folder / f"{name}.csv").write_text(as_csv(table), encoding="utf-8")
 
 
-def _write_ohio(folder: Path, games: int, seed: int) -> None:
-    expert = find_bot("expert")
-    setup = Setup(rules(), expert, expert, games, seed, None, True)
-    watchers = {k: t.measure for k, t in TOPICS.items() if isinstance(t.measure, SelfPlay)}
-    sums = watch(setup, [setup.seating()], [watcher.count for watcher in watchers.values()])
-
-    index = {}
-    for (name, watcher), total in zip(watchers.items(), sums, strict=True):
-        study = watcher.finish(setup, total)
+def _write_studies(folder: Path, setup: Setup) -> None:
+    topics = {k: v for k, v in game_of(setup.rules).topics.items() if isinstance(v, CountedTopic)}
+    if not topics:
+        return
+    played, sums = watch(setup, [setup.seating()], [topic.count for topic in topics.values()])
+    path = folder / INDEX  # another game's studies may be listed in it
+    index = json.loads(path.read_text(encoding="utf-8"))["studies"] if path.exists() else {}
+    for (name, topic), total in zip(topics.items(), sums, strict=True):
+        study = topic.finish(played, total)
         study.save(folder / f"{name}.csv")
-        if name == "guide":
-            study.save(folder / "guide.html")
+        if topic.kind is not Study:  # it has a page of its own
+            study.save(folder / f"{name}.html")
         facts = (field.name for field in fields(study) if field.name not in ("table", "_layout"))
         index[name] = {fact: getattr(study, fact) for fact in facts}
     text = json.dumps({"format": DATA_FORMAT, "studies": index}, indent=1)
-    (folder / INDEX).write_text(text + "\n", encoding="utf-8")
+    path.write_text(text + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

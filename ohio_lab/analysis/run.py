@@ -7,15 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ohio_lab.analysis.scoreboard import seat_results
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.engine.workers import play_all
 from ohio_lab.model.match import POINT
-from ohio_lab.stats.display import BOT_RESULTS, Summarised, Summary, counted, table_summary
-from ohio_lab.stats.intervals import with_ends
+from ohio_lab.model.presets import rules_title
+from ohio_lab.stats.display import (
+    BOT_RESULTS,
+    Summarised,
+    Summary,
+    counted,
+    table_summary,
+    told_apart,
+)
+from ohio_lab.stats.intervals import Estimate, error_powers, interval, with_ends
 from ohio_lab.store.plan import Outcome, Plan
 
 if TYPE_CHECKING:
@@ -27,7 +34,7 @@ MAX_ROWS = 50_000_000
 
 
 class Run(Summarised):
-    """What `simulate` and `load` return: an `OhioRun` or a `PeskacRun`."""
+    """What `simulate` and `load` return: an `OhioRun`, a `PeskacRun`, or for any game this."""
 
     def __init__(
         self, plan: Plan, outcome: Outcome, folder: Path | None, seating: Seating | None = None
@@ -45,39 +52,72 @@ class Run(Summarised):
 
     @property
     def plot(self) -> RunCharts:
-        raise NotImplementedError
+        """The charts. Each takes an optional `ax`, and returns the Axes that it drew on."""
+        from ohio_lab.analysis.report import RunCharts
 
-    def _details(self) -> Summary:
-        """Return the report's second table."""
-        raise NotImplementedError
+        return RunCharts(self)
+
+    def _details(self) -> Summary | None:
+        """Return the report's second table, if the game has one."""
+        return None
 
     def scoreboard(self) -> pd.DataFrame:
         """Each seat's points a game, its share of the wins, and of any bids that it made."""
         import pandas as pd
 
-        return pd.DataFrame(self._seat_rows())
+        return pd.DataFrame(self._seat_columns())
 
-    def _seat_rows(self) -> list[dict[str, Any]]:
-        rows = []
-        for seat, result in enumerate(seat_results(self._plan, self._outcome)):
-            row = {"seat": seat, "bot": result["bot"], "n": self.games}
-            for name in (name for name in result if f"{name}_ci" in result):
-                row |= with_ends(name, result[name], *result[f"{name}_ci"])
-            rows.append(row)
-        return rows
+    def _seat_measures(self) -> dict[str, Estimate]:
+        """Return the scoreboard's measures, each by seat. A game may add its own."""
+        scale, tallies, games = scale_of(self.rules), self._outcome.tallies, self.games
+        # In Python's own integers, which neither overflow nor round.
+        totals, squares = (
+            tallies.totals.astype(object),
+            tallies.products.diagonal().T.astype(object),
+        )
+        units = np.array([scale.unit / POINT, 1 / scale.whole_win])
+        scores, wins = ((totals / games).astype(float) * units).T
+        variances = (((games * squares - totals**2) / games**3).astype(float) * units**2).T
+        errors = (self._bin_scores()[:, None] - scores) / games
+        _, *higher = error_powers(errors, tallies.finals.T)
+        return {
+            "mean_score": interval(scores, [variances[0], *higher], games),
+            "win_rate": interval(wins, [variances[1], 0, 0], games, is_rate=True),
+        }
+
+    def _seat_columns(self) -> dict[str, Any]:
+        columns = {"seat": range(len(self.bots)), "bot": self.bots, "n": self.games}
+        for name, estimate in self._seat_measures().items():
+            columns |= with_ends(name, estimate)
+        return columns
+
+    def _players(self) -> list[dict[str, Any]]:
+        """Return the `players` of `simulate --json`, without the time it takes to import pandas."""
+        players: list[dict[str, Any]] = [{"bot": name} for name in self.bots]
+        for name, estimate in self._seat_measures().items():
+            for player, (value, *ends) in zip(
+                players, np.transpose(estimate).tolist(), strict=True
+            ):
+                player |= {name: value, f"{name}_ci": ends}
+        return players
+
+    def _bin_scores(self) -> np.ndarray:
+        """Return the points in the middle of each bin of the final scores."""
+        scale, bins = scale_of(self.rules), np.arange(self._outcome.tallies.finals.shape[1])
+        middles = scale.lowest_total + bins * scale.bin_width + (scale.bin_width - 1) / 2
+        return middles * scale.unit / POINT
 
     def final_scores(self) -> pd.DataFrame:
         """How many games each seat ended on each score."""
         import pandas as pd
 
-        scale, finals = scale_of(self.rules), self._outcome.tallies.finals
+        finals = self._outcome.tallies.finals
         seats, bins = np.nonzero(finals)
-        middles = scale.lowest_total + bins * scale.bin_width + (scale.bin_width - 1) / 2
         return pd.DataFrame(
             {
                 "seat": seats,
                 "bot": np.array(self.bots)[seats],
-                "score": middles * scale.unit / POINT,
+                "score": self._bin_scores()[bins],
                 "n": finals[seats, bins],
             }
         )
@@ -120,12 +160,12 @@ class Run(Summarised):
         return write_report(self, Path(target).expanduser())
 
     def _summary(self) -> Summary:
-        seats = self._seat_rows()
+        names = told_apart(self.bots, [f"seat {seat}" for seat in range(len(self.bots))])
         partial = f" (partial: {self._plan.games:,} were planned)" if self.partial else ""
         return table_summary(
-            f"{self.rules.name}: {counted(self.games, 'game')}{partial}, "
+            f"{rules_title(self.rules)}: {counted(self.games, 'game')}{partial}, "
             f"{counted(self.deals, 'deal')}, seed {self.seed}",
-            {name: [seat[name] for seat in seats] for name in seats[0]},
+            self._seat_columns() | {"bot": names},
             BOT_RESULTS,
             "In brackets, 95% intervals.",
         )

@@ -5,22 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from ohio_lab.ai.naming import BotSource
+from ohio_lab.analysis.run import Run
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import PathSource
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import run_plan
 from ohio_lab.engine.tallies import check_capacity
 from ohio_lab.engine.workers import checked_games, fitted, workers_for
-from ohio_lab.games.ohio.game import OHIO
-from ohio_lab.games.ohio.run import OhioRun
-from ohio_lab.games.peskac.game import PESKAC
-from ohio_lab.games.peskac.run import PeskacRun
-from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.model.game import game_of
 from ohio_lab.model.presets import RulesSource, game_rules
 from ohio_lab.store.plan import plan_for
 
 GAMES = 64_000  # just over a million deals of Ohio
-RUNS: dict[CardGame, type[OhioRun] | type[PeskacRun]] = {OHIO: OhioRun, PESKAC: PeskacRun}
 
 
 def simulate(
@@ -39,8 +35,8 @@ def simulate(
     resume: bool = False,
     overwrite: bool = False,
     progress: bool = True,
-) -> OhioRun | PeskacRun:
-    """Play `games` games, and return their results.
+) -> Any:
+    """Play `games` games, and return their results as the game's kind of `Run`.
 
     `bots` has a bot for each seat, or one for all; by default, experts with a `counter` and a
     `novice`. `cards` makes each game one round of that size. A seed gives the same results for
@@ -65,7 +61,7 @@ def simulate(
     with workers_for(threads, scheduler, device) as workers:
         pool = fitted(workers, seating)
         outcome = run_plan(seating, plan, folder, pool, resume, overwrite, progress)
-    run = RUNS[game_of(house_rules)](plan, outcome, folder, seating)
+    run = (game_of(house_rules).run_class or Run)(plan, outcome, folder, seating)
     if folder:
         run.report()
     return run
@@ -77,7 +73,7 @@ def _stored_seed(folder: Path) -> int | None:
     return read_plan(folder).seed if has_run(folder) else None
 
 
-def load(folder: PathSource) -> OhioRun | PeskacRun:
+def load(folder: PathSource) -> Any:
     """Open a run's folder. An interrupted run opens with the games that it finished."""
     from ohio_lab.store.folder import read_outcome, read_plan
 
@@ -86,4 +82,4 @@ def load(folder: PathSource) -> OhioRun | PeskacRun:
     outcome = read_outcome(path, plan)
     if not outcome.games:
         raise InputError(f"The run in {path} has not finished any games.")
-    return RUNS[game_of(plan.rules)](plan, outcome, path)
+    return (game_of(plan.rules).run_class or Run)(plan, outcome, path)

@@ -1,7 +1,7 @@
 """A study's answer: one tidy table that can describe, draw and save itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import Any, Self
@@ -10,19 +10,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import PathSource, replacing, writing
+from ohio_lab.base.files import PathSource, replacing, user_path, writing
 from ohio_lab.base.text import choose
-from ohio_lab.stats.charts import (
-    FEWEST,
-    bars_across,
-    focused,
-    framed,
-    heat_map,
-    lines,
-    save_chart,
-    say_if_empty,
-)
+from ohio_lab.stats import charts
 from ohio_lab.stats.display import Column, Summarised, Summary, table_summary
+from ohio_lab.stats.tables import kept_rows
 
 MOST_ROWS_SHOWN = 30
 CHART_SUFFIXES = (".png", ".svg", ".pdf")
@@ -30,28 +22,33 @@ CHART_SUFFIXES = (".png", ".svg", ".pdf")
 
 @dataclass(frozen=True)
 class Layout:
+    """How a study shows itself. `measure` is the column that its chart draws unless asked."""
+
     title: str
     columns: tuple[Column, ...]
-    chart: Callable[..., Axes]  # from a `Study`, an optional Axes and any options
+    measure: Column
+    chart: Callable[..., Axes]  # from a `Study`, an optional Axes and an optional measure
     explanation: str = ""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Study(Summarised):
-    """`table` has `n` and 95% intervals. `note` says which rules, bots and seed it comes from."""
+    """`table` has `n` and 95% intervals. `note` says which rules, bots and seed it comes from.
+
+    `field` names the bots in the other seats, and `partial` says whether play was cut short.
+    """
 
     table: pd.DataFrame
     note: str
     seed: int
     _layout: Layout
+    _: KW_ONLY
+    field: str = "expert"
+    partial: bool = False
 
     def where(self, **values: Any) -> Self:
         """Keep the rows with these values, or lists of values: `study.where(cards=8)`."""
-        table = self.table
-        for word, value in values.items():
-            wanted = list(value) if pd.api.types.is_list_like(value) else [value]
-            table = table[table[choose("column", word, table.columns)].isin(wanted)]
-        return replace(self, table=table.reset_index(drop=True))
+        return replace(self, table=kept_rows(self.table, values).reset_index(drop=True))
 
     def plot(self, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
         """Draw the study's chart. `measure` picks another of the table's measures."""
@@ -63,7 +60,7 @@ class Study(Summarised):
         """Write the table (`.csv`), a page (`.html`) or the chart (`.png`, `.svg` or `.pdf`)."""
         target = checked_target(path)
         if target.suffix.lower() in CHART_SUFFIXES:
-            save_chart(self.plot, target)
+            charts.save_chart(self.plot, target)
             return target
         text = as_csv(self.table) if target.suffix.lower() == ".csv" else self._page()
         with writing(target), replacing(target) as unfinished:
@@ -77,7 +74,7 @@ class Study(Summarised):
 
     def _summary(self, most: int = MOST_ROWS_SHOWN) -> Summary:
         layout, unshown = self._layout, len(self.table) - most
-        more = f"{unshown:,} more rows are in the whole table. " * (unshown > 0)
+        more = f"{unshown:,} more rows are in the whole table. " if unshown > 0 else ""
         return table_summary(
             layout.title,
             self.table.head(most),
@@ -87,7 +84,8 @@ class Study(Summarised):
 
 
 def checked_target(path: PathSource) -> Path:
-    target = Path(path).expanduser()
+    """Return the file that a study is to be saved in, or refuse one that it cannot be."""
+    target = user_path(path)
     if target.suffix.lower() not in (".csv", ".html", *CHART_SUFFIXES):
         raise InputError(f"The file must end in .csv, .html, .png, .svg or .pdf, unlike {path}.")
     if not target.parent.is_dir():
@@ -96,6 +94,8 @@ def checked_target(path: PathSource) -> Path:
 
 
 def as_csv(table: pd.DataFrame) -> str:
+    """Write a table as CSV, in which a user's text stays text."""
+
     def as_text(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
         return f"'{cell}" if is_formula else cell  # or a spreadsheet would run it
@@ -111,45 +111,52 @@ def _percent(share: float, _: float) -> str:
     return f"{100 * share:.4g}%"
 
 
-def _frame(study: Study, ax: Axes | None, x_label: str, y_label: str, more: str) -> Axes:
-    return framed(ax, study._layout.title, x_label, y_label, f"{study.note}; {more}")
+def heat_chart(up: Column, across: Column) -> Chart:
+    """Return the chart that colours a cell for each row."""
 
-
-def heat_chart(up: Column, across: Column, usual: Column) -> Chart:
     def draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-        measure = measure or usual
-        ax = _frame(study, ax, across.label, up.label, f"± is 95%; blank under {FEWEST}")
-        table = focused(study.table[study.table.n >= FEWEST], measure.name)
-        digits = int(measure.style == ".2f")
-        return heat_map(ax, table, [up.name, across.name], measure.name, measure.label, digits)
+        measure, note = measure or study._layout.measure, f"{study.note}. {charts.CELLS}."
+        ax = charts.framed(
+            ax, study._layout.title, across.label, up.label, f"{note} {charts.RARE}."
+        )
+        table = charts.drawable(charts.focused(study.table, measure.name))
+        keys, digits = [up.name, across.name], int(measure.style == ".2f")
+        return charts.heat_map(ax, table, keys, measure.name, measure.label, digits)
 
     return draw
 
 
 def draw_bars(
-    study: Study, ax: Axes | None, measure: Column, table: pd.DataFrame, names: Column
+    study: Study, ax: Axes | None, measure: Column | None, names: Column, group: str | None = None
 ) -> Axes:
-    ax = _frame(study, ax, measure.label, names.label, "95% intervals")
-    if say_if_empty(ax, table):
+    """Draw a bar for each row."""
+    measure, note = measure or study._layout.measure, f"{study.note}. {charts.BARS}."
+    ax = charts.framed(ax, study._layout.title, measure.label, names.label, note)
+    if charts.say_if_empty(ax, study.table):
         return ax
     if measure.style.endswith("%"):
         ax.xaxis.set_major_formatter(_percent)
-    return bars_across(ax, table[names.name], focused(table, measure.name), measure.name)
-
-
-def bar_chart(names: Column, usual: Column) -> Chart:
-    return lambda study, ax, measure: draw_bars(study, ax, measure or usual, study.table, names)
+    table = charts.focused(study.table, measure.name)
+    return charts.bars_across(ax, table, names.name, measure.name, group)
 
 
 def draw_lines(
-    study: Study,
-    ax: Axes | None,
-    measure: Column,
-    table: pd.DataFrame,
-    across: Column,
-    group: str | None = None,
+    study: Study, ax: Axes | None, measure: Column | None, across: Column, group: str | None = None
 ) -> Axes:
-    ax = _frame(study, ax, across.label, measure.label, "95% intervals")
+    """Draw a measure against a column of numbers, with a line for each `group`."""
+    measure, note = measure or study._layout.measure, f"{study.note}. {charts.BARS}."
+    ax = charts.framed(ax, study._layout.title, across.label, measure.label, note)
     if measure.style.endswith("%"):
         ax.yaxis.set_major_formatter(_percent)
-    return lines(ax, focused(table, measure.name), across.name, measure.name, group)
+    table = charts.focused(study.table, measure.name)
+    return charts.lines(ax, table, across.name, measure.name, group)
+
+
+def chart_by(key: Column, group: str | None = None) -> Chart:
+    """Return the chart that draws lines if a column holds numbers, and otherwise bars."""
+
+    def draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+        is_number = pd.api.types.is_numeric_dtype(study.table[key.name])
+        return (draw_lines if is_number else draw_bars)(study, ax, measure, key, group)
+
+    return draw

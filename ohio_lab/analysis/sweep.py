@@ -1,46 +1,46 @@
 """What changes when one rule, or one parameter of a bot, does?"""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.ai.bots import Bot
-from ohio_lab.ai.naming import BotSource, find_bots
+from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.duplicate import (
     GAMES,
-    SCORE,
     Entry,
+    FieldSource,
     checked_duplicate_games,
     measure_columns,
+    paired,
     play_duplicate,
+    played_games,
+    read_table,
 )
-from ohio_lab.analysis.study import Layout, Study, draw_bars, draw_lines
+from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.text import choose, plain
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.scoring import SYSTEMS
 from ohio_lab.model import presets
+from ohio_lab.model.game import game_of
 from ohio_lab.model.rules import GameRules, as_options
-from ohio_lab.stats.display import MADE, POINTS, WINS, Column, counted
-from ohio_lab.stats.intervals import sample_mean, with_ends
+from ohio_lab.stats.display import MADE, POINTS, WINS, Column
+from ohio_lab.stats.intervals import with_ends
 
 MAX_VALUES = 100
 
-NILS = Column("nil_rate", "Bids that are nil", ".1%")
+ROUNDS, NILS = Column("rounds", "Rounds"), Column("nil_rate", "Bids that are nil", ".1%")
 DIFFERENCE = Column("difference", "Points over the first", "+.1f")
-COEFFICIENTS = [f"scoring.{key}" for key in asdict(SYSTEMS["ohio"]) if key != "system"]
 
 Change = Callable[[Any], tuple[GameRules, Bot]]
 
 
 def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
     """Return the proper spelling of `name`, and a function that gives it a value."""
-    house = ["rules", *as_options(rules), *COEFFICIENTS * isinstance(rules, Rules)]
+    house = ["rules", *as_options(rules), *game_of(rules).coefficients]
     own = {(f"bot.{key}" if key in house else key): key for key in bot.parameters}
     if plain(name).startswith("bot."):
         own = {f"bot.{key}": key for key in bot.parameters}
@@ -58,6 +58,8 @@ def _labelled(values: Iterable[Any] | Mapping[Any, Any]) -> list[tuple[Any, Any]
         raise InputError("values must be a list, or a dict from labels to values.")
 
     def label(value: Any) -> Any:
+        if isinstance(value, GameRules):
+            return presets.rules_title(value)
         if value is None or isinstance(value, bool) or not pd.api.types.is_number(value):
             return str(getattr(value, "name", getattr(value, "__name__", value)))
         return value
@@ -68,25 +70,12 @@ def _labelled(values: Iterable[Any] | Mapping[Any, Any]) -> list[tuple[Any, Any]
     return listed
 
 
-def _layout(name: str) -> Layout:
-    varied = Column("value", name)
-
-    def chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-        if pd.api.types.is_numeric_dtype(study.table.value):
-            table = study.table.sort_values("value")
-            return draw_lines(study, ax, measure or POINTS, table, varied)
-        return draw_bars(study, ax, measure or POINTS, study.table, varied)
-
-    columns = (varied, POINTS, DIFFERENCE, WINS, MADE, NILS)
-    return Layout(f"Varying {name}", columns, chart, "The difference is paired.")
-
-
 def sweep(
     name: str,
     values: Iterable[Any] | Mapping[Any, Any],
     *,
     bot: BotSource = "expert",
-    field: BotSource | None = None,
+    field: FieldSource | None = None,
     rules: presets.RulesSource = "ohio",
     games: int = GAMES,
     cards: int | None = None,
@@ -100,24 +89,39 @@ def sweep(
 
     `name` is a house rule (`"nil_bonus"`), a coefficient (`"scoring.made"`), `"rules"` for whole
     sets of rules, or a parameter of `bot`. A dict of `values` gives them labels. The other seats
-    hold `field`: by default, `bot` as it was given.
+    hold `field`, as in `compare`: by default, `bot` as it was given.
     """
     games, seed = checked_duplicate_games(games), seed_or_fresh(seed)
-    base, (own, *others) = presets.rules(rules), find_bots([bot] if field is None else [bot, field])
-    opponent = others[0] if others else own
+    base, ((own,), rivals) = presets.rules(rules), read_table([bot], field)
     (name, change), listed = _change(name, base, own), _labelled(values)
     changed = [change(value) for _, value in listed]
-    entries = [Entry(presets.game_rules(game, cards), one, opponent) for game, one in changed]
+    entries = [Entry(presets.game_rules(game, cards), one, rivals) for game, one in changed]
 
     with workers_for(threads, scheduler, device) as workers:
         measured = play_duplicate(entries, range(games), seed, workers, progress)
-    differences = sample_mean(measured[..., SCORE] - measured[:, :1, SCORE])
+    is_first = np.array([entry == entries[0] for entry in entries])
     table = pd.DataFrame(
         {"value": [label for label, _ in listed]}
-        | measure_columns(measured)
-        | with_ends("difference", *differences)
+        | measure_columns(measured, entries)
+        | with_ends("difference", paired(measured, measured[:, :1], is_first))
+        | {"rounds": [len(entry.rules.hand_sizes) for entry in entries]}
     )
-    played = f"{counted(games, 'duplicate game')}, {own.name} against {opponent.name}, seed {seed}"
-    return Study(
-        table, played if name == "rules" else f"{base.name}: {played}", seed, _layout(name)
-    )
+
+    is_partial, varied = len(measured) < games, Column("value", name)
+    whom = rivals.name(max(entry.rules.players for entry in entries))
+    note = f"{played_games(len(measured), is_partial)}, {own.name} against {whom}, seed {seed}"
+    if name != "rules":
+        title = presets.rules_title(base) + (f", one {cards}-card round" if cards else "")
+        note = f"{title}: {note}"
+    keys = [varied]
+    if table.rounds.nunique() > 1:
+        keys.append(ROUNDS)
+        note += (
+            f". These games have from {table.rounds.min()} to {table.rounds.max()} rounds, "
+            "and a longer one brings more points"
+        )
+    layout = Layout(
+        f"Varying {name}", (*keys, POINTS, DIFFERENCE, WINS, MADE, NILS), POINTS, chart_by(varied),
+        "Each game is played from every seat, and differences are taken game by game.",
+    )  # fmt: skip
+    return Study(table, note, seed, layout, field=whom, partial=is_partial)

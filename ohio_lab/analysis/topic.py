@@ -1,42 +1,74 @@
-"""What a topic of study is, and how its games are played and counted."""
+"""What a topic of study is, how its games are played and counted, and the topic of skill."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ohio_lab.ai.bots import Bot, policies_of
-from ohio_lab.analysis.study import Layout, Study
+from ohio_lab.analysis.duplicate import Entry, Field, played_games
+from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.progress import progress_bar
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.engine.workers import fitted, in_chunks
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.model.rules import rounds_of
-from ohio_lab.stats.display import counted
+from ohio_lab.engine.workers import fitted, play_chunks
+from ohio_lab.model.game import game_of
+from ohio_lab.model.presets import rules_title
+from ohio_lab.stats.display import Column
+from ohio_lab.stats.intervals import (
+    WHOLE_WIN,
+    Statistic,
+    block_sums,
+    mean_of,
+    variance_of,
+    win_shares,
+)
+from ohio_lab.stats.tables import tabulate
 
 
 @dataclass(frozen=True)
 class Setup:
-    rules: Any  # Ohio's, except for a topic that says otherwise
+    """What a user has asked a topic to play. The bot sits in seat 0."""
+
+    rules: Any
     bot: Bot
-    field: Bot
+    field: Field
     games: int
     seed: int
     threads: int | None
     progress: bool
+    partial: bool = False
 
     def seating(self, bot: Bot | None = None, rules: Any = None) -> Seating:
-        """Seat the bot first, and the field in the other seats."""
-        bots = (bot or self.bot, *[self.field] * (self.rules.players - 1))
-        return Seating(rules or self.rules, bots, self.seed)
+        """Seat the bot and the field, or another bot in its place, or under other rules."""
+        entry = Entry(rules or self.rules, bot or self.bot, self.field)
+        return Seating(entry.rules, entry.line_up, self.seed)
 
-    def note(self, unit: str = "game") -> str:
-        bots = "in every seat" if self.bot == self.field else f"against {self.field.name}"
-        played = counted(self.games, unit)
-        return f"{self.rules.name}: {played}, {self.bot.name} {bots}, seed {self.seed}"
+    @property
+    def own_seats(self) -> np.ndarray:
+        """Whether each seat holds the bot. A study counts only those that do."""
+        return np.array([bot == self.bot for bot in self.seating().bots])
+
+    def after(self, games: int) -> "Setup":
+        """Return the setup as it turned out, once so many games had been played."""
+        return replace(self, games=games, partial=games < self.games)
+
+    def tabulate(
+        self, keys: pd.DataFrame, sums: np.ndarray, certain: Mapping[str, Any] | None = None,
+        **statistics: Statistic,
+    ) -> pd.DataFrame:  # fmt: skip
+        """Return `stats.tables.tabulate` of sums in which a hand is one case of a group at most."""
+        hands = len(self.rules.hand_sizes) * int(self.own_seats.sum())
+        return tabulate(keys, sums, hands, statistics, certain)
+
+    def study(self, table: pd.DataFrame, layout: Layout, kind: type[Study] = Study) -> Any:
+        """Return the answer, with a note of what was played."""
+        field = self.field.name(self.rules.players)
+        whom = "in every seat" if self.own_seats.all() else f"against {field}"
+        played = f"{played_games(self.games, self.partial)}, {self.bot.name} {whom}"
+        note = f"{rules_title(self.rules)}: {played}, seed {self.seed}"
+        return kind(table, note, self.seed, layout, field=field, partial=self.partial)
 
     def expert_weights(self) -> Any:
         """Return the bot's weights, for a topic that looks inside `expert`."""
@@ -48,61 +80,81 @@ class Setup:
 Count = Callable[..., np.ndarray]  # from a `Setup` and a logged `Chunk` of each seating, to sums
 
 
+def watch(
+    setup: Setup, seatings: Sequence[Seating], counts: Sequence[Count]
+) -> tuple[Setup, list[Any]]:
+    """Play the same games at each seating, and add up what each of `counts` makes of them."""
+    totals: list[Any] = [0 for _ in counts]
+
+    def work(games: range, stop: np.ndarray) -> list[np.ndarray]:
+        chunks = [seating.play(games, stop, logged=True) for seating in seatings]
+        return [] if stop[0] else [count(setup, *chunks) for count in counts]
+
+    def keep(sums: list[np.ndarray]) -> None:
+        totals[:] = [total + more for total, more in zip(totals, sums, strict=True)]
+
+    threads = fitted(setup.threads, *seatings)
+    return setup.after(play_chunks(work, range(setup.games), threads, keep, setup.progress)), totals
+
+
 @dataclass(frozen=True)
 class Topic:
-    layout: Layout
-    games: int  # unless the user says
+    """A topic that plays its own games. Without a `field`, the bot fills the other seats too."""
+
     measure: Callable[[Setup], Study]
-    field: str | None = None  # if another bot may fill the other seats: which, or "" for the same
-    has_peskac: bool = False
-
-
-def watch(setup: Setup, seatings: Sequence[Seating], counts: Sequence[Count]) -> list[np.ndarray]:
-    """Play the same games at each seating, and add up what each of `counts` makes of them."""
-
-    def work(games: range, stop: np.ndarray) -> tuple[int, list[np.ndarray]]:
-        chunks = [seating.play(games, stop, logged=True) for seating in seatings]
-        return len(games), [] if stop[0] else [count(setup, *chunks) for count in counts]
-
-    totals: list[Any] = [0] * len(counts)
-    done, threads = 0, fitted(setup.threads, *seatings)
-    with (
-        in_chunks(work, range(setup.games), threads) as outcomes,
-        progress_bar(setup.games, "games", setup.progress) as report,
-    ):
-        for games, sums in outcomes:
-            totals = [total + more for total, more in zip(totals, sums, strict=True)]
-            report(done := done + games)
-    return totals
+    games: int
+    field: str | None = None
 
 
 @dataclass(frozen=True)
-class SelfPlay:
-    """Measures a topic by watching one bot play itself. Several of these can share one run."""
+class CountedTopic:
+    """A topic that only counts what happens at a table, so that several can share one run."""
 
     layout: Layout
     count: Count
-    tabulate: Callable[[Rules, np.ndarray], pd.DataFrame]
+    tabulate: Callable[[Setup, np.ndarray], pd.DataFrame]
+    games: int = 20_000
+    field: str | None = None
+    kind: type[Study] = Study
 
     def finish(self, setup: Setup, sums: np.ndarray) -> Study:
-        return Study(self.tabulate(setup.rules, sums), setup.note(), setup.seed, self.layout)
+        return setup.study(self.tabulate(setup, sums), self.layout, self.kind)
 
-    def __call__(self, setup: Setup) -> Study:
-        return self.finish(setup, *watch(setup, [setup.seating()], [self.count]))
-
-    def topic(self, games: int = 20_000) -> Topic:
-        return Topic(self.layout, games, self)
+    def measure(self, setup: Setup) -> Study:
+        played, (sums,) = watch(setup, [setup.seating()], [self.count])
+        return self.finish(played, sums)
 
 
-class Hands:
-    """A logged chunk as arrays by game, round and position."""
+_SYSTEM = Column("scoring", "Scoring")
+_WINS = Column("win_rate", "Games won by the better player", ".1%")
+_SKILL = Layout(
+    "How well the scoring rewards skill",
+    (_SYSTEM, _WINS, Column("edge", "Skill over luck", ".2f")),
+    _WINS,
+    chart_by(_SYSTEM),
+    "Skill over luck is the bot's mean margin over the others, divided by the standard deviation "
+    "of that margin in one game.",
+)
 
-    def __init__(self, rules: Rules, chunk: Chunk) -> None:
-        table, players = chunk.logs["table"], rules.players
-        self.cards = np.array(rules.hand_sizes)[:, None]
-        self.held = chunk.logs["dealt"][..., :players]
-        self.trumps = table["trumps"][..., None]
-        self.bids, self.tricks = table["bids"][..., :players], table["tricks"][..., :players]
-        rounds = np.arange(len(self.cards))[:, None]
-        self.scores = rounds_of(rules)["points"][rounds, self.bids, self.tricks]
-        self.made = self.bids == self.tricks
+
+def _count_margins(setup: Setup, *chunks: Chunk) -> np.ndarray:
+    totals = np.stack([chunk.results["score"].sum(axis=1, dtype=np.int64) for chunk in chunks], 1)
+    margins = setup.rules.players * totals[..., 0] - totals.sum(axis=-1)
+    wins = np.rint(WHOLE_WIN * win_shares(totals)[..., 0])
+    variants = np.arange(len(chunks))
+    return block_sums(chunks[0].first_game, variants, len(chunks), [margins, margins**2, wins])
+
+
+def _measure_skill(setup: Setup) -> Study:
+    variants = game_of(setup.rules).skill_variants(setup.rules)
+    seatings = [setup.seating(rules=rules) for rules in variants.values()]
+    played, (sums,) = watch(setup, seatings, [_count_margins])
+    statistics = {
+        "win_rate": mean_of(3, WHOLE_WIN),
+        "edge": lambda sums: mean_of(1)(sums) / np.sqrt(variance_of(sums)),
+    }
+    table = tabulate(pd.DataFrame({"scoring": list(variants)}), sums, 1, statistics)
+    return played.study(table, _SKILL)
+
+
+SKILL = Topic(_measure_skill, 10_000, field="counter")

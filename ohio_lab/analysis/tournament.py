@@ -1,42 +1,49 @@
 """Which of several bots is the best?"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ohio_lab.ai.naming import BotSource, find_bots
+from ohio_lab.ai.naming import BotSource, listed_bots
 from ohio_lab.analysis.duplicate import (
     GAMES,
     SCORE,
     Entry,
+    Field,
+    FieldSource,
     checked_duplicate_games,
     measure_columns,
+    paired,
     play_duplicate,
+    played_games,
+    read_table,
 )
-from ohio_lab.analysis.study import Layout, Study, bar_chart, heat_chart
+from ohio_lab.analysis.study import Layout, Study, chart_by, heat_chart
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.model.presets import RulesSource, game_rules
-from ohio_lab.stats.blocks import grid
-from ohio_lab.stats.display import MADE, POINTS, WINS, Column, counted
-from ohio_lab.stats.intervals import sample_mean, with_ends
+from ohio_lab.model.presets import RulesSource, game_rules, rules_title
+from ohio_lab.stats.display import BOT, MADE, POINTS, WINS, Column
+from ohio_lab.stats.intervals import with_ends
+from ohio_lab.stats.tables import grid
 
 MAX_BOTS = 20
 
-BOT, FIELD = Column("bot", "Bot"), Column("field", "The field in the other seats")
+FIELD = Column("field", "The field in the other seats")
 GAP = Column("gap", "Behind the leader", ".1f")
 GAIN = Column("gain", "Points over the field's own bot", "+.1f")
 RANKING = Layout(
     "Tournament",
     (BOT, Column("rank", "Rank"), POINTS, GAP, WINS, MADE),
-    bar_chart(BOT, POINTS),
-    "Each bot held the same cards, in every seat, against a field of each bot. "
-    "The gap is paired, so judge a place by it.",
+    POINTS,
+    chart_by(BOT),
+    "Each bot held the same cards, in every seat. The gap is taken game by game, so judge a place "
+    "by it.",
 )
-PAIRS = Layout("Head to head", (BOT, FIELD, GAIN, POINTS, WINS), heat_chart(BOT, FIELD, GAIN))
+PAIRS = Layout("Head to head", (BOT, FIELD, GAIN, POINTS, WINS), GAIN, heat_chart(BOT, FIELD))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,6 +56,7 @@ class Tournament(Study):
 def tournament(
     bots: str | Iterable[BotSource],
     *,
+    field: FieldSource | None = None,
     rules: RulesSource = "ohio",
     games: int = GAMES,
     cards: int | None = None,
@@ -58,31 +66,46 @@ def tournament(
     device: str = "cpu",
     progress: bool = True,
 ) -> Tournament:
-    """Play every bot against a field of every bot, on the same `games` duplicate games."""
+    """Rank bots by their points on the same `games` games, each played from every seat.
+
+    The other seats hold each of the bots in turn, unless there is a `field`, as in `compare`.
+    """
     games, seed = checked_duplicate_games(games), seed_or_fresh(seed)
-    house_rules, entrants = game_rules(rules, cards), find_bots(bots)
+    house_rules, (entrants, given) = game_rules(rules, cards), read_table(listed_bots(bots), field)
     names = [bot.name for bot in entrants]
     if not 2 <= len(names) <= MAX_BOTS:
         raise InputError(f"A tournament takes from 2 to {MAX_BOTS} bots, not {len(names)}.")
     if len(set(names)) < len(names):
         raise InputError(f"{max(names, key=names.count)} is entered twice.")
 
-    entries = [Entry(house_rules, bot, field) for bot, field in product(entrants, repeat=2)]
+    fields = [Field((bot,)) for bot in entrants] if field is None else [given]
+    entries = [Entry(house_rules, bot, rivals) for bot, rivals in product(entrants, fields)]
     with workers_for(threads, scheduler, device) as workers:
         measured = play_duplicate(entries, range(games), seed, workers, progress)
-    by_field = measured.reshape(games, len(names), len(names), -1)
-    scores, overall = by_field[..., SCORE], by_field.mean(axis=2)
-    totals = overall[..., SCORE]
-    gaps = totals[:, [totals.mean(axis=0).argmax()]] - totals
-    gains = (scores - scores.diagonal(axis1=1, axis2=2)[:, None]).reshape(games, -1)
-
+    overall = measured.reshape(len(measured), len(names), len(fields), -1).mean(axis=2)
+    leader = overall[..., SCORE].mean(axis=0).argmax()
+    gaps = paired(
+        overall[:, [leader]], overall, np.array([b == entrants[leader] for b in entrants])
+    )
     ranking = pd.DataFrame(
-        {"bot": names} | measure_columns(overall) | with_ends("gap", *sample_mean(gaps))
+        {"bot": names}
+        | measure_columns(overall, () if field is None else entries)
+        | with_ends("gap", gaps)
     ).sort_values("mean_score", ascending=False, kind="stable", ignore_index=True)
     ranking.insert(0, "rank", ranking.mean_score.rank(method="min", ascending=False).astype(int))
-    pairs = grid(bot=names, field=names).assign(
-        **measure_columns(measured), **with_ends("gain", *sample_mean(gains))
+
+    rivals = [each.name(house_rules.players) for each in fields]
+    pairs = grid(bot=names, field=rivals).assign(**measure_columns(measured, entries))
+    order = pd.CategoricalDtype(ranking.bot[::-1])
+    pairs, layout, whom = pairs.astype({"bot": order}), replace(PAIRS, measure=POINTS), rivals[0]
+    if field is None:
+        own_bots = measured[:, np.tile(np.arange(len(names)) * (len(names) + 1), len(names))]
+        gains = paired(measured, own_bots, np.array([entry.is_self_play for entry in entries]))
+        pairs = pairs.astype({"field": order}).assign(**with_ends("gain", gains))
+        layout, whom = PAIRS, "each of the bots in turn"
+    facts: dict[str, Any] = {"field": whom, "partial": len(measured) < games}
+    played = played_games(len(measured), facts["partial"])
+    note = f"{rules_title(house_rules)}: {played}, against {whom}, seed {seed}"
+    return Tournament(
+        ranking, note, seed, RANKING, Study(pairs, note, seed, layout, **facts), **facts
     )
-    pairs = pairs.astype(dict.fromkeys(["bot", "field"], pd.CategoricalDtype(ranking.bot[::-1])))
-    note = f"{house_rules.name}: {counted(games, 'duplicate game')}, seed {seed}"
-    return Tournament(ranking, note, seed, RANKING, Study(pairs, note, seed, PAIRS))

@@ -12,7 +12,7 @@ from ohio_lab.ai.gradients import fresh_weights
 from ohio_lab.ai.learner import DEALS_A_STEP, learn
 from ohio_lab.ai.naming import find_bot
 from ohio_lab.ai.weights import Weights, load_weights, save_weights
-from ohio_lab.analysis.duplicate import Entry, measure_columns, play_duplicate
+from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, writing
 from ohio_lab.base.progress import progress_bar
@@ -70,7 +70,7 @@ def _test(path: Path, rules: GameRules, games: int, seed: int, threads: int) -> 
     field = bot if game_of(rules).has_bids else find_bot("counter")
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate(
-        [Entry(rules, bot, field)], range(games), MAX_SEED - seed, threads, False
+        [Entry(rules, bot, Field((field,)))], range(games), MAX_SEED - seed, threads, False
     )
     columns = measure_columns(played).items()
     kept = {name: values[0] for name, values in columns if not name.startswith("win")}

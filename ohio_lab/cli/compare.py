@@ -11,7 +11,7 @@ def compare(
     first: Annotated[str, Argument(metavar="A", help=f"{shared.BOT_FORMS}.")],
     second: Annotated[str, Argument(metavar="B", help="The bot to measure it against.")],
     rules: shared.Rules = "ohio",
-    field: Annotated[str, Option(metavar="BOT", help="The bot in the other seats.")] = "expert",
+    field: Annotated[str, Option(metavar="BOT[,BOT...]", help=shared.FIELD_HELP)] = "expert",
     games: Annotated[
         int | None, Option(help="2,000 by default. With --precision it is the cap, 200,000.")
     ] = None,
@@ -25,7 +25,7 @@ def compare(
     device: shared.Device = "cpu",
     json: shared.Json = False,
 ) -> None:
-    """Give two bots the same cards, and say which is better."""
+    """Give two bots the same cards, and say which wins more games."""
     import ohio_lab
 
     with shared.clean_output():
@@ -35,6 +35,18 @@ def compare(
             scheduler=scheduler, device=device,
         )  # fmt: skip
     if json:
-        names = ("games", "difference", "ci", "bots", "field", "seed", "precision_reached")
+        names = (
+            "games",
+            "difference",
+            "ci",
+            "win_difference",
+            "win_ci",
+            "verdict",
+            "bots",
+            "field",
+            "seed",
+            "precision_reached",
+            "partial",
+        )
         return shared.print_json({name: getattr(result, name) for name in names})
     print(result)

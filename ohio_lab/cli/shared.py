@@ -24,6 +24,8 @@ Threads = Annotated[int | None, Option(help="All cores by default. The result is
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 Device = Annotated[str, Option(metavar="cpu|cuda", help="cuda plays on an NVIDIA GPU.")]
 Cards = Annotated[int | None, Option(help="Make each game one round of this many cards.")]
+FIELD_HELP = "The other seats: one bot, one for each from the left, or mixed."
+Field = Annotated[str | None, Option(metavar="BOT[,BOT...]", help=FIELD_HELP)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Save = Annotated[
     list[Path] | None,
@@ -51,10 +53,8 @@ def print_json(data: dict[str, Any]) -> None:
 
 
 def run_data(run: Any) -> dict[str, Any]:
-    from ohio_lab.analysis.scoreboard import seat_results
-
     facts = {name: getattr(run, name) for name in ("games", "deals", "seconds", "seed", "partial")}
-    return facts | {"rules": run.rules.name, "players": seat_results(run._plan, run._outcome)}
+    return facts | {"rules": run.rules.name, "players": run._players()}
 
 
 def check_saves(paths: list[Path] | None) -> None:
@@ -67,7 +67,8 @@ def check_saves(paths: list[Path] | None) -> None:
 
 def show_study(study: Any, paths: list[Path] | None, as_json: bool) -> None:
     if as_json:
-        print_json({"note": study.note, "seed": study.seed, "rows": study.table.to_dict("records")})
+        facts = {name: getattr(study, name) for name in ("note", "seed", "field", "partial")}
+        print_json(facts | {"rows": study.table.to_dict("records")})
     else:
         print(study)
     for path in paths or ():

@@ -13,9 +13,7 @@ def study(
     topic: Annotated[str, Argument(help=TOPICS)],
     rules: shared.Rules = "ohio",
     bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
-    field: Annotated[
-        str | None, Option(metavar="BOT", help="The other seats, for styles, nils and skill.")
-    ] = None,
+    field: shared.Field = None,
     games: Annotated[int | None, Option(help="Each topic has its own default.")] = None,
     cards: shared.Cards = None,
     seed: shared.Seed = None,

@@ -10,6 +10,7 @@ from ohio_lab.cli import shared
 def tournament(
     bots: Annotated[list[str], Argument(help=f"Two or more of {shared.BOT_FORMS}.")],
     rules: shared.Rules = "ohio",
+    field: shared.Field = None,
     games: Annotated[int, Option(help="Duplicate games for each bot against each field.")] = 2_000,
     cards: shared.Cards = None,
     seed: shared.Seed = None,
@@ -26,6 +27,7 @@ def tournament(
     with shared.clean_output():
         result = ohio_lab.tournament(
             ",".join(bots),
+            field=field,
             rules=rules,
             games=games,
             cards=cards,

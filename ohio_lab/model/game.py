@@ -121,6 +121,25 @@ class CardGame:
             raise InputError(f"hand sets up one deal, so the rules must be {' or '.join(kinds)}.")
         return rounds[0]
 
+    # Analysis. The properties import their modules when asked, which keeps a short run quick.
+
+    coefficients: Sequence[str] = ()  # the parts of a house rule that a sweep can vary: `rule.part`
+    has_reference_run = False  # whether a whole run is shipped, with its `_reference_tables`
+
+    @property
+    def run_class(self) -> Any:
+        """The game's own subclass of `analysis.run.Run`, with its measures, tables and charts."""
+        return None
+
+    @property
+    def topics(self) -> Mapping[str, Any]:
+        """The game's own studies by name: see `analysis.topic`. Each `CountedTopic` is shipped."""
+        return {}
+
+    def skill_variants(self, rules: Any) -> dict[str, GameRules]:
+        """Return, by label, the rules that the study of skill sets side by side."""
+        return {"these rules": rules}
+
 
 NOT_GIVEN = ""  # a trump that was left out, which is not the same as no trump
 

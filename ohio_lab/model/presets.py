@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,22 @@ def game_rules(source: RulesSource, cards: int | None) -> GameRules:
     """Return the rules of a whole game, or with `cards` of one round of that size."""
     found: GameRules = rules(source)
     return found if cards is None else game_of(found).one_round(found, cards)
+
+
+def rules_title(found: GameRules) -> str:
+    """Name some rules, with whatever sets them apart from the preset whose name they bear."""
+    if found.name not in _presets():
+        return found.name
+    title, usual, (cards, *others) = found.name, _preset(found.name), found.hand_sizes
+    if not others and len(usual.hand_sizes) > 1:
+        with suppress(InputError):  # not every game lets the hand size be chosen
+            usual, title = game_rules(usual, cards), f"one {cards}-card round of {title}"
+    before, changes = as_options(usual), []
+    for key, value in as_options(found).items():
+        if value != before[key]:
+            text = f"{key}={getattr(found, key)}"
+            changes.append(text if len(text) <= 32 else f"its own {key}")
+    return f"{title} with {', '.join(changes)}" if changes else title
 
 
 def _presets() -> dict[str, CardGame]:

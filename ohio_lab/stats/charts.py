@@ -1,50 +1,114 @@
 """The one look of every chart. No global matplotlib setting is changed."""
 
+import textwrap
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import get_cachedir
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import writing
 from ohio_lab.stats.intervals import end_names
 
-# The Okabe-Ito colours, which stay apart under colour blindness. Markers differ too.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-MARKERS = "os^Dv<>"
+# The Okabe-Ito colours and three of Paul Tol's, chosen for colour blindness. Markers differ too.
+COLOURS = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00",
+    "#56B4E9", "#000000", "#882255", "#999933", "#888888",
+)  # fmt: skip
+MARKERS = "os^Dv<>PXp"
 INK, FAINT, MUTED = "#222222", "#E4E4E4", "#A9B8C4"
 FIGURE: dict[str, Any] = {"figsize": (7.4, 4.2), "layout": "constrained", "facecolor": "white"}
+NARROW = (4.8, 4.0)  # inches, at which the words can still be read when the chart fits a phone
+PIXELS_ACROSS = 960
+LETTERS_AN_INCH = 13  # of a note under a title, with room for the labels to its left
 FEWEST = 30  # a figure from fewer cases than this is not drawn
+BARS = "Bars show the margin for luck (95%)"
+CELLS = "± is the margin for luck (95%)"
+RARE = "Blank: too rare to say"
+
+
+@cache
+def _font_with(letter: str) -> str | None:
+    """Name an installed font that can draw a letter, preferring matplotlib's own."""
+    fonts = sorted(fontManager.ttflist, key=lambda font: (font.name != "DejaVu Sans", font.name))
+    for font in fonts:
+        # The Last Resort font has only boxes.
+        if "LastResort" not in font.name.replace(" ", ""):
+            with suppress(OSError, RuntimeError):  # a font that has been removed or is damaged
+                if get_font(font.fname).get_char_index(ord(letter)):
+                    return font.name
+    return None
 
 
 def literal(text: object) -> str:
-    """Keep matplotlib from reading a user's text as mathematics."""
-    return str(text).replace("$", r"\$")
+    """Keep a user's text from being read as mathematics, or drawn as empty boxes."""
+    words = str(text).replace("$", r"\$")
+    lacking = [c for c in dict.fromkeys(words) if not c.isascii() and not _font_with(c)]
+    if lacking:
+        warnings.warn(
+            f"No installed font has {''.join(lacking)}, so the chart has its Unicode numbers. "
+            f"Install one, such as Noto Sans CJK, and delete fontlist*.json in {get_cachedir()}.",
+            stacklevel=1,
+        )
+    return words.translate({ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking})
+
+
+def _add_fonts(ax: Axes) -> Axes:
+    """Give each text the fonts that its letters need."""
+    for text in ax.findobj(Text):
+        needed = {_font_with(letter) for letter in text.get_text() if not letter.isascii()}
+        text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *filter(None, needed)])))
+    return ax
+
+
+def _inches_across(ax: Axes) -> float:
+    return float(ax.figure.bbox.width / ax.figure.dpi)
+
+
+def new_axes() -> Axes:
+    from matplotlib import pyplot
+
+    return pyplot.subplots(**FIGURE)[1]
 
 
 def framed(ax: Axes | None, title: str, x_label: str, y_label: str, note: str = "") -> Axes:
     """Label and style `ax`, or a new Axes. The note goes under the title."""
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.subplots(**FIGURE)[1]
-    ax.set_title(literal(title), loc="left", fontsize=12, weight="bold", pad=20 if note else 8)
-    ax.annotate(
-        literal(note), (0, 1), (0, 6), "axes fraction", "offset points", size=8.5, color="#555555"
-    )
+    ax = ax or new_axes()
+    note_lines = textwrap.wrap(literal(note), int(LETTERS_AN_INCH * _inches_across(ax)))
+    ax.set_title(literal(title), loc="left", size=12, weight="bold", pad=8 + 11 * len(note_lines))
+    under_title = (0, 1), (0, 6), "axes fraction", "offset points"
+    ax.annotate("\n".join(note_lines), *under_title, size=8.5, color="#555555", va="bottom")
     ax.set(xlabel=literal(x_label), ylabel=literal(y_label), axisbelow=True)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color("#999999")
     ax.tick_params(length=0, pad=5)
     ax.grid(axis="y", color=FAINT)
-    return ax
+    return _add_fonts(ax)
+
+
+def panels(ax: Axes | None, number: int) -> list[Axes]:
+    """Put several Axes, one above another, in the place of `ax` or in a new figure."""
+    ax = ax or new_axes()
+    figure, place = ax.figure, ax.get_subplotspec()
+    assert place is not None
+    ax.remove()
+    if isinstance(figure, Figure) and not figure.axes:
+        figure.set_figheight(figure.get_figheight() * number)
+    rows = place.subgridspec(number, 1)
+    return [figure.add_subplot(rows[row]) for row in range(number)]
 
 
 def as_percent(ax: Axes) -> Axes:
@@ -61,14 +125,24 @@ def say_if_empty(ax: Axes, table: pd.DataFrame) -> bool:
 
 
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
-    labels = [literal(name) for name in names]
-    ax.legend(handles, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    """Name the lines or bars: beside the chart, or under a narrow one."""
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    if _inches_across(ax) <= NARROW[0]:
+        columns = max(36 // (max(len(str(name)) for name in names) + 4), 1)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": columns}
+    ax.legend(handles, [literal(name) for name in names], frameon=False, **place)
+    _add_fonts(ax)
 
 
 def focused(table: pd.DataFrame, column: str) -> pd.DataFrame:
     """Copy one measure's interval to `low` and `high`, where the charts look for it."""
     low, high = end_names(column)
     return table.assign(low=table[low], high=table[high])
+
+
+def drawable(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep the rows that have enough cases, and an interval."""
+    return table[(table.n >= FEWEST) & table.low.notna()]
 
 
 def errors(table: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> np.ndarray:
@@ -81,7 +155,8 @@ def lines(ax: Axes, table: pd.DataFrame, x: str, y: str, group: str | None = Non
         return ax
     groups = dict(list(table.groupby(group, sort=False))) if group else {"": table}
     handles = []
-    for rows, colour, marker in zip(groups.values(), cycle(COLOURS), cycle(MARKERS), strict=False):
+    for found, colour, marker in zip(groups.values(), cycle(COLOURS), cycle(MARKERS), strict=False):
+        rows = found.sort_values(x)
         ax.fill_between(rows[x], rows.low, rows.high, color=colour, alpha=0.15, linewidth=0)
         ax.errorbar(rows[x], rows[y], errors(rows, y), fmt="none", color=colour, linewidth=1)
         handles += ax.plot(rows[x], rows[y], color=colour, marker=marker, markersize=5)
@@ -95,14 +170,16 @@ def lines(ax: Axes, table: pd.DataFrame, x: str, y: str, group: str | None = Non
     return ax
 
 
-def save_chart(draw: Callable[[Axes], Any], path: Path) -> None:
+def save_chart(draw: Callable[[Axes], Any], path: Path, is_narrow: bool = False) -> None:
     """Draw to a file, without opening a window."""
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A chart's file must end in .png, .svg or .pdf, unlike {path}.")
     figure = Figure(**FIGURE)
+    if is_narrow:
+        figure.set_size_inches(NARROW)
     draw(figure.add_subplot())
     with writing(path):
-        figure.savefig(path, dpi=130)
+        figure.savefig(path, dpi=PIXELS_ACROSS / figure.get_figwidth())
 
 
 RATES: dict[str, Any] = {"cmap": "viridis", "vmin": 0, "vmax": 1}
@@ -143,7 +220,7 @@ def heat_map(
         style = PercentFormatter(1) if is_rate else None
         bar = ax.figure.colorbar(image, ax=ax, label=label, format=style, pad=0.02)
         bar.ax.spines[:].set_visible(False)
-    return ax
+    return _add_fonts(ax)
 
 
 def advice_chart(
@@ -171,21 +248,32 @@ def advice_chart(
     return ax
 
 
-def bars_across(ax: Axes, names: Sequence[object], table: pd.DataFrame, value: str) -> Axes:
-    """Draw one bar a row, from the top down, with `low` to `high` across its end."""
-    places = range(len(table))
-    ax.barh(
-        places, table[value], xerr=errors(table, value), color=COLOURS[5], ecolor=INK, height=0.65
-    )
-    ax.set_yticks(places, map(literal, names))
+def bars_across(
+    ax: Axes, table: pd.DataFrame, names: str, value: str, group: str | None = None
+) -> Axes:
+    """Draw one bar a row, from the top down, with `low` to `high` across its end.
+
+    With a `group`, the rows that share a name lie side by side in the groups' colours.
+    """
+    places, labels = pd.factorize(table[names]) if group else (np.arange(len(table)), table[names])
+    kinds, groups = pd.factorize(table[group]) if group else (0 * places, [""])
+    height = 0.7 / len(groups)
+    bars = ax.barh(
+        places + (kinds - (len(groups) - 1) / 2) * height, table[value], height,
+        xerr=errors(table, value), color=np.take(COLOURS, kinds if group else 5, mode="wrap"),
+        ecolor=INK,
+    )  # fmt: skip
+    ax.set_yticks(range(len(labels)), [literal(textwrap.fill(str(name), 36)) for name in labels])
     ax.invert_yaxis()
     ax.grid(False)
     ax.grid(axis="x", color=FAINT)
-    return ax
+    if group:
+        legend(ax, [bars[first] for first in np.unique(kinds, return_index=True)[1]], list(groups))
+    return _add_fonts(ax)
 
 
 def learning_chart(curve: pd.DataFrame, ax: Axes | None) -> Axes:
-    note = f"Against {curve.field[0]}, on the same {curve.n[0]:,} games; bars are 95% intervals"
+    note = f"Against {curve.field[0]}, on the same {curve.n[0]:,} games. {BARS}."
     ax = framed(ax, "Learning curve", "Deals learned from", "Points a game", note)
     table = focused(curve, "mean_score").assign(deals=curve.deals * 1.0)
     ax.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from ohio_lab.stats.intervals import end_names
+from ohio_lab.stats.intervals import FEWEST_GAMES, end_names
 
 
 class Column(NamedTuple):
@@ -19,7 +19,8 @@ class Column(NamedTuple):
 POINTS = Column("mean_score", "Points a game", ".1f")
 WINS = Column("win_rate", "Games won", ".1%")
 MADE = Column("exact_rate", "Bids made", ".1%")
-BOT_RESULTS = (Column("bot", "Bot"), POINTS, WINS, MADE)
+BOT, CASES = Column("bot", "Bot"), Column("n", "Cases")
+BOT_RESULTS = (BOT, POINTS, WINS, MADE)
 
 
 class Summary(NamedTuple):
@@ -54,7 +55,7 @@ class Summary(NamedTuple):
             return f'<tr{style}><{tag} style="text-align:left">{first}</{tag}>{others}</tr>'
 
         body = "".join(
-            row("td", cells, ' style="font-weight:bold"' * (number == self.marked_row))
+            row("td", cells, ' style="font-weight:bold"' if number == self.marked_row else "")
             for number, cells in enumerate(self.rows)
         )
         # The classes stop a notebook from reading `$x$` in a name as mathematics.
@@ -79,8 +80,8 @@ class Summarised:
 
 
 def with_interval(value: float, low: float, high: float, style: str = ".1f") -> str:
-    """Write `12.3 (11.0 to 13.6)`, or the value alone where there is no interval."""
-    if math.isnan(low):
+    """Write `12.3 (11.0 to 13.6)`, or the value alone if it is certain or has no interval."""
+    if math.isnan(low) or low == high:
         return "unknown" if math.isnan(value) else f"{value:{style}}"
     ends = (f"{end:{style}}".rstrip("%") for end in (low, high))
     return "{} ({} to {})".format(f"{value:{style}}", *ends)
@@ -101,8 +102,17 @@ def _rows_of(table: Any, columns: Sequence[Column]) -> list[list[str]]:
 def table_summary(heading: str, table: Any, columns: Sequence[Column], note: str = "") -> Summary:
     """Show those of `columns` that the table has: not every game has bids."""
     shown = [column for column in columns if column.name in table]
+    lows = (low for column in shown if column.style for low in table[end_names(column.name)[0]])
+    if any(map(math.isnan, lows)):
+        note += f" An average needs {FEWEST_GAMES} games, not all alike, to have an interval."
     return Summary(heading, [column.label for column in shown], _rows_of(table, shown), note)
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def told_apart(names: Sequence[str], places: Sequence[str]) -> list[str]:
+    """Add its place to each name that comes more than once: `expert, seat 1`."""
+    pairs = zip(names, places, strict=True)
+    return [f"{name}, {place}" if names.count(name) > 1 else name for name, place in pairs]

@@ -76,7 +76,9 @@ def read_outcome(folder: Path, plan: Plan) -> Outcome:
     try:
         with np.load(folder / TALLIES, allow_pickle=False) as file:
             for name, tally in outcome.tallies._asdict().items():
-                tally.put(file[f"{name}.places"], file[f"{name}.counts"])
+                # Format 1, which has a bare number of parts, lacks the tallies added since.
+                if f"{name}.places" in file or file["parts"].ndim:
+                    tally.put(file[f"{name}.places"], file[f"{name}.counts"])
             return replace(outcome, **{name: file[name].item() for name in COUNTERS})
     except (OSError, EOFError, LookupError, ValueError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{folder / TALLIES} is damaged.") from None

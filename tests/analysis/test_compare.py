@@ -1,9 +1,14 @@
 """Comparisons, tournaments and sweeps."""
 
+import re
+from contextlib import nullcontext
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import ohio_lab as ol
+from ohio_lab.engine import workers
 
 QUICK = {"field": "counter", "seed": 1}
 
@@ -12,6 +17,67 @@ QUICK = {"field": "counter", "seed": 1}
 def test_a_deterministic_bot_equals_itself(bot):
     result = ol.compare(bot, bot, games=50, **QUICK)
     assert (result.difference, result.ci) == (0, (0, 0)) and "the same" in str(result)
+    assert result.win_ci == (0, 0) and f"{bot}, first" in str(result)
+    assert ("25.0%   " in str(result)) == (bot == "counter")  # a certainty has no interval
+
+
+def test_wins_are_those_of_the_bot_in_each_seat_with_the_field_to_its_left():
+    def wins(bot):
+        bots = [bot, "counter", "novice", "counter(optimism=1)"]
+        runs = [ol.simulate(bots=bots[-s:] + bots[:-s], games=60, seed=1) for s in range(4)]
+        return np.mean([run.scoreboard().win_rate[seat] for seat, run in enumerate(runs)])
+
+    field = "counter, novice, counter(optimism=1)"
+    result = ol.compare("counter", "novice", field=field, games=60, seed=1)
+    assert result.win_difference == pytest.approx(wins("counter") - wins("novice"))
+    assert result.field == field and field in str(result) and result.win_ci[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("win_ci", "words"),
+    [
+        ((0.1, 0.2), r"^counter is better.* a game\.$"),
+        ((-0.2, -0.1), "^counter is worse.*disagree: counter scores more points"),
+        ((-0.1, 0.1), "^No clear difference in wins.*counter scores more points"),
+    ],
+)
+def test_the_verdict_follows_wins(win_ci, words):
+    result = ol.compare("counter", "novice", games=50, **QUICK)
+    assert result.ci[0] > 0 and re.search(words, replace(result, win_ci=win_ci).verdict)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda **options: ol.compare("counter", "novice", **options),
+        lambda **options: ol.sweep("optimism", [0, 1], bot="counter", **options),
+        lambda **options: ol.tournament("counter novice", **options),
+        lambda **options: ol.study("bids", bot="counter", **options),
+        lambda **options: ol.study("guide", bot="counter", **options),
+    ],
+)
+def test_an_interrupted_call_keeps_its_games(call, monkeypatch):
+    reached = []
+
+    def interrupt(done):
+        reached.append(done)
+        if done > 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "in_notebook", lambda: True)
+        patch.setattr(workers, "progress_bar", lambda *_: nullcontext(interrupt))
+        cut = call(games=100_000, **QUICK)
+    whole = call(games=reached[-1], **QUICK)
+    assert cut.partial and not whole.partial and "(partial)" in str(cut)
+    assert cut.table.equals(whole.table) if hasattr(cut, "table") else cut.games == whole.games
+
+
+def test_a_sweep_says_how_its_games_differ():
+    rules = ["ohio", ol.rules(hook=5), ol.rules(players=3)]
+    result = ol.sweep("rules", rules, bot="counter", games=2, seed=1)
+    assert result.table.value.tolist() == ["ohio", "ohio with hook=5", "ohio with players=3"]
+    assert result.table.rounds.tolist() == [16, 16, 19] and "from 16 to 19 rounds" in result.note
 
 
 @pytest.mark.parametrize("size", [{"games": 100}, {"precision": 2.5}])
@@ -50,6 +116,9 @@ def test_a_tournament_ranks_its_bots():
         ol.compare("novice", "counter", games=100, **QUICK).difference
     )
     assert len(result.plot().patches) == 3 and result.pairs.plot().images
+    given = ol.tournament("novice random counter", games=100, **QUICK)
+    own = result.pairs.where(field="counter").table
+    assert sorted(given.table.mean_score) == sorted(own.mean_score) and given.field == "counter"
 
 
 def test_equal_bots_share_a_rank():
@@ -92,6 +161,7 @@ def test_rule_sweeps(name, values):
         (lambda: ol.tournament(["counter"]), "from 2 to 20"),
         (lambda: ol.tournament("counter,Counter"), "entered twice"),
         (lambda: ol.compare("counter", "novice", precision=0), "above zero"),
+        (lambda: ol.compare("counter", "novice", field="novice,random"), "Name 3, or one"),
     ],
 )
 def test_refusals(call, cause):

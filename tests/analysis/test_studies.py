@@ -1,5 +1,6 @@
 """Studies, checked against the deals that they summarise."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
-from ohio_lab.analysis.catalogue import TOPICS, read_study
+from ohio_lab.analysis.catalogue import all_topics, read_study
 from ohio_lab.analysis.rebuild import rebuild
+from ohio_lab.cards.notation import code
+from ohio_lab.compiler.bits import members
 from support import ROOT, move_of, recorded
 
 COUNTER = {"bot": "counter", "games": 300, "seed": 1}
@@ -86,25 +89,110 @@ def test_scoring_studies_find_what_must_be_so():
     assert equals.edge.abs().max() < 0.12 and unequals.edge_low.min() > 0.5
 
 
+def printed_count(item, hand, trump, heard):
+    """Count one line of the guide from its words alone, for a player who leads if none has bid."""
+    ranks = [*"23456789", "10", *"JQKA"]
+    named = {"ace": "A", "king": "K", "queen": "Q"}
+    words = [named.get(word, word) for word in item.lower().replace("j ", "J ").split()]
+    ends = [ranks.index(word) for word in words if word in ranks]
+    suits = {s: ["23456789TJQKA".index(card[0]) for card in hand if card[1] == s] for s in "CDHS"}
+    trumps, sides = suits.pop(trump, []), list(suits.values())
+    if "that you hold with no card under" in item:
+        return sum(min(suit) >= ends[0] for suit in sides if suit)
+    if ends:
+        cards = trumps if "trump" in item else [rank for suit in sides for rank in suit]
+        return sum(min(ends) <= rank <= max(ends) for rank in cards)
+    return {
+        "Start with": 1,
+        "Each side suit of one card or none": sum(len(suit) <= 1 for suit in sides),
+        "Each side-suit card past the fourth": sum(len(suit[4:]) for suit in sides),
+        "If you lead first": not heard,
+        "Each bid that you have heard": len(heard),
+        "Each trick in those bids": sum(heard),
+    }[item]
+
+
+def printed_bid(guide, hand, trump, heard):
+    totals = Counter()
+    for row in guide.where(cards=len(hand), trump=bool(trump)).table.to_dict("records"):
+        totals[row["count"]] += row["tenths"] * printed_count(row["item"], hand, trump, heard)
+    nearest = min(range(len(hand) + 1), key=lambda bid: abs(10 * bid - totals["tricks"]))
+    return 0 if totals["nil"] > 0 else nearest
+
+
+def check_guide(guide, rules):
+    for deal in recorded(rules, guide.bot, 2):
+        players, bids = len(deal["hands"]), []
+        for seat in (np.arange(players) + deal["dealer"] + 1) % players:
+            trump = deal["trump"] and deal["trump"][1]
+            assert deal["bids"][seat] == printed_bid(guide, deal["hands"][seat], trump, bids)
+            bids.append(deal["bids"][seat])
+    held, bid = re.search(r"you hold (.*) with ♠ as trumps.* so bid (\d+)", guide._page()).groups()
+    assert printed_bid(guide, [code(c) for c in members(ol.card_set(held))], "S", []) == int(bid)
+
+
 def test_the_guide_bids_as_its_page_says():
     guide = ol.reference("guide")
-    tenths = guide.where(cards=5).table.set_index("item").tenths
-    counts = {
-        "Start with": 1, "Ace of trumps": 1, "Each trump 5 to 2": 1, "Each other king": 1,
-        "Each other 5 to 2": 1, "Each side suit with no card under 6": 2,
-        "Each side suit of one card or none": 3, "Each bid that you have heard": 2,
-    }  # fmt: skip
-    for heard in range(6):
-        total = sum(tenths[item] * n for item, n in counts.items())
-        total += heard * tenths["Each trick in those bids"]
-        bid = move_of(guide.bot, "AS 4S KH 7D 2C", "9S", [heard, 0])
-        assert bid == max((total + 4) // 10, 0)
+    check_guide(guide, ol.rules())
+    assert printed_bid(guide, ["AS"], "S", []) == 1
     assert guide.cost[1] > 0 and ol.compare(guide.bot, "counter", games=50, seed=1).ci[0] > 0
     with pytest.raises(ol.BotError, match="no column"):
         move_of(guide.bot, "AS 4S", None)
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+def test_a_guide_is_costed_at_three_tables():
+    guide = ol.study("guide", **COUNTER)
+    reader = ol.bot(bid=guide.bot, play="counter")
+    mixed = ol.compare("counter", reader, field="mixed", games=30, seed=2)
+    costs = guide.costs.table.set_index("field")
+    assert list(costs.index) == ["counter", "expert", mixed.field] and mixed.field in str(guide)
+    assert costs.cost[mixed.field] == mixed.difference and costs.cost["counter"] == guide.cost[0]
+
+
+def test_where_reads_values_as_people_type_them():
+    cards = ol.reference("cards")
+    for typed in ({"rank": 10, "cards": "7"}, {"Rank": "t", "hand_size": 7.0}):
+        assert cards.where(**typed).table[["rank", "cards"]].values.tolist() == [["10", 7]] * 2
+    assert set(cards.where(rank=["a", "King"], kind="Side-suit").table["rank"]) == {"A", "K"}
+    assert set(ol.reference("guide").where(trump="no").table.cards) == {13}
+    for typed, cause in (({"rank": 1}, "Choose from: 2, 3"), ({"cards": "x"}, "whole number")):
+        with pytest.raises(ol.InputError, match=cause):
+            cards.where(**typed)
+
+
+def test_a_study_against_a_field_counts_only_the_bot():
+    options = COUNTER | {"field": "novice,random,novice"}
+    run = ol.simulate(bots="counter,novice,random,novice", games=300, seed=1)
+    bids, own = ol.study("bids", **options), run.bid_success(["cards", "bid"], seat=0)
+    assert bids.table.n.tolist() == own.n.tolist() and np.allclose(bids.table.exact_rate, own.rate)
+    assert "counter against novice, random, novice" in bids.note
+    cards, tricks = ol.study("cards", **options).table, run.tricks_taken(bot="counter")
+    assert (cards.n * cards.trick_rate).sum() == pytest.approx((tricks.n * tricks.tricks).sum())
+    points = ol.study("rounds", **options).table.mean_score.sum()
+    assert points == pytest.approx(run.scoreboard().mean_score[0])
+
+
+def test_tables_side_by_side():
+    fields = ["novice", ["random", "novice", "random"]]
+    both = ol.at_tables(ol.study, "trumps", fields=fields, **COUNTER)
+    alone = ol.study("trumps", field="novice", **COUNTER).table
+    assert_frame_equal(both.where(field="novice").table.drop(columns="field"), alone)
+    assert len(both.where(cards=8).plot().get_legend().texts) == 2
+    assert sum(len(ax.images) for ax in both.plot().figure.axes) == 2
+    compared = ol.at_tables(ol.compare, "counter", "novice", games=30, seed=1)
+    mixed = ol.compare("counter", "novice", field="expert counter novice", games=30, seed=1)
+    assert compared.table.field.tolist() == ["expert", "counter", "mixed"]
+    assert compared.table.win_difference[2] == mixed.win_difference
+    assert len(compared.plot().patches) == 3
+
+
+def test_what_the_rules_make_certain_has_no_interval():
+    aces = ol.study("cards", **COUNTER).where(kind="trump", rank="A").table
+    nils = ol.study("bids", **COUNTER).where(bid=0).table
+    assert (aces.trick_low == 1).all() and (nils.overbid_high == 0).all()
+
+
+@pytest.mark.parametrize("topic", all_topics())
 @pytest.mark.parametrize(
     "options", [{"games": 1, "cards": 1}, {"games": 40, "rules": ol.rules("oh-hell", players=7)}]
 )
@@ -126,12 +214,15 @@ def test_saving_keeps_names_as_text(tmp_path):
 
 def test_rebuilding_makes_the_shipped_files(tmp_path):
     rebuild(tmp_path, deals=1_600)
-    shipped = {path.name for path in (ROOT / "data").rglob("*")} - {"README.md"}
-    assert {path.name for path in tmp_path.rglob("*")} == shipped
+    shipped = {path.name for path in (ROOT / "data").rglob("*.*")} - {"README.md"}
+    assert {path.name for path in tmp_path.rglob("*.*")} == shipped
     for path in tmp_path.glob("*.csv"):
         fresh, stored = read_study(tmp_path, path.stem), ol.reference(path.stem)
-        assert list(fresh.table) == list(stored.table) and "640,000 games" in stored.note
+        assert list(fresh.table) == list(stored.table) and "expert in every seat" in stored.note
+        assert read_study(tmp_path / "mixed", path.stem).field == "expert, counter, novice"
         stored.plot().figure.draw_without_rendering()
+    assert ol.load(tmp_path / "counter" / "peskac").bots == ["expert", *["counter"] * 3]
+    assert len(read_study(tmp_path, "guide").costs.table) == 3
 
 
 def test_the_reference_tables_are_of_the_shipped_expert():
@@ -139,5 +230,6 @@ def test_the_reference_tables_are_of_the_shipped_expert():
         ol.reference("bids").table, on=["cards", "bid"], suffixes=("", "_stored")
     )
     common = both[both.n > 500]
-    assert ((common.n - common.n_stored / 128).abs() < 4 * common.n**0.5).all()
+    scale = both.n.sum() / both.n_stored.sum()
+    assert ((common.n - common.n_stored * scale).abs() < 4 * common.n**0.5).all()
     assert common.exact_rate_stored.between(common.exact_low, common.exact_high).mean() > 0.85

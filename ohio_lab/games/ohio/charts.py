@@ -2,13 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 from matplotlib.axes import Axes
 
-from ohio_lab.analysis.report import BARS, RunCharts
-from ohio_lab.stats.charts import FEWEST, as_percent, framed, heat_map, lines
-from ohio_lab.stats.intervals import wilson
+from ohio_lab.analysis.report import RunCharts
+from ohio_lab.stats.charts import (
+    BARS,
+    CELLS,
+    FEWEST,
+    RARE,
+    as_percent,
+    drawable,
+    framed,
+    heat_map,
+    lines,
+)
 
 CAPTIONS = {
     "bid_success": "How each bot's accuracy changes as the hands grow.",
@@ -19,11 +29,21 @@ CAPTIONS = {
     "position_success": "Later bidders have heard more, but the first bidder usually leads.",
     "bid_points": "The average score of the deals on which each bid was chosen.",
 }
-FOR_ONE_BOT = ("bid_heat_map", "bid_against_tricks")
 
 
 class OhioCharts(RunCharts):
     """`run.plot`. Keywords such as `bot="expert"` or `cards=13` keep only some deals."""
+
+    _heat_maps = ("bid_heat_map", "bid_against_tricks")
+    _filter_words = MappingProxyType(
+        {
+            **RunCharts._filter_words,
+            "cards": "hands of {} cards",
+            "bid": "bids of {}",
+            "position": "position {} in the bidding",
+            "total_bid": "bids that add up to {}",
+        }
+    )
 
     def bid_success(self, ax: Axes | None = None, **where: Any) -> Axes:
         """Each bot's bids made, by hand size."""
@@ -43,34 +63,27 @@ class OhioCharts(RunCharts):
 
     def bid_points(self, ax: Axes | None = None, **where: Any) -> Axes:
         """The points that each bid brought on average."""
-        note = self._note(where, BARS, f"bids seen under {FEWEST} times are left out")
+        note = self._note(where, BARS, "Rare bids are left out")
         ax = framed(ax, "Expected points for each bid", "Bid", "Points a deal", note)
         table = self._run.mean_score(["bot", "bid"], **where)
-        return lines(ax, table[table.n >= FEWEST], "bid", "mean_score", "bot")
+        return lines(ax, drawable(table), "bid", "mean_score", "bot")
 
     def bid_heat_map(self, ax: Axes | None = None, **where: Any) -> Axes:
         """How often each bid is made at each hand size. Thin cells are left blank."""
-        note = self._note(where, "± is the 95% interval", f"blank under {FEWEST} bids")
+        note = self._note(where, CELLS, RARE)
         ax = framed(ax, "How often each bid is made (%)", "Cards in hand", "Bid", note)
         table = self._run.bid_success(["bid", "cards"], **where)
-        return heat_map(ax, table[table.n >= FEWEST], ["bid", "cards"], "rate", "Bids made exactly")
+        return heat_map(ax, drawable(table), ["bid", "cards"], "rate", "Bids made exactly")
 
     def bid_against_tricks(
         self, ax: Axes | None = None, *, bot: Any = None, cards: Any = None
     ) -> Axes:
         """Where each bid ended up: the share of it that took each number of tricks."""
-        note = self._note({"bot": bot, "cards": cards}, "± is the 95% interval", "blank under 0.5%")
+        note = self._note({"bot": bot, "cards": cards}, "Each column adds up to 100", RARE)
         ax = framed(ax, "Tricks taken after each bid (%)", "Bid", "Tricks taken", note)
         table = self._run.tricks_taken(bot=bot, cards=cards)
         table["bids"] = table.groupby("bid").n.transform("sum")
         table["rate"] = table.n / table.bids
-        # As if every seat of a deal moved together, which errs wide.
-        seats = (
-            len(self._run.bots)
-            if bot is None
-            else self._run.bots.count(self._run._tables.bot_named(bot))
-        )
-        table["low"], table["high"] = wilson(table.rate, table.bids / seats)
         table = table[(table.bids >= FEWEST) & (table.rate >= 0.005)]
         return heat_map(ax, table, ["tricks", "bid"], "rate", "Share of the bid's deals")
 
@@ -78,7 +91,10 @@ class OhioCharts(RunCharts):
         scores = self._run.mean_score()
         leader = {"bot": scores.bot[scores.mean_score.idxmax()]}
         own: dict[str, Any] = {
-            name: (caption, partial(getattr(self, name), **leader if name in FOR_ONE_BOT else {}))
+            name: (
+                caption,
+                partial(getattr(self, name), **leader if name in self._heat_maps else {}),
+            )
             for name, caption in CAPTIONS.items()
         }
         return own | super()._for_report()

@@ -1,5 +1,6 @@
 """Ohio and its relatives, as shared code knows them."""
 
+from dataclasses import fields
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any
@@ -21,6 +22,7 @@ from ohio_lab.games.ohio import (  # noqa: F401
     state,
     tallies,
 )
+from ohio_lab.games.ohio.scoring import SYSTEMS, Formula
 from ohio_lab.games.ohio.view import View
 from ohio_lab.model.game import CardGame, register
 from ohio_lab.model.match import POINT
@@ -79,6 +81,27 @@ class Ohio(CardGame):
                 f"With {cards} cards each, no card is left to turn. Name a suit, or none."
             )
         return with_options(alone, {"trump": "turned"})
+
+    coefficients = tuple(f"scoring.{key.name}" for key in fields(Formula) if key.name != "system")
+
+    @property
+    def run_class(self) -> Any:
+        return import_module(f"{__package__}.run").OhioRun
+
+    @property
+    def topics(self) -> Any:
+        return import_module(f"{__package__}.studies").TOPICS
+
+    def skill_variants(self, rules: Any) -> dict[str, Any]:
+        own = "these rules" if rules.nil_bonus is None else "these rules, with nil bonus"
+        # The preset `ohio` has a nil bonus, which the scoring system of that name lacks.
+        labels = {
+            name: f"{name}, no nil bonus" if name in self.presets else name for name in SYSTEMS
+        }
+        return {own: rules} | {
+            label: with_options(rules, {"scoring": name, "nil_bonus": None})
+            for name, label in labels.items()
+        }
 
 
 OHIO = Ohio()

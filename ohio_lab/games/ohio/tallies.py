@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ohio_lab.compiler.bits import add_to, select, unsigned
+from ohio_lab.compiler.bits import add_to, unsigned
 from ohio_lab.compiler.jit import Record
 from ohio_lab.engine.tallies import BIDS_MADE, NILS, Scale, add_round_tallies, add_to_sums
 from ohio_lab.games.ohio.results import RESULT
@@ -13,23 +13,24 @@ from ohio_lab.model.rules import GameRules
 
 MADE, OVERBID, UNDERBID = 0, 1, 2  # an overbid takes fewer tricks than it named
 SCORE, SCORE_SQUARED, WINS = 3, 4, 5  # with the outcomes, what a cell counts
-PAIR_SCORES, PAIR_PRODUCT = 9, 10  # after the nine pairs of outcomes, what a pair counts
+SAMPLE_HANDS = 2**16  # in the first games, which are kept whole
+SAMPLE_BID = 32  # a hand is kept as 1 + tricks + this times the bid, and 0 is a hand not played
 
 
 def sizes_of(rules: GameRules) -> list[int]:
+    """Return the schedule's different hand sizes, smallest first."""
     return sorted(set(rules.hand_sizes))
 
 
 def tally_shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
-    """A `size` is a place among the schedule's different hand sizes, smallest first."""
+    """Return the shapes of a run's tallies. A `size` is a place among `sizes_of`."""
     players, sizes, bids = rules.players, len(sizes_of(rules)), max(rules.hand_sizes) + 1
-    totals = players * (bids - 1) + 1
+    totals, rounds = players * (bids - 1) + 1, len(rules.hand_sizes)
     return {
         # By seat, size, position, total bid and bid.
         "cells": (players, sizes, players, totals, bids, WINS + 1),
-        # Pairs of seats in one deal, by size, total bid, and the bot and the bid if the two share
-        # them (otherwise the last index). They measure how far a deal's seats move together.
-        "pairs": (sizes, totals, players + 1, bids + 1, PAIR_PRODUCT + 1),
+        # By game, round and seat. It shows how far the hands of one game move together.
+        "sample": (SAMPLE_HANDS // (rounds * players), rounds, players),
         "tricks": (players, sizes, bids, bids),  # by seat, size, bid and tricks
     }
 
@@ -43,9 +44,8 @@ def _add_rounds(
     game: np.ndarray, tallies: Any, scale: Scale, sizes: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
-    cells, pairs, tricks_taken = tallies
-    players, different_bids = len(bots), tricks_taken.shape[2]
-    wins, scores, outcomes = scratch[0], scratch[1], scratch[2]
+    cells, sample, tricks_taken = tallies
+    players, wins = len(bots), scratch[0]
     for round in range(len(sizes)):
         deal, size, total_bid = game[round], unsigned(sizes[round]), 0
         for seat in range(players):
@@ -53,21 +53,15 @@ def _add_rounds(
         total = unsigned(total_bid)
         for seat in range(players):
             bid, tricks = deal[seat].bid, deal[seat].tricks
-            score = scores[seat] = int(deal[seat].score / scale.unit)
-            outcome = outcomes[seat] = OVERBID * (bid > tricks) + UNDERBID * (bid < tricks)
+            score = int(deal[seat].score / scale.unit)
             cell = cells[seat, size, unsigned(deal[seat].position), total, unsigned(bid)]
-            add_to(cell, outcome, 1)
+            add_to(cell, OVERBID * (bid > tricks) + UNDERBID * (bid < tricks), 1)
             add_to(cell, SCORE, score)
             add_to(cell, SCORE_SQUARED, score * score)
             add_to(cell, WINS, wins[seat])
             add_to(tricks_taken[seat, size, unsigned(bid)], tricks, 1)
-            for other in range(seat):
-                bot = bots[seat] if bots[seat] == bots[other] else players
-                shared_bid = select(bid == deal[other].bid, bid, different_bids)
-                pair = pairs[size, total, unsigned(bot), unsigned(shared_bid)]
-                add_to(pair, 3 * outcome + outcomes[other], 1)
-                add_to(pair, PAIR_SCORES, score + scores[other])
-                add_to(pair, PAIR_PRODUCT, score * scores[other])
+            if number < len(sample):
+                add_to(sample[number, round], seat, 1 + tricks + SAMPLE_BID * bid)
 
 
 @add_to_sums.register(RESULT)

@@ -6,14 +6,16 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.analysis.report import BARS, RunCharts
+from ohio_lab.analysis.report import RunCharts
 from ohio_lab.base.text import choose
 from ohio_lab.cards.notation import RANKS, SUITS, SYMBOLS
 from ohio_lab.games.peskac.state import KINDS
 from ohio_lab.stats.charts import (
-    FEWEST,
+    BARS,
+    CELLS,
     as_percent,
     bars_across,
+    drawable,
     focused,
     framed,
     heat_map,
@@ -36,16 +38,18 @@ CAPTIONS = {
 
 
 def _drawable(table: pd.DataFrame, measure: str) -> pd.DataFrame:
-    return focused(table[table.n >= FEWEST], measure)
+    return drawable(focused(table, measure))
 
 
 class PeskacCharts(RunCharts):
     """`run.plot`. Keywords such as `bot="expert"` keep only some deals."""
 
+    _heat_maps = ("card_costs",)
+
     def card_costs(self, ax: Axes | None = None, kind: str = "minuses", **where: Any) -> Axes:
         """What holding each card is worth, in Minuses unless `kind` says."""
         title = f"{choose('game', kind, KINDS).title()}: what holding each card is worth"
-        note = self._note(where, "± is the 95% interval, left out where it rounds to 0")
+        note = self._note(where, CELLS)
         ax = framed(ax, title, "Card", "Suit", note)
         table = _drawable(self._run.card_values(kind, **where), "worth")
         table = table.assign(
@@ -78,7 +82,7 @@ class PeskacCharts(RunCharts):
 
     def sevens_values(self, ax: Axes | None = None, **where: Any) -> Axes:
         """What sevens, aces and kings in the deal are worth."""
-        title = "Sevens: what sevens, aces and kings are worth"
+        title = "Sevens: what sevens, aces and kings bring"
         ax = framed(ax, title, "Number dealt", WORTH, self._note(where, BARS))
         return self._features(ax, ["sevens", "aces", "kings"], where)
 
@@ -104,7 +108,7 @@ class PeskacCharts(RunCharts):
         ax = framed(ax, "Which half decides a match", x_label, "Half", note)
         table = focused(self._run.halves(), "win_rate")
         if not say_if_empty(ax, table):
-            bars_across(ax, table.kind.str.title(), table, "win_rate")
+            bars_across(ax, table.assign(kind=table.kind.str.title()), "kind", "win_rate")
             ax.set_xlim(0, 1)
             ax.xaxis.set_major_formatter("{x:.0%}")
         return ax

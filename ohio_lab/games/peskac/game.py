@@ -19,6 +19,7 @@ from ohio_lab.games.peskac import (  # noqa: F401
 )
 from ohio_lab.games.peskac.view import PeskacView
 from ohio_lab.model.game import CardGame, register
+from ohio_lab.model.rules import with_options
 
 
 class Peskac(CardGame):
@@ -62,6 +63,17 @@ class Peskac(CardGame):
     def look(self, kind: str) -> Any:
         module = import_module(f"{__package__}.look")
         return module.SevensLook if kind == "sevens" else module.MinusesLook
+
+    has_reference_run = True
+
+    @property
+    def run_class(self) -> Any:
+        return import_module(f"{__package__}.run").PeskacRun
+
+    def skill_variants(self, rules: Any) -> dict[str, Any]:
+        halves = {kind: [k for k in rules.schedule if k == kind] for kind in rules.schedule}
+        alone = {kind: with_options(rules, {"schedule": deals}) for kind, deals in halves.items()}
+        return {"whole match": rules} | alone
 
 
 PESKAC = Peskac()

@@ -14,8 +14,8 @@ from ohio_lab.games.peskac.rules import PeskacRules
 from ohio_lab.games.peskac.sevens import ACE, KING, SEVENS
 from ohio_lab.games.peskac.state import CARDS, KINDS, MINUSES, PLAYERS
 from ohio_lab.model.match import POINT
-from ohio_lab.stats.intervals import BLOCKS
 
+BLOCKS = 100  # as stored runs have them. A position does not follow the turn of the seats.
 # Every group counts its cases, their points, and those that took K♠ or finished first.
 CASES, POINTS, FATE = range(3)
 FEATURES = (

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from scipy.stats import t as student
 
 import ohio_lab as ol
 from ohio_lab.games.ohio.charts import CAPTIONS
+from ohio_lab.stats.intervals import binomial_interval, error_powers, game_mean, interval
 
 GROUPINGS = [["bot"], ["cards", "bid"], ["bot", "position"], ["total_bid"], ["bot", "cards", "bid"]]
 
@@ -32,28 +32,67 @@ def test_rates_agree_with_the_rows(mixed_run, rows, name, by):
     table = getattr(mixed_run, name)(by).set_index(by).sort_index()
     assert np.allclose(table.rate, rows.groupby(by)[name].mean())
     assert (table.low <= table.rate).all() and (table.rate <= table.high).all()
-    assert (table.low < table.high).all() and table.low.min() >= 0 and table.high.max() <= 1
+    is_certain = table.low == table.high
+    assert table.rate[is_certain].isin([0, 0.25]).all() and not (
+        name == "bid_success" and any(is_certain)
+    )
+    assert table.low.min() >= 0 and table.high.max() <= 1
 
 
 @pytest.mark.parametrize("by", GROUPINGS, ids=",".join)
-def test_intervals_treat_a_deal_as_one_cluster(mixed_run, rows, by):
-    residuals = rows.assign(off=rows.score - rows.groupby(by).score.transform("mean"))
-    by_deal = residuals.groupby([*by, "game", "round"]).off.sum()
-    error = (by_deal**2).groupby(by).sum() ** 0.5 / rows.groupby(by).size()
-    table = mixed_run.mean_score(by).set_index(by).sort_index()
-    assert table.n.tolist() == rows.groupby(by).size().tolist()
-    large = (table.n > 1_000).to_numpy()
-    half_width = error * student.ppf(0.975, by_deal.groupby(by).size() - 1)
-    assert np.allclose((table.high - table.mean_score)[large], half_width[large], rtol=0.003)
+def test_intervals_treat_a_game_as_one_unit(mixed_run, rows, by):
+    def widths_over_exact(run):
+        table, own = run.mean_score(by).set_index(by), rows[rows.game < run.games]
+        groups = own.groupby(by).score
+        errors = (own.score - groups.transform("mean")) / groups.transform("size")
+        by_game = errors.groupby([own.game, *(own[key] for key in by)]).sum().unstack(0)
+        _, low, high = interval(0, error_powers(by_game.fillna(0).values.T), by_game.count(axis=1))
+        table = table.loc[by_game.index]
+        assert table.n.tolist() == groups.size().tolist()
+        return ((table.high - table.low) / (high - low)).dropna()
+
+    all_in_the_sample = ol.simulate("ohio", mixed_run.bots, games=1_000, seed=1)
+    assert np.allclose(widths_over_exact(all_in_the_sample), 1)
+    assert widths_over_exact(mixed_run).median() == pytest.approx(1, abs=0.1)
+
+
+def test_rounds_that_move_together_widen_an_interval():
+    def streaky(view):  # after a first round without points, it bids for every trick
+        match = view.table_.match
+        return view.cards if match.round and not match.totals[view.position] else 0
+
+    bots = [ol.bot(streaky, play="random", compiled=False), *["random"] * 3]
+    run = ol.simulate(ol.rules(schedule=[5] * 12), bots, games=100, seed=1)
+    deal, game = run.mean_score(seat=0).iloc[0], run.scoreboard().iloc[0]
+    assert 12 * (deal.high - deal.low) == pytest.approx(game.score_high - game.score_low)
+    scores = run.rows().query("seat == 0").score
+    assert deal.high - deal.low > 1.2 * 2 * 1.96 * scores.sem()
+
+
+def test_a_stored_run_without_its_first_games_errs_wide():
+    run = ol.simulate(bots="counter", games=200, seed=1)
+    widths = []
+    for _ in range(2):
+        table = ol.OhioRun(run._plan, run._outcome, None).bid_success("cards")
+        widths.append(table.high - table.low)
+        run._outcome.tallies.sample[:] = 0
+    low, high = binomial_interval(table.rate, table.n / 4)  # as if a deal's seats always agreed
+    assert (widths[1] > widths[0]).all() and np.allclose(widths[1], high - low, rtol=0.02)
 
 
 def test_the_scoreboard_is_by_whole_games(mixed_run, rows):
     totals, board = rows.groupby(["seat", "game"]).score.sum().unstack(), mixed_run.scoreboard()
-    assert np.allclose(board.mean_score, totals.mean(axis=1))
     assert np.allclose(
-        board.score_high - board.mean_score, student.ppf(0.975, 2_999) * totals.sem(axis=1)
+        board[["mean_score", "score_low", "score_high"]].T, game_mean(totals.values.T)
     )
     assert board.win_rate.sum() == pytest.approx(1)
+    assert "counter, seat 0" in str(mixed_run) and "novice, seat" not in str(mixed_run)
+    assert board.bot.tolist() == ["counter", "counter", "novice", "random"]
+
+
+def test_copies_of_one_bot_are_certain_to_share_the_wins():
+    table = ol.simulate(bots="counter", games=1_100, seed=1).win_rate()
+    assert table[["rate", "low", "high"]].values.tolist() == [[0.25] * 3]
 
 
 def test_filters(mixed_run, rows):

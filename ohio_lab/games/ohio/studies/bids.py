@@ -1,6 +1,8 @@
-"""How often bids are made, and whether `expert` knows it."""
+"""Studies of bids: how often each is made, whether `expert` knows it, and what styles cost."""
 
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,47 +10,64 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from ohio_lab.ai.bots import Bot, policies_of
 from ohio_lab.ai.weights import expert_settings, load_weights
-from ohio_lab.analysis.study import Layout, Study, draw_lines, heat_chart
-from ohio_lab.analysis.topic import Hands, SelfPlay, Setup
+from ohio_lab.analysis.duplicate import WIN, Entry, measure_columns, paired, play_duplicate
+from ohio_lab.analysis.study import Layout, Study, chart_by, draw_lines, heat_chart
+from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
+from ohio_lab.cards.sets import DECK
 from ohio_lab.compiler.jit import kernel, records
+from ohio_lab.compiler.memory import packed
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.expert import rate
+from ohio_lab.games.ohio.expert import options_of, rate, settings_at
 from ohio_lab.games.ohio.game import OHIO
-from ohio_lab.games.ohio.play import place_bid
-from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.state import DEAL, MAX_CARDS
-from ohio_lab.games.ohio.studies.columns import CASES, DEAL_POINTS, HAND_SIZE
-from ohio_lab.games.ohio.view import view_of
+from ohio_lab.games.ohio.rules import single_round
+from ohio_lab.games.ohio.state import DEAL
+from ohio_lab.games.ohio.studies.hands import (
+    DEAL_POINTS,
+    HAND_SIZE,
+    QUEEN,
+    RANK_NAMES,
+    SIZES,
+    SUITS,
+    Hands,
+    first_middle_rank,
+    ranks_under,
+)
+from ohio_lab.games.ohio.view import View
+from ohio_lab.model.game import CardGame
 from ohio_lab.model.match import POINT
+from ohio_lab.model.policy import CompiledPolicy, Policy
 from ohio_lab.model.rules import rounds_of
-from ohio_lab.model.steps import rewind
-from ohio_lab.stats.blocks import block_sums, grid, mean_of, tabulate
+from ohio_lab.model.steps import apply_move, move_at, rewind, view_of
 from ohio_lab.stats.charts import FEWEST, MUTED
-from ohio_lab.stats.display import MADE, Column
+from ohio_lab.stats.display import CASES, MADE, POINTS, WINS, Column
+from ohio_lab.stats.intervals import block_sums, mean_of, with_ends
+from ohio_lab.stats.tables import grid
 
-BIDS = grid(cards=range(MAX_CARDS + 1), bid=range(MAX_CARDS + 1))
+BIDS = grid(cards=range(SIZES), bid=range(SIZES))
 BID = Column("bid", "Bid")
 OVER, UNDER = Column("overbid_rate", "Too high", ".1%"), Column("underbid_rate", "Too low", ".1%")
 
 
 def _count_bids(setup: Setup, chunk: Chunk) -> np.ndarray:
-    hands = Hands(setup.rules, chunk)
+    hands = Hands(setup, chunk)
     outcomes = [hands.made, hands.bids > hands.tricks, hands.bids < hands.tricks, hands.scores]
-    groups = hands.cards * (MAX_CARDS + 1) + hands.bids
-    return block_sums(chunk.first_game, groups, len(BIDS), outcomes)
+    return hands.sums(hands.cards * SIZES + hands.bids, len(BIDS), *outcomes)
 
 
-def _bids_table(rules: Rules, sums: np.ndarray) -> pd.DataFrame:
+def _bids_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     rates = {column.name: mean_of(number) for number, column in enumerate((MADE, OVER, UNDER), 1)}
-    return tabulate(BIDS, sums, **rates, mean_score=mean_of(4, POINT))
+    certain = {OVER.name: BIDS.bid == 0, UNDER.name: BIDS.bid == BIDS.cards}
+    return setup.tabulate(BIDS, sums, certain, **rates, mean_score=mean_of(4, POINT))
 
 
-SUCCESS = SelfPlay(
+SUCCESS = CountedTopic(
     Layout(
         "How often each bid is made",
         (HAND_SIZE, BID, CASES, MADE, OVER, UNDER, DEAL_POINTS),
-        heat_chart(BID, HAND_SIZE, MADE),
+        MADE,
+        heat_chart(BID, HAND_SIZE),
         "A bot picks the hands on which it makes each bid, so this is not any hand's chance.",
     ),
     _count_bids,
@@ -69,11 +88,10 @@ def _forecast(
             round, log = rounds[index], logs[game, index]
             rewind(round, deals[0], log)
             for position in range(round.players):
-                bid, view = log.table.bids[position], view_of(round, deals[0])
-                out[game, index, position] = rate(settings[0].networks, view, 1 << bid, bid, True)[
-                    1
-                ]
-                place_bid(round, deals[0], bid)
+                bid, view = move_at(round, log, position), view_of(round, deals[0])
+                chance = rate(settings[0].networks, view, 1 << bid, bid, True)[1]
+                out[game, index, position] = chance
+                apply_move(round, deals[0], bid)
 
 
 @lru_cache(maxsize=1)
@@ -91,24 +109,126 @@ def predicted_chances(setup: Setup, chunk: Chunk) -> np.ndarray:
 def _count_forecasts(setup: Setup, chunk: Chunk) -> np.ndarray:
     chances = np.rint(predicted_chances(setup, chunk) * FINE).astype(np.int64)
     bands = np.minimum(chances * len(BANDS) // FINE, len(BANDS) - 1)
-    made = Hands(setup.rules, chunk).made
-    return block_sums(chunk.first_game, bands, len(BANDS), [chances, made])
+    hands = Hands(setup, chunk)
+    return hands.sums(bands, len(BANDS), chances, hands.made)
 
 
 def _calibration_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-    ax = draw_lines(study, ax, measure or MADE, study.table[study.table.n >= FEWEST], PREDICTED)
+    ax = draw_lines(
+        replace(study, table=study.table[study.table.n >= FEWEST]), ax, measure, PREDICTED
+    )
     ax.axline((0, 0), (1, 1), color=MUTED, linewidth=1, zorder=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set(xlim=(0, 1), ylim=(0, 1))
     return ax
 
 
-CALIBRATION = SelfPlay(
+CALIBRATION = CountedTopic(
     Layout(
         "Bids made against the chance predicted",
         (Column("band", "Band"), CASES, PREDICTED, MADE),
+        MADE,
         _calibration_chart,
     ),
     _count_forecasts,
-    lambda _, sums: tabulate(BANDS, sums, mean_predicted=mean_of(1, FINE), exact_rate=mean_of(2)),
+    lambda setup, sums: setup.tabulate(
+        BANDS, sums, mean_predicted=mean_of(1, FINE), exact_rate=mean_of(2)
+    ),
 )
+
+WAYS_TO_BID: dict[str, dict[str, int]] = {
+    "best expected score": {},
+    "likeliest number": {"likeliest": True},
+    "one lower": {"shade": -1},
+    "one higher": {"shade": 1},
+    "two lower": {"shade": -2},
+    "two higher": {"shade": 2},
+}
+STYLE, COST = Column("style", "Bid"), Column("cost", "Points lost a game", ".1f")
+WIN_COST = Column("win_cost", "Share of games lost", ".1%")
+STYLES_LAYOUT = Layout(
+    "What each way of bidding costs",
+    (STYLE, POINTS, COST, MADE, WINS, WIN_COST),
+    COST,
+    chart_by(STYLE),
+    "Each game is played from every seat, and only the bids differ. "
+    "A shaded bid stays legal, so a nil cannot go lower.",
+)
+
+
+def _measure_styles(setup: Setup) -> Study:
+    setup.expert_weights()
+    entries = [Entry(setup.rules, setup.bot(**way), setup.field) for way in WAYS_TO_BID.values()]
+    measured = play_duplicate(
+        entries, range(setup.games), setup.seed, setup.threads, setup.progress
+    )
+    pairs = measured[:, :1], measured, np.array([entry == entries[0] for entry in entries])
+    columns = {"style": list(WAYS_TO_BID)} | measure_columns(measured, entries)
+    columns |= with_ends(COST.name, paired(*pairs)) | with_ends(WIN_COST.name, paired(*pairs, WIN))
+    return setup.after(len(measured)).study(pd.DataFrame(columns), STYLES_LAYOUT)
+
+
+STYLES = Topic(_measure_styles, 2_000)
+
+HONOURS, MOST_HONOURS = DECK & ~ranks_under(QUEEN), 12
+NIL_KEYS = grid(exposed_suits=range(len(SUITS) + 1), honours=range(MOST_HONOURS + 1))
+
+
+@kernel
+def _bid_nil(view: View, address: int) -> int:
+    return view.nearest_bid(0.0)
+
+
+@kernel
+def _bid_tricks(view: View, address: int) -> int:
+    bids = options_of(view) & ~1 or view.legal & ~1 or view.legal
+    return rate(settings_at(address).networks, view, bids, 0, False)[0]
+
+
+def _avoider(family: CardGame, weights: str | Path | None) -> CompiledPolicy:
+    return CompiledPolicy(_bid_tricks, expert_settings(load_weights(weights, family), family))
+
+
+def _first_middle_rank(setup: Setup) -> int:
+    return first_middle_rank(int(rounds_of(setup.rules)[0].deck))
+
+
+def _count_nils(setup: Setup, nil: Chunk, other: Chunk) -> np.ndarray:
+    as_nil, as_other = nil.results[:, 0, 0], other.results[:, 0, 0]
+    held = nil.logs["dealt"][np.arange(len(as_nil)), 0, as_nil["position"]]
+    suits, low_cards = held[:, None] & SUITS, ranks_under(_first_middle_rank(setup))
+    exposed = ((suits != 0) & (suits & low_cards == 0)).sum(axis=1)
+    groups = exposed * (MOST_HONOURS + 1) + np.bitwise_count(held & HONOURS)
+    has_choice = (as_nil["bid"] == 0) & (as_other["bid"] > 0)  # a hook may bar one
+    values = [as_nil["tricks"] == 0, as_nil["score"] - as_other["score"]]
+    return block_sums(nil.first_game, np.where(has_choice, groups, -1), len(NIL_KEYS), values)
+
+
+def _measure_nils(setup: Setup) -> Study:
+    """Play each of the largest hands at no trump twice: as a nil, and as anything but."""
+    cards = max(setup.rules.hand_sizes)
+    setup = replace(setup, rules=single_round(setup.rules, cards, no_trump=True))
+    bidders = (
+        Policy("nil", lambda _: CompiledPolicy(_bid_nil, packed())),
+        Policy("no nil", _avoider, (("weights", setup.expert_weights()),)),
+    )
+    _, player = policies_of(setup.bot)
+    seatings = [setup.seating(Bot(bidder.origin, bidder, player)) for bidder in bidders]
+    played, (sums,) = watch(setup, seatings, [_count_nils])
+    table = played.tabulate(NIL_KEYS, sums, made_rate=mean_of(1), gain=mean_of(2, POINT))
+
+    middle = RANK_NAMES[_first_middle_rank(setup)]
+    exposed = Column("exposed_suits", f"Suits held with no card under {middle}")
+    honours = Column("honours", "Aces, kings and queens")
+    gain = Column("gain", "Points gained by bidding nil", "+.1f")
+    layout = Layout(
+        "When a nil at no trump pays",
+        (exposed, honours, CASES, Column("made_rate", "Nils made", ".1%"), gain),
+        gain,
+        heat_chart(exposed, honours),
+        "The gain is over the best other bid, on the same cards.",
+    )
+    return played.study(table, layout)
+
+
+NILS = Topic(_measure_nils, 100_000)

@@ -1,21 +1,29 @@
 """How a game unfolds: what each round contributes, and what a lead is worth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.analysis.duplicate import win_shares
 from ohio_lab.analysis.study import Layout, Study, draw_lines, heat_chart
-from ohio_lab.analysis.topic import SelfPlay, Setup
+from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.studies.columns import CASES, DEAL_POINTS, HAND_SIZE
+from ohio_lab.games.ohio.studies.hands import DEAL_POINTS, HAND_SIZE
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import rounds_of
-from ohio_lab.stats.blocks import WHOLE_WIN, block_sums, grid, mean_of, tabulate, variance_of
-from ohio_lab.stats.display import Column
-from ohio_lab.stats.intervals import end_names
+from ohio_lab.stats.display import CASES, Column
+from ohio_lab.stats.intervals import (
+    WHOLE_WIN,
+    block_sums,
+    end_names,
+    mean_of,
+    variance_of,
+    win_shares,
+)
+from ohio_lab.stats.tables import grid
 
 ROUND = Column("round", "Round")
 SHARES = (
@@ -25,19 +33,23 @@ SHARES = (
 
 
 def _count_rounds(setup: Setup, chunk: Chunk) -> np.ndarray:
-    scores = chunk.results["score"].astype(np.int64) // scale_of(setup.rules).unit
+    scores = (
+        chunk.results["score"][..., setup.own_seats].astype(np.int64) // scale_of(setup.rules).unit
+    )
     rounds = np.arange(scores.shape[1])[:, None]
     return block_sums(chunk.first_game, rounds, len(rounds), [scores, scores**2])
 
 
-def _rounds_table(rules: Rules, sums: np.ndarray) -> pd.DataFrame:
+def _rounds_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     def share(values: np.ndarray) -> np.ndarray:
         return np.asarray(values / values.sum(axis=-1, keepdims=True))
 
+    rules = setup.rules
     keys = pd.DataFrame({"round": range(1, len(rules.hand_sizes) + 1), "cards": rules.hand_sizes})
-    return tabulate(
+    return setup.tabulate(
         keys,
         sums,
+        {column.name: len(keys) == 1 for column in SHARES},
         mean_score=mean_of(1, POINT / scale_of(rules).unit),
         points_share=lambda sums: share(sums[..., 1]),
         variance_share=lambda sums: share(variance_of(sums)),
@@ -46,7 +58,7 @@ def _rounds_table(rules: Rules, sums: np.ndarray) -> pd.DataFrame:
 
 def _rounds_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
     if measure:
-        return draw_lines(study, ax, measure, study.table, ROUND)
+        return draw_lines(study, ax, measure, ROUND)
     both = Column("share", "Share of the game's total", ".1%")
     table = pd.concat(
         study.table[["round", share.name, *end_names(share.name)]]
@@ -54,15 +66,16 @@ def _rounds_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes
         .assign(of=share.name.removesuffix("_share"))
         for share in SHARES
     )
-    return draw_lines(study, ax, both, table, ROUND, "of")
+    return draw_lines(replace(study, table=table), ax, both, ROUND, "of")
 
 
-ROUNDS = SelfPlay(
+ROUNDS = CountedTopic(
     Layout(
         "Where a game's points and variance come from",
         (ROUND, HAND_SIZE, DEAL_POINTS, *SHARES),
+        SHARES[1],
         _rounds_chart,
-        "Rounds are independent, so their variances add up to that of a player's total.",
+        "A share of the variance is a round's own variance over the sum of every round's.",
     ),
     _count_rounds,
     _rounds_table,
@@ -96,18 +109,20 @@ def _count_leads(setup: Setup, chunk: Chunk) -> np.ndarray:
     steps = steps.clip(-STEPS_EACH_WAY, STEPS_EACH_WAY).astype(np.int64) + STEPS_EACH_WAY
     rounds, bands = np.arange(totals.shape[1])[:, None], 2 * STEPS_EACH_WAY + 1
     wins = np.rint(WHOLE_WIN * win_shares(totals[:, -1]))[:, None]
-    groups = np.where(rounds < len(rounds) - 1, rounds * bands + steps, -1)
+    groups = np.where((rounds < len(rounds) - 1) & setup.own_seats, rounds * bands + steps, -1)
     return block_sums(chunk.first_game, groups, len(rounds) * bands, [wins])
 
 
-LEADS = SelfPlay(
+LEADS = CountedTopic(
     Layout(
         "The chance of winning from a lead",
         (ROUND._replace(label="After round"), LEAD, CASES, WINS),
-        heat_chart(LEAD, ROUND._replace(label="After round"), WINS),
-        "A lead goes to the nearest band, and the outer bands take all beyond. "
-        "The bots play each round for points, whatever the standings.",
+        WINS,
+        heat_chart(LEAD, ROUND._replace(label="After round")),
+        "A lead goes to the nearest band, and the outer bands take all beyond.",
     ),
     _count_leads,
-    lambda rules, sums: tabulate(_lead_keys(rules), sums, win_rate=mean_of(1, WHOLE_WIN)),
+    lambda setup, sums: setup.tabulate(
+        _lead_keys(setup.rules), sums, win_rate=mean_of(1, WHOLE_WIN)
+    ),
 )

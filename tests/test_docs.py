@@ -10,7 +10,7 @@ import pytest
 import ohio_lab as ol
 from ohio_lab.analysis.catalogue import all_topics
 from ohio_lab.cli.app import app
-from ohio_lab.cli.study import TOPICS as TOPICS_IN_HELP
+from ohio_lab.cli.experiments import TOPICS as TOPICS_IN_HELP
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -8,20 +8,7 @@ import typer
 
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import allow_any_output
-from ohio_lab.cli import (
-    advise,
-    compare,
-    engine,
-    notebooks,
-    play,
-    report,
-    review,
-    simulate,
-    startup,
-    study,
-    tournament,
-    train,
-)
+from ohio_lab.cli import experiments, positions, runs, startup, tables
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -33,17 +20,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    simulate.simulate,
-    report.report,
-    compare.compare,
-    tournament.tournament,
-    study.study,
-    advise.advise,
-    play.play,
-    review.review,
-    train.train,
-    engine.engine,
-    notebooks.notebooks,
+    runs.simulate,
+    runs.report,
+    experiments.compare,
+    experiments.tournament,
+    experiments.study,
+    positions.advise,
+    tables.play,
+    tables.review,
+    experiments.train,
+    positions.engine,
+    experiments.notebooks,
 ):
     app.command()(command)
 

@@ -1,5 +1,6 @@
-"""`ohio-lab advise`"""
+"""The commands that answer a position: `advise` for people, and `engine` for programs."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -51,3 +52,21 @@ def advise(
         facts = {name: getattr(advice, name) for name in ("opponents", "samples", "seed")}
         return shared.print_json({"best": advice.best, "options": advice._records()} | facts)
     print(advice)
+
+
+def engine(
+    rules: shared.Rules = "ohio",
+    bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
+    seed: Annotated[int, Option(help="Fixes the bot's random draws.")] = 0,
+) -> None:
+    """Answer JSON positions on standard input with moves, one a line."""
+    from ohio_lab.ai.naming import find_bot
+    from ohio_lab.base.errors import seed_or_fresh
+    from ohio_lab.engine.protocol import answers
+    from ohio_lab.engine.seating import SeatedBot
+    from ohio_lab.model import presets
+
+    output, house_rules, seed = sys.stdout, presets.rules(rules), seed_or_fresh(seed)
+    with shared.clean_output():
+        for answer in answers(sys.stdin.buffer, house_rules, SeatedBot(find_bot(bot)), seed):
+            print(answer, file=output, flush=True)

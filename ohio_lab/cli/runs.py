@@ -1,10 +1,10 @@
-"""`ohio-lab simulate`"""
+"""The commands that play a run and report on it: `simulate` and `report`."""
 
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ohio_lab.cli import shared
 
@@ -55,3 +55,17 @@ def simulate(
     print(run, f"Played in {run.seconds:.1f} s.")
     if out:
         print(f"Report: {out / 'report.html'}")
+
+
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A folder made by simulate --out.")],
+    json: shared.Json = False,
+) -> None:
+    """Print a stored run's scoreboard, and write its report afresh."""
+    import ohio_lab
+
+    run = ohio_lab.load(folder)
+    page = run.report()
+    if json:
+        return shared.print_json(shared.run_data(run) | {"report": str(page)})
+    print(f"{run}\nReport: {page}")

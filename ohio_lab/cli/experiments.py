@@ -1,0 +1,168 @@
+"""The commands that compare, rank, study and train bots, and `notebooks`, which shows how."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ohio_lab.base.files import shipped_folder, writing
+from ohio_lab.cli import shared
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="A", help=f"{shared.BOT_FORMS}.")],
+    second: Annotated[str, Argument(metavar="B", help="The bot to measure it against.")],
+    rules: shared.Rules = "ohio",
+    field: Annotated[str, Option(metavar="BOT[,BOT...]", help=shared.FIELD_HELP)] = "expert",
+    games: Annotated[
+        int | None, Option(help="2,000 by default. With --precision it is the cap, 200,000.")
+    ] = None,
+    precision: Annotated[
+        float | None, Option(help="Play until the interval is within this many points each way.")
+    ] = None,
+    cards: shared.Cards = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    scheduler: shared.Scheduler = None,
+    device: shared.Device = "cpu",
+    json: shared.Json = False,
+) -> None:
+    """Give two bots the same cards, and say which wins more games."""
+    import ohio_lab
+
+    with shared.clean_output():
+        result = ohio_lab.compare(
+            first, second, field=field, rules=rules, games=games,
+            precision=precision, cards=cards, seed=seed, threads=threads,
+            scheduler=scheduler, device=device,
+        )  # fmt: skip
+    if json:
+        names = (
+            "games",
+            "difference",
+            "ci",
+            "win_difference",
+            "win_ci",
+            "verdict",
+            "bots",
+            "field",
+            "seed",
+            "precision_reached",
+            "partial",
+        )
+        return shared.print_json({name: getattr(result, name) for name in names})
+    print(result)
+
+
+def tournament(
+    bots: Annotated[list[str], Argument(help=f"Two or more of {shared.BOT_FORMS}.")],
+    rules: shared.Rules = "ohio",
+    field: shared.Field = None,
+    games: Annotated[int, Option(help="Duplicate games for each bot against each field.")] = 2_000,
+    cards: shared.Cards = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    scheduler: shared.Scheduler = None,
+    device: shared.Device = "cpu",
+    save: shared.Save = None,
+    json: shared.Json = False,
+) -> None:
+    """Rank several bots in a round robin on the same cards."""
+    import ohio_lab
+
+    shared.check_saves(save)
+    with shared.clean_output():
+        result = ohio_lab.tournament(
+            ",".join(bots),
+            field=field,
+            rules=rules,
+            games=games,
+            cards=cards,
+            seed=seed,
+            threads=threads,
+            scheduler=scheduler,
+            device=device,
+        )
+    shared.show_study(result, save, json)
+
+
+TOPICS = "bids, calibration, cards, trumps, shapes, guide, styles, nils, rounds, leads or skill."
+
+
+def study(
+    topic: Annotated[str, Argument(help=TOPICS)],
+    rules: shared.Rules = "ohio",
+    bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
+    field: shared.Field = None,
+    games: Annotated[int | None, Option(help="Each topic has its own default.")] = None,
+    cards: shared.Cards = None,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    save: shared.Save = None,
+    json: shared.Json = False,
+) -> None:
+    """Study hands or scoring, or make a bidding guide."""
+    import ohio_lab
+
+    shared.check_saves(save)
+    with shared.clean_output():
+        result = ohio_lab.study(
+            topic, rules=rules, bot=bot, field=field,
+            games=games, cards=cards, seed=seed, threads=threads,
+        )  # fmt: skip
+    shared.show_study(result, save, json)
+
+
+def train(
+    out: Annotated[
+        Path, Option(metavar="DIR", help="A folder for the weights, checkpoints and curve.")
+    ],
+    rules: Annotated[
+        str | None,
+        Option(metavar="PRESET|FILE", help="The rules to learn. By default, a mix of all kinds."),
+    ] = None,
+    start: Annotated[
+        str, Option(metavar="expert|nothing|FILE", help="The weights to start from.")
+    ] = "expert",
+    steps: Annotated[int, Option(help="Each step plays 512 deals.")] = 1_000,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    json: shared.Json = False,
+) -> None:
+    """Train expert by self-play, or tune it for house rules."""
+    import ohio_lab
+
+    training = ohio_lab.train(
+        out, rules=rules, start=start, steps=steps, seed=seed, threads=threads
+    )
+    if json:
+        curve = training.curve.to_dict("records")
+        return shared.print_json(
+            {"weights": str(training.weights), "seed": training.seed, "curve": curve}
+        )
+    print(training)
+
+
+def notebooks(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to put them.")],
+    lab: Annotated[bool, Option("--open", help="Then open them in JupyterLab.")] = False,
+) -> None:
+    """Copy the notebooks and their data to a folder."""
+    copied = kept = 0
+    with writing(folder):
+        for name, target in (("notebooks", folder), ("data", folder / "data")):
+            for source in filter(Path.is_file, shipped_folder(name).rglob("*")):
+                copy = target / source.relative_to(shipped_folder(name))
+                if copy.exists():
+                    kept += 1
+                elif ".ipynb_checkpoints" not in copy.parts:
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, copy)
+                    copied += 1
+    untouched = f" Left alone {kept} that were already there." if kept else ""
+    print(f"Copied {copied} files to {folder}.{untouched}", flush=True)
+    if lab:
+        from jupyterlab.labapp import LabApp
+
+        LabApp.launch_instance([str(folder.resolve())])  # in this process, so that it hears Ctrl-C

@@ -19,6 +19,7 @@ from ohio_lab.stats import charts as style
 from ohio_lab.stats.charts import framed, save_chart
 from ohio_lab.stats.display import counted
 from ohio_lab.stats.intervals import binomial_interval
+from ohio_lab.store.folder import note_charts
 from ohio_lab.store.plan import BotNote
 
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ def write_report(run: "Run", folder: Path) -> Path:
     page, charts = folder / "report.html", []
     with writing(folder):
         (folder / "charts").mkdir(parents=True, exist_ok=True)
-        for name, (caption, draw) in run.plot._for_report().items():
+        note_charts(folder, drawn := run.plot._for_report())
+        for name, (caption, draw) in drawn.items():
             path, is_wide = folder / "charts" / f"{name}.png", name in run.plot._heat_maps
             save_chart(draw, path, is_narrow=not is_wide)
             png = b64encode(path.read_bytes()).decode()

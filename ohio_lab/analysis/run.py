@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ohio_lab.base.errors import InputError, whole_number
-from ohio_lab.base.files import PathSource
+from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.engine.workers import play_all
@@ -128,15 +128,13 @@ class Run(Summarised):
         Rows that were not stored are found by playing the same games again.
         """
         from ohio_lab.store import rows
-        from ohio_lab.store.folder import part_path
 
         games = self.games if games is None else whole_number("games", games, 1, self.games)
         most = MAX_ROWS // (self.rules.players * len(self.rules.hand_sizes))
         if games > most:
             raise InputError(f"That is over {MAX_ROWS:,} rows. Ask for rows(games={most}) at most.")
         if self.folder and self._plan.rows:
-            parts = [part_path(self.folder, number) for number in range(self._outcome.parts)]
-            return rows.as_frame(rows.read_rows(parts, games))
+            return rows.as_frame(rows.read_rows(self.folder, self._plan, self._outcome, games))
         return rows.as_frame(rows.rows_table(self.rules, self.bots, 0, self._replay(games)))
 
     def _replay(self, games: int) -> np.ndarray:
@@ -157,7 +155,7 @@ class Run(Summarised):
 
         if (target := folder or self.folder) is None:
             raise InputError("This run has no folder of its own: name one for the report.")
-        return write_report(self, Path(target).expanduser())
+        return write_report(self, user_path(target))
 
     def _summary(self) -> Summary:
         names = told_apart(self.bots, [f"seat {seat}" for seat in range(len(self.bots))])

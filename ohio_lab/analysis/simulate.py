@@ -7,14 +7,13 @@ from typing import Any
 from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.run import Run
 from ohio_lab.base.errors import InputError, seed_or_fresh
-from ohio_lab.base.files import PathSource
+from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.engine.seating import Seating, line_up
-from ohio_lab.engine.simulation import run_plan
-from ohio_lab.engine.tallies import check_capacity
+from ohio_lab.engine.simulation import plan_for, run_plan
+from ohio_lab.engine.tallies import check_capacity, empty_tallies
 from ohio_lab.engine.workers import checked_games, fitted, workers_for
 from ohio_lab.model.game import game_of
 from ohio_lab.model.presets import RulesSource, game_rules
-from ohio_lab.store.plan import plan_for
 
 GAMES = 64_000  # just over a million deals of Ohio
 
@@ -50,13 +49,13 @@ def simulate(
     house_rules, games = game_rules(rules, cards), checked_games(games)
     check_capacity(house_rules, games)
     seated = line_up(house_rules, bots)
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else user_path(out)
     if resume:
         if folder is None or overwrite:
             raise InputError("To resume, name the run's folder, and do not ask to overwrite it.")
         seed = _stored_seed(folder) if seed is None else seed
     seating = Seating(house_rules, seated, seed_or_fresh(seed))
-    record_name = None if record is None else str(Path(record).expanduser())
+    record_name = None if record is None else str(user_path(record))
     plan = plan_for(seating, games, rows and folder is not None, record_name)
     with workers_for(threads, scheduler, device) as workers:
         pool = fitted(workers, seating)
@@ -77,9 +76,9 @@ def load(folder: PathSource) -> Any:
     """Open a run's folder. An interrupted run opens with the games that it finished."""
     from ohio_lab.store.folder import read_outcome, read_plan
 
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     plan = read_plan(path)
-    outcome = read_outcome(path, plan)
+    outcome = read_outcome(path, empty_tallies(plan.rules))
     if not outcome.games:
         raise InputError(f"The run in {path} has not finished any games.")
     return (game_of(plan.rules).run_class or Run)(plan, outcome, path)

@@ -14,7 +14,7 @@ from ohio_lab.ai.naming import find_bot
 from ohio_lab.ai.weights import Weights, load_weights, save_weights
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
-from ohio_lab.base.files import PathSource, writing
+from ohio_lab.base.files import PathSource, user_path, writing
 from ohio_lab.base.progress import progress_bar
 from ohio_lab.base.text import choose
 from ohio_lab.engine.workers import checked_threads
@@ -59,7 +59,7 @@ class Training(Summarised):
 
 def _starting_weights(start: PathSource, seed: int, family: CardGame) -> tuple[Weights, bool]:
     if Path(start).suffix:
-        return load_weights(Path(start).expanduser(), family), False
+        return load_weights(user_path(start), family), False
     if choose("start", start, ("expert", "nothing")) == "nothing":
         return fresh_weights(seed, family), True
     return load_weights(None, family), False
@@ -95,7 +95,7 @@ def train(
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
     weights, is_fresh = _starting_weights(start, seed, game_of(house_rules))
-    folder = Path(out).expanduser()
+    folder = user_path(out)
     with writing(folder):
         if folder.is_dir() and any(folder.iterdir()):
             raise InputError(f"{folder} is not empty. Choose a new folder.")

@@ -36,10 +36,15 @@ def user_path(source: PathSource) -> Path:
     return path
 
 
+def hidden_beside(path: Path, suffix: str) -> Path:
+    """Return a hidden name for a file that serves `path`. It is short, however long `path`'s is."""
+    return path.with_name(f".ohio-lab-{zlib.crc32(os.fsencode(path.name)):08x}{suffix}")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a hidden name to write to, which becomes `path` if the block ends without an error."""
-    unfinished = path.with_name(f".{zlib.crc32(os.fsencode(path.name)):08x}.tmp")
+    unfinished = hidden_beside(path, ".tmp")
     try:
         yield unfinished
         with unfinished.open("rb+") as file:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ohio_lab.base.files import shipped_folder, writing
+from ohio_lab.base.files import shipped_folder, user_path, writing
 from ohio_lab.cli import shared
 
 
@@ -149,6 +149,7 @@ def notebooks(
     lab: Annotated[bool, Option("--open", help="Then open them in JupyterLab.")] = False,
 ) -> None:
     """Copy the notebooks and their data to a folder."""
+    folder = user_path(folder)
     copied = kept = 0
     with writing(folder):
         for name, target in (("notebooks", folder), ("data", folder / "data")):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ohio_lab.base.files import user_path
 from ohio_lab.cli import shared
 
 
@@ -47,7 +48,7 @@ def advise(
     if chart:
         from ohio_lab.stats.charts import save_chart
 
-        save_chart(advice.plot, chart)
+        save_chart(advice.plot, user_path(chart))
     if json:
         facts = {name: getattr(advice, name) for name in ("opponents", "samples", "seed")}
         return shared.print_json({"best": advice.best, "options": advice._records()} | facts)

@@ -39,6 +39,7 @@ def simulate(
     """Play bots against each other, and print the scoreboard."""
     import ohio_lab
 
+    resuming = f"To go on from the games kept in {out}, give the same options with --resume."
     try:
         with shared.clean_output():
             run = ohio_lab.simulate(
@@ -48,13 +49,17 @@ def simulate(
             )  # fmt: skip
     except KeyboardInterrupt:
         if out:
-            print(f"To go on from the games kept in {out}, add --resume.", file=sys.stderr)
+            print(resuming, file=sys.stderr)
         raise
     if json:
-        return shared.print_json(shared.run_data(run))
-    print(run, f"Played in {run.seconds:.1f} s.")
-    if out:
-        print(f"Report: {out / 'report.html'}")
+        shared.print_json(shared.run_data(run))
+    else:
+        print(run, f"Played in {run.seconds:.1f} s.")
+        if out:
+            print(f"Report: {out / 'report.html'}")
+    if out and run.partial:
+        print(resuming, file=sys.stderr)
+    shared.fail_if_partial(run)
 
 
 def report(

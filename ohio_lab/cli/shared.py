@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 BOT_FORMS = "random, novice, counter, expert, master, FILE.py:NAME or FILE.npz"
 
@@ -55,6 +55,12 @@ def print_json(data: dict[str, Any]) -> None:
 def run_data(run: Any) -> dict[str, Any]:
     facts = {name: getattr(run, name) for name in ("games", "deals", "seconds", "seed", "partial")}
     return facts | {"rules": run.rules.name, "players": run._players()}
+
+
+def fail_if_partial(result: Any) -> None:
+    """End with status 1 if a lost cluster cut the games short, so that a script can tell."""
+    if result.partial:
+        raise Exit(1)
 
 
 def check_saves(paths: list[Path] | None) -> None:

@@ -1,7 +1,10 @@
 """Playing chunks on a Dask cluster. A chunk follows from its game numbers, so it can be redone."""
 
 import pickle
+import sys
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -9,9 +12,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from ohio_lab.base.errors import InputError, brief
+from ohio_lab.base.errors import BotError, InputError, brief
+from ohio_lab.base.progress import in_background
 
-WAIT_SECONDS = 10
+WAIT_SECONDS = 10  # for a scheduler and its first worker
+LOST_SECONDS = 30  # for a worker to come back during a run
 
 
 class ClusterLost(InputError):
@@ -20,7 +25,7 @@ class ClusterLost(InputError):
 
 @cache
 def release_digest() -> str:
-    """Identify all that decides how a game goes: the code and the shipped weights."""
+    """Return a digest of this installation's code and weights, which decide how a game goes."""
     package, digest = Path(__file__).parents[1], sha256()
     for path in sorted([*package.rglob("*.py"), *package.glob("games/*/*.npz")]):
         digest.update(path.read_bytes())
@@ -42,16 +47,22 @@ def _tasks() -> tuple[Callable[[], str | None], Callable[..., Any]]:
 
     def play(release: str, job: bytes, games: range) -> Any:
         if installed() != release:
-            raise RuntimeError("A worker that joined late has a missing or different ohio_lab.")
+            raise ImportError("it joined late, with a missing or different ohio_lab")
         from ohio_lab.engine import cluster
 
-        return cluster.unpacked(job)(games)
+        try:
+            work = cluster.unpacked(job)
+        except (ImportError, AttributeError) as error:
+            raise ImportError(f"{error}. Install what the bots import on every worker") from None
+        return work(games)
 
     return installed, play
 
 
 @dataclass(frozen=True)
 class Cluster:
+    """A Dask client, and how many threads its workers have."""
+
     client: Any
     threads: int
 
@@ -63,13 +74,48 @@ class Cluster:
             packed, (_, play) = cloudpickle.dumps(job), _tasks()
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"A bot or rule cannot be sent to the workers: {error}.") from None
-        return lambda games: self.client.submit(play, release_digest(), packed, games, pure=False)
+
+        def submit(games: range) -> Any:
+            with self._noticing_loss():
+                return self.client.submit(play, release_digest(), packed, games, pure=False)
+
+        return submit
 
     def result(self, future: Any) -> Any:
-        return future.result()
+        """Wait for a future, but not for ever if nothing is left that could finish it."""
+        fetching, seen_at, has_said = in_background(future.result), time.monotonic(), False
+        with self._noticing_loss():
+            while wait([fetching], 1).not_done:
+                if in_background(self.client.nthreads).result(LOST_SECONDS):
+                    seen_at = time.monotonic()
+                elif time.monotonic() > seen_at + LOST_SECONDS:
+                    raise ClusterLost(f"The cluster has had no workers for {LOST_SECONDS} seconds.")
+                elif not has_said:
+                    has_said = True
+                    print("The cluster has no workers left. Waiting for one.", file=sys.stderr)
+            return fetching.result()
+
+    @contextmanager
+    def _noticing_loss(self) -> Iterator[None]:
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except (InputError, BotError):
+            raise
+        except ImportError as error:
+            raise ClusterLost(f"A worker cannot load the job: {error}.") from None
+        except KilledWorker:
+            raise ClusterLost("One chunk of games has killed several workers.") from None
+        except Exception as error:
+            # Dask has no one error for this, and raises a plain Exception for some.
+            if isinstance(error, OSError | CancelledError) or self.client.status != "running":
+                raise ClusterLost("The Dask scheduler has stopped answering.") from None
+            raise
 
 
 def _checked(client: Any) -> Cluster:
+    """Refuse a cluster that has no worker, or one whose ohio_lab is not this one."""
     try:
         client.wait_for_workers(1, WAIT_SECONDS)
     except TimeoutError:

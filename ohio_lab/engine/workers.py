@@ -214,7 +214,8 @@ def play_chunks(
     Return the number of the first game not kept. After Ctrl-C in a notebook or the loss of a
     cluster that is less than `games.stop`, and the caller marks its result as partial. If it would
     be 0 there is no result, and the error is raised; games before `games.start` count as kept.
-    Ctrl-C never breaks into `keep`. With `deals_a_game`, the bar counts deals.
+    Ctrl-C never breaks into `keep`. With `deals_a_game`, the bar counts deals. `when_compiled` is
+    called once the workers have shown that they can run `work`.
     """
     reached, scale, unit = games.start, deals_a_game or 1, "deals" if deals_a_game else "games"
     try:

@@ -1,38 +1,38 @@
-"""A run's folder.
+"""A run's files: its folder, and its record of every deal.
 
-`run.json` is the plan, and never changes. `tallies.npz` is replaced after each part of the rows,
-and says how many games and parts are complete; anything beyond those is ignored.
+`run.json` is the plan. `tallies.npz` is replaced after each part of the rows, and lists what is
+complete; anything beyond that is ignored, and dropped on resuming.
 """
 
 import json
-import zipfile
+import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, fields, replace
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from ohio_lab.base.errors import InputError, first_problem
-from ohio_lab.base.files import replacing, writing
+from ohio_lab.base.files import hidden_beside, replacing, writing
 from ohio_lab.base.text import choose, read_text
-from ohio_lab.engine.tallies import empty_tallies
 from ohio_lab.model.game import game_of, games
 from ohio_lab.model.rules import as_options, with_options
-from ohio_lab.store.plan import BotNote, Outcome, Plan
+from ohio_lab.store.plan import RUN_FORMAT, BotNote, Outcome, Part, Plan, part_path
 
-RUN_FORMAT = 1
 MAX_PLAN_BYTES = 5_000_000
-PLAN, TALLIES, LOCK = "run.json", "tallies.npz", ".lock"
-OWN_FILES = (TALLIES, "report.html", "charts/*.png", "deals/part-*.parquet", PLAN)
-COUNTERS = ("games", "seconds", "parts", "record_bytes")
+PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html", "deals", "charts"
+PARTS = f"{DEALS}/part-{'[0-9]' * 8}.parquet"
+CHART_LIST = f"{CHARTS}/.written"  # tells the report's charts from a user's own
+COUNTERS = ("games", "seconds", "record_bytes")
 
 
 class _StoredPlan(BaseModel):
+    format: PositiveInt
     kind: str
     rules: dict[str, Any]
     bots: tuple[BotNote, ...]
@@ -43,13 +43,14 @@ class _StoredPlan(BaseModel):
     version: str
 
 
-def part_path(folder: Path, number: int) -> Path:
-    return folder / "deals" / f"part-{number:08}.parquet"
-
-
 def _as_data(plan: Plan) -> dict[str, Any]:
-    data = {field.name: getattr(plan, field.name) for field in fields(plan)}
+    data = {"format": plan.format, "kind": game_of(plan.rules).name}
+    data |= {field.name: getattr(plan, field.name) for field in fields(plan)}
     return data | {"rules": as_options(plan.rules), "bots": [asdict(bot) for bot in plan.bots]}
+
+
+def has_run(folder: Path) -> bool:
+    return (folder / PLAN).exists()
 
 
 def read_plan(folder: Path) -> Plan:
@@ -58,34 +59,46 @@ def read_plan(folder: Path) -> Plan:
         raise InputError(f"{folder} is not a run: {cause}.")
     try:
         data = json.loads(read_text(folder / PLAN, MAX_PLAN_BYTES))
-        if isinstance(data, dict) and data.get("format") != RUN_FORMAT:
-            raise InputError(f"This release reads format {RUN_FORMAT}, not {data.get('format')}.")
+        found = data.get("format") if isinstance(data, dict) else None
+        if isinstance(found, int) and found > RUN_FORMAT:
+            raise InputError(f"This release reads formats up to {RUN_FORMAT}, not {found}.")
         stored = dict(_StoredPlan.model_validate(data))
         usual = games()[choose("game", stored.pop("kind"), games())].usual_rules
         return Plan(**{**stored, "rules": with_options(usual, stored["rules"])})
-    except ValidationError as error:
-        raise InputError(f"{folder / PLAN} is damaged: {first_problem(error)}.") from None
-    except ValueError as error:
+    except InputError as error:
         raise InputError(f"Cannot use {folder / PLAN}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        cause = first_problem(error) if isinstance(error, ValidationError) else str(error)
+        raise InputError(f"{folder / PLAN} is damaged, or another program's: {cause}.") from None
 
 
-def read_outcome(folder: Path, plan: Plan) -> Outcome:
-    outcome = Outcome(empty_tallies(plan.rules))
+def read_outcome(folder: Path, tallies: Any) -> Outcome:
+    """Read how far a run has got, into its game's empty `tallies`."""
     if not (folder / TALLIES).exists():
-        return outcome
+        return Outcome(tallies)
     try:
-        with np.load(folder / TALLIES, allow_pickle=False) as file:
-            for name, tally in outcome.tallies._asdict().items():
+        with (folder / TALLIES).open("rb") as opened, np.load(opened) as file:
+            if file.zip.testzip():
+                raise ValueError("a checksum is wrong")
+            for name, tally in tallies._asdict().items():
                 # Format 1, which has a bare number of parts, lacks the tallies added since.
                 if f"{name}.places" in file or file["parts"].ndim:
                     tally.put(file[f"{name}.places"], file[f"{name}.counts"])
-            return replace(outcome, **{name: file[name].item() for name in COUNTERS})
-    except (OSError, EOFError, LookupError, ValueError, zipfile.BadZipFile, zlib.error):
+            outcome = Outcome(tallies, **{name: file[name].item() for name in COUNTERS})
+            if file["parts"].ndim == 0:  # format 1 kept only their number
+                outcome.parts = [None] * file["parts"].item()
+                outcome.record_checksum = None if outcome.record_bytes else 0
+            else:
+                outcome.parts = [Part(*part) for part in file["parts"].tolist()]
+                outcome.record_checksum = file["record_checksum"].item()
+            return outcome
+    except Exception:  # a damaged zip file can raise almost anything
         raise InputError(f"{folder / TALLIES} is damaged.") from None
 
 
 def save_outcome(folder: Path, outcome: Outcome) -> None:
-    arrays = {name: getattr(outcome, name) for name in COUNTERS}
+    arrays = {name: getattr(outcome, name) for name in (*COUNTERS, "record_checksum")}
+    arrays["parts"] = np.array(outcome.parts, np.int64)
     for name, tally in outcome.tallies._asdict().items():
         places = np.flatnonzero(tally)
         arrays |= {f"{name}.places": places, f"{name}.counts": tally.take(places)}
@@ -93,61 +106,192 @@ def save_outcome(folder: Path, outcome: Outcome) -> None:
         np.savez_compressed(file, **arrays)
 
 
-def has_run(folder: Path) -> bool:
-    return (folder / PLAN).exists()
+def note_charts(folder: Path, names: Iterable[str]) -> None:
+    """List the charts that a report writes, so that overwriting its run removes only those."""
+    with replacing(folder / CHART_LIST) as unfinished:
+        unfinished.write_text("".join(f"{name}.png\n" for name in names), encoding="utf-8")
 
 
-def check_free(folder: Path, resume: bool, overwrite: bool) -> None:
-    """Refuse a folder in which a new run would destroy something."""
-    with writing(folder):
-        if has_run(folder):
-            if not (resume or overwrite):
-                raise InputError(
-                    f"{folder} already holds a run. Choose another folder, or resume or overwrite."
-                )
-        elif taken := [path for pattern in OWN_FILES for path in folder.glob(pattern)]:
-            raise InputError(f"{taken[0]} would be overwritten. Choose another folder.")
-
-
-def check_same(folder: Path, plan: Plan) -> None:
-    """Refuse to resume with anything changed."""
-    before, now = (json.loads(json.dumps(_as_data(p))) for p in (read_plan(folder), plan))
-    changed = [key for key in now if now[key] != before[key]]
-    if changed:
+def _check_same(folder: Path, plan: Plan) -> None:
+    """Refuse to resume a run if its remaining games could differ from an unbroken run's."""
+    stored = read_plan(folder)
+    before, now = (
+        json.loads(json.dumps(_as_data(each) | {"bots": each.names})) for each in (stored, plan)
+    )
+    settings = ("rules", "bots", "seed", "games", "rows", "record")
+    if changed := [key for key in settings if now[key] != before[key]]:
         raise InputError(
             f"Cannot resume {folder} with different {' and '.join(changed)}. "
             f"Its own settings are in {folder / PLAN}."
         )
+    other = next(
+        (new.name for old, new in zip(stored.bots, plan.bots, strict=True) if old != new), None
+    )
+    if stored.version != plan.version:
+        cause = f"Ohio Lab {stored.version} began it, and {plan.version} may play differently"
+    elif other is None:
+        return
+    elif stored.format < plan.format:
+        cause = f"an earlier release began it, and the bot {other} may play differently in this one"
+    else:
+        cause = f"the code, parameters or weights of the bot {other} have changed since it began"
+    raise InputError(
+        f"Cannot resume {folder}: {cause}. The games that it has finished can still be opened."
+    )
 
 
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """Make the folder, and keep any other run out of it."""
-    lock = FileLock(folder / LOCK, blocking=False)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+def _locked(path: Path, name: Path) -> Iterator[None]:
+    """Keep other runs from writing to `path`, which messages call `name`."""
+    with writing(name):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(lock_path := hidden_beside(path.resolve(), ".lock"), blocking=False)
         try:
             lock.acquire()
         except Timeout:
-            raise InputError(f"Another run is writing to {folder}.") from None
+            raise InputError(f"Another run is writing to {name}.") from None
     try:
         yield
     finally:
         lock.release()
+        with suppress(OSError):
+            lock_path.unlink()
 
 
-def start_afresh(folder: Path, plan: Plan) -> None:
-    for pattern in OWN_FILES:
-        for path in folder.glob(pattern):
-            path.unlink()
-    with replacing(folder / PLAN) as unfinished:
-        text = json.dumps(
-            {"format": RUN_FORMAT, "kind": game_of(plan.rules).name} | _as_data(plan), indent=1
-        )
-        unfinished.write_text(text + "\n", encoding="utf-8")
+def _checksum_and_lines(file: BinaryIO, size: float) -> tuple[int, int]:
+    """Read on for at most `size` bytes, and return their CRC-32 and how many lines end in them."""
+    checksum = lines = 0
+    while block := file.read(int(min(size, 2**20))):
+        checksum, lines = zlib.crc32(block, checksum), lines + block.count(b"\n")
+        size -= len(block)
+    return checksum, lines
 
 
-def drop_unfinished_parts(folder: Path, outcome: Outcome) -> None:
-    for path in folder.glob("deals/part-*.parquet"):
-        if path >= part_path(folder, outcome.parts):
-            path.unlink()
+class RunFiles(ExitStack):
+    """The folder and the record that a run writes to, either of which it may lack.
+
+    Call `claim`, which locks and checks them but changes nothing, and then `begin`.
+    """
+
+    def __init__(self, plan: Plan, folder: Path | None, tallies: Any) -> None:
+        super().__init__()
+        self.plan, self.folder, self.outcome = plan, folder, Outcome(tallies)
+        self.record = Path(plan.record) if plan.record else None
+        self._is_resumed = False
+        self._record_file: BinaryIO | None = None
+
+    def claim(self, resume: bool, overwrite: bool) -> None:
+        """Refuse files in which the run would destroy anything, and read one that is resumed."""
+        if self.folder and self.record:
+            place, home = self.record.resolve(), self.folder.resolve()
+            inside = place.relative_to(home).parts if place.is_relative_to(home) else ("",)
+            if not inside or inside[0].lower() in (PLAN, TALLIES, REPORT, DEALS, CHARTS):
+                raise InputError(f"The run needs {self.record} itself. Record to another file.")
+        if self.folder:
+            self.enter_context(_locked(self.folder / PLAN, self.folder))
+            with writing(self.folder):
+                self._claim_folder(self.folder, resume, overwrite)
+        if self.record:
+            if self.record.is_file() or not self.record.exists():  # a pipe needs no lock
+                self.enter_context(_locked(self.record, self.record))
+            with writing(self.record):
+                self._claim_record(self.record, overwrite)
+
+    def _claim_folder(self, folder: Path, resume: bool, overwrite: bool) -> None:
+        if not has_run(folder):
+            patterns = (TALLIES, REPORT, PARTS, f"{CHARTS}/*.png")
+            if taken := [path for pattern in patterns for path in folder.glob(pattern)]:
+                raise InputError(f"A run could overwrite {taken[0]}. Choose another folder.")
+        elif resume:
+            _check_same(folder, self.plan)
+            self.outcome, self._is_resumed = read_outcome(folder, self.outcome.tallies), True
+            if self.plan.rows:
+                from ohio_lab.store.rows import checked_parts
+
+                self.outcome.parts = list(checked_parts(folder, self.plan, self.outcome))
+        else:
+            read_plan(folder)  # refuses another program's
+            if not overwrite:
+                raise InputError(
+                    f"{folder} already holds a run. Choose another folder, or resume or overwrite."
+                )
+
+    def _claim_record(self, record: Path, overwrite: bool) -> None:
+        outcome, size = self.outcome, record.stat().st_size if record.is_file() else 0
+        if outcome.record_bytes:
+            if size < outcome.record_bytes or not self._continues(record):
+                raise InputError(
+                    f"Cannot resume: {record} is not as this run left it, so it is left alone."
+                )
+        elif size and not overwrite:
+            raise InputError(f"{record} already exists. Choose another file, or overwrite.")
+        file = self._record_file = record.open("ab")
+        self.callback(_close, file, record)
+
+    def _continues(self, record: Path) -> bool:
+        """Say whether a record has the saved deals, and after them none that resuming omits."""
+        plan, outcome, rounds = self.plan, self.outcome, len(self.plan.rules.hand_sizes)
+        with record.open("rb") as file:
+            checksum, saved = _checksum_and_lines(file, outcome.record_bytes)
+            _, unsaved = _checksum_and_lines(file, float("inf"))
+            if outcome.record_checksum is None:  # format 1 has none, so go by the seed
+                file.seek(0)
+                if b'"seed": %d,' % plan.seed in file.readline(MAX_PLAN_BYTES):
+                    outcome.record_checksum = checksum
+        is_same = checksum == outcome.record_checksum and saved == outcome.games * rounds
+        return is_same and saved + unsaved <= plan.games * rounds
+
+    def begin(self) -> None:
+        """Remove what an overwritten run wrote, or what a resumed one had not finished."""
+        if folder := self.folder:
+            with writing(folder):
+                if not self._is_resumed:
+                    _remove_results(folder)
+                with replacing(folder / PLAN) as unfinished:
+                    text = json.dumps(_as_data(self.plan), indent=1)
+                    unfinished.write_text(text + "\n", encoding="utf-8")
+                for path in folder.glob(PARTS):
+                    if path >= part_path(folder, len(self.outcome.parts)):
+                        path.unlink()
+        if self.record and self.record.is_file():
+            with writing(self.record):
+                os.truncate(self.record, self.outcome.record_bytes)
+
+    def add_to_record(self, lines: bytes) -> None:
+        if self.record and self._record_file:
+            with writing(self.record):
+                self._record_file.write(lines)
+                self._record_file.flush()
+            self.outcome.record_bytes += len(lines)
+            self.outcome.record_checksum = zlib.crc32(lines, self.outcome.record_checksum or 0)
+
+    def save(self, unsaved: list[np.ndarray]) -> None:
+        """Write the latest games' results as a part of the rows, clear them, and save `outcome`."""
+        if self.folder is None:
+            return
+        plan, outcome = self.plan, self.outcome
+        if self._record_file and self.record and self.record.is_file():
+            with writing(self.record):
+                os.fsync(self._record_file.fileno())
+        with writing(self.folder):
+            if unsaved:
+                from ohio_lab.store.rows import rows_table, write_part
+
+                results = np.concatenate(unsaved)
+                table = rows_table(plan.rules, plan.names, outcome.games - len(results), results)
+                outcome.parts.append(write_part(table, part_path(self.folder, len(outcome.parts))))
+                unsaved.clear()
+            save_outcome(self.folder, outcome)
+
+
+def _close(file: BinaryIO, path: Path) -> None:
+    with writing(path):  # closing retries a write that has failed
+        file.close()
+
+
+def _remove_results(folder: Path) -> None:
+    listed = folder / CHART_LIST
+    names = read_text(listed, MAX_PLAN_BYTES).splitlines() if listed.is_file() else []
+    charts = [path for path in folder.glob(f"{CHARTS}/*.png") if path.name in names]
+    for path in (folder / TALLIES, folder / REPORT, *charts, listed):
+        path.unlink(missing_ok=True)

@@ -3,17 +3,19 @@
 import hashlib
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from ohio_lab.ai.bots import Bot, compiled_policies, origin_of
-from ohio_lab.engine.seating import Seating
 from ohio_lab.model.game import game_of
 from ohio_lab.model.rules import GameRules
+
+RUN_FORMAT = 2
 
 
 @dataclass(frozen=True)
 class BotNote:
-    """What is remembered of a bot. The digest covers its parameters and weights."""
+    """What a run remembers of a bot. The digest covers parameters, weights and a user's code."""
 
     name: str
     origin: str
@@ -22,6 +24,8 @@ class BotNote:
 
 @dataclass(frozen=True)
 class Plan:
+    """A run's settings, which decide every game that it plays."""
+
     rules: GameRules
     bots: tuple[BotNote, ...]
     seed: int
@@ -29,29 +33,36 @@ class Plan:
     rows: bool
     record: str | None
     version: str = field(default_factory=lambda: version("ohio-lab"))
+    format: int = RUN_FORMAT
 
     @property
     def names(self) -> list[str]:
         return [bot.name for bot in self.bots]
 
 
+class Part(NamedTuple):
+    """The row count and CRC-32 of one Parquet file of a run's rows."""
+
+    rows: int
+    checksum: int
+
+
 @dataclass
 class Outcome:
-    """The tallies of the first `games` games, and how much of them has been written out."""
+    """The tallies of a run's first `games` games, and what has been written of their deals."""
 
     tallies: Any
     games: int = 0
     seconds: float = 0.0
-    parts: int = 0
+    parts: list[Part | None] = field(default_factory=list)  # format 1 has None for each
     record_bytes: int = 0
+    record_checksum: int | None = 0  # format 1 has None
 
 
-def _note(bot: Bot, rules: GameRules) -> BotNote:
-    machines = compiled_policies(bot, game_of(rules))
-    settings = b"".join(policy.identity for policy in machines)
-    return BotNote(bot.name, origin_of(bot), hashlib.sha256(settings).hexdigest()[:16])
+def part_path(folder: Path, number: int) -> Path:
+    return folder / "deals" / f"part-{number:08}.parquet"
 
 
-def plan_for(seating: Seating, games: int, rows: bool, record: str | None) -> Plan:
-    notes = tuple(_note(bot, seating.rules) for bot in seating.bots)
-    return Plan(seating.rules, notes, seating.seed, games, rows, record)
+def note_of(bot: Bot, rules: GameRules) -> BotNote:
+    identity = b"".join(policy.identity for policy in compiled_policies(bot, game_of(rules)))
+    return BotNote(bot.name, origin_of(bot), hashlib.sha256(identity).hexdigest()[:16])

@@ -1,6 +1,7 @@
-"""A row for each seat of each deal."""
+"""A run's rows, one for each seat of each deal, and the Parquet parts that store them."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import replacing
 from ohio_lab.model.game import game_of
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import GameRules
+from ohio_lab.store.plan import Outcome, Part, Plan, part_path
 
 # 16 bits, since in 8 a reader's `cards ** 2` would overflow.
 NARROW = np.int16
 
 
 def _column(values: Any) -> pa.Array:
-    """Take small numbers, some of which may be masked, or a pair of them and their names."""
+    """Make a column from small numbers, which may be masked, or from (codes, their labels)."""
     if isinstance(values, tuple):
         return pa.DictionaryArray.from_arrays(_column(values[0]), values[1])
     return pa.array(values.astype(NARROW).ravel())
@@ -28,6 +31,7 @@ def _column(values: Any) -> pa.Array:
 def rows_table(
     rules: GameRules, names: Sequence[str], first_game: int, results: np.ndarray
 ) -> pa.Table:
+    """Lay out the results of consecutive games, which are by game, round and seat."""
     games, rounds, players = results.shape
 
     def each_game(values: np.ndarray) -> np.ndarray:
@@ -51,25 +55,61 @@ def rows_table(
     )
 
 
-def write_rows(table: pa.Table, path: Path) -> None:
-    columns = [name for name in table.column_names if name != "game"]
-    pq.write_table(
-        table,
-        path,
-        compression="zstd",
-        use_dictionary=columns,
-        column_encoding={"game": "DELTA_BINARY_PACKED"},
-    )
+def write_part(table: pa.Table, path: Path) -> Part:
+    columns, sink = [name for name in table.column_names if name != "game"], pa.BufferOutputStream()
+    encodings = {"use_dictionary": columns, "column_encoding": {"game": "DELTA_BINARY_PACKED"}}
+    pq.write_table(table, sink, compression="zstd", **encodings)
+    data = sink.getvalue()
+    path.parent.mkdir(exist_ok=True)
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(data)
+    return Part(len(table), zlib.crc32(data))
 
 
-def read_rows(parts: Sequence[Path], games: int) -> pa.Table:
-    """Read the first `games` games."""
-    try:
-        return pq.read_table(list(parts), filters=[("game", "<", games)])
-    except (OSError, pa.ArrowInvalid):
-        raise InputError(f"A file in {parts[0].parent} is missing or damaged.") from None
+def _parts(folder: Path, plan: Plan, outcome: Outcome) -> Iterator[tuple[Part, pq.ParquetFile]]:
+    """Open each part in turn, and name the first that is not as the run wrote it."""
+    rows, rows_a_game = 0, plan.rules.players * len(plan.rules.hand_sizes)
+    for number, noted in enumerate(outcome.parts):
+        path = part_path(folder, number)
+        damaged = InputError(f"{path} is damaged, or is not the file that the run wrote.")
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        if noted and noted.checksum != zlib.crc32(data):
+            raise damaged
+        try:
+            file = pq.ParquetFile(pa.BufferReader(data))
+            count = file.metadata.num_rows
+            # Format 1 has no checksums, but a part must be readable and hold the next games.
+            is_sound = noted or np.array_equal(
+                file.read()["game"], np.arange(rows, rows + count) // rows_a_game
+            )
+        except (OSError, ValueError, KeyError, pa.ArrowException):
+            raise damaged from None
+        rows += count
+        is_last = number == len(outcome.parts) - 1
+        if not is_sound or (is_last and rows != outcome.games * rows_a_game):
+            raise damaged
+        yield Part(count, zlib.crc32(data)), file
+
+
+def checked_parts(folder: Path, plan: Plan, outcome: Outcome) -> list[Part]:
+    """Check every part of a stored run, and return their row counts and checksums."""
+    return [part for part, _ in _parts(folder, plan, outcome)]
+
+
+def read_rows(folder: Path, plan: Plan, outcome: Outcome, games: int) -> pa.Table:
+    """Read a stored run's first `games` games."""
+    wanted, tables = games * plan.rules.players * len(plan.rules.hand_sizes), []
+    for part, file in _parts(folder, plan, outcome):
+        tables.append(file.read()[:wanted])
+        if (wanted := wanted - part.rows) <= 0:
+            break
+    return pa.concat_tables(tables)
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
+    """Convert rows for pandas, with whole numbers wide enough to calculate with."""
     frame = table.to_pandas()
     return frame.astype(dict.fromkeys(frame.select_dtypes(NARROW).columns, np.int64))

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from importlib import import_module
 
 import dask
 import pytest
@@ -13,17 +14,22 @@ from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
 from ohio_lab.ai.weights import shipped_weights
-from ohio_lab.engine import cluster
+from ohio_lab.engine import cluster, simulation
 from ohio_lab.games.ohio.game import OHIO
+
+ON_LOOPBACK = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+
+
+@pytest.fixture(autouse=True)
+def _no_report(monkeypatch):
+    monkeypatch.setattr(ol.Run, "report", lambda run: None)
 
 
 @pytest.fixture(scope="module")
 def client():
     with (
         dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # to a killed worker
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-        ) as local,
+        LocalCluster(n_workers=2, **ON_LOOPBACK) as local,
         Client(local, set_as_default=False) as client,
     ):
         yield client
@@ -107,3 +113,33 @@ def test_killing_a_worker_changes_nothing(client, tmp_path):
     rows, expected = there.rows(), here.rows()
     assert_frame_equal(rows.head(), expected.head())  # labels and types; too slow for every row
     assert rows.equals(expected)
+
+
+def test_a_module_that_workers_lack_is_named_and_nothing_is_lost(client, tmp_path, monkeypatch):
+    (tmp_path / "only_here.py").write_text("def nil(view):\n    return 0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    bot = import_module("only_here").nil
+    ol.simulate(bots="random", games=2, out=tmp_path / "run")
+    with pytest.raises(ol.InputError, match="No module named 'only_here'"):
+        ol.simulate(bots=bot, games=1, scheduler=client, out=tmp_path / "run", overwrite=True)
+    assert ol.load(tmp_path / "run").bots == ["random"] * 4
+
+
+@pytest.mark.parametrize(("lost", "cause"), [("workers", "no workers"), ("scheduler", "stopped")])
+def test_a_lost_cluster_returns_the_finished_games(tmp_path, monkeypatch, capsys, lost, cause):
+    def add_then_lose(keeper, played):
+        add(keeper, played)
+        if keeper.outcome.games == 1:
+            local.sync((local.scheduler if lost == "scheduler" else local.workers[0]).close)
+
+    add = simulation._Keeper.add
+    monkeypatch.setattr(simulation._Keeper, "add", add_then_lose)
+    monkeypatch.setattr(cluster, "LOST_SECONDS", 0.5)
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 2)
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **ON_LOOPBACK) as local:
+        address = local.scheduler_address
+        run = ol.simulate(bots="random", games=500, seed=1, scheduler=address, out=tmp_path)
+    assert run.partial and ol.load(tmp_path).games == run.games and cause in capsys.readouterr().err
+    monkeypatch.setattr(simulation._Keeper, "add", add)
+    resumed = ol.simulate(bots="random", games=500, out=tmp_path, resume=True)
+    assert resumed.rows().equals(ol.simulate(bots="random", games=500, seed=1).rows())

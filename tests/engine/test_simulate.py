@@ -1,6 +1,10 @@
-"""Runs: seeds, folders, and picking up after an interruption."""
+"""Runs in memory: seeds, threads, chunks and interruptions."""
 
 import json
+import signal
+import subprocess
+import sys
+import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -9,17 +13,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
-from ohio_lab.engine import simulation
+from ohio_lab.base import progress
 from ohio_lab.engine import workers as chunks
-from ohio_lab.store import folder as stored
 
 BOTS = ["counter", "counter", "novice", "random"]
 EVERY_KEY = ["seat", "cards", "bid", "position", "total_bid"]
-
-
-@pytest.fixture
-def no_report(monkeypatch):
-    monkeypatch.setattr(ol.Run, "report", lambda run: None)
 
 
 @pytest.mark.parametrize("threads", [1, 3, 8])
@@ -52,34 +50,6 @@ def test_a_folder_holds_the_whole_run(tmp_path):
     assert "&lt;b&gt;$x$" in page and "<b>$x$" not in page and "http" not in page.split("<body>")[0]
 
 
-def test_a_run_can_do_without_rows(tmp_path, no_report):
-    ol.simulate(bots="random", games=5, out=tmp_path, rows=False)
-    assert not (tmp_path / "deals").exists() and ol.load(tmp_path).games == 5
-    with pytest.raises(ol.InputError, match="without its rows"):
-        ol.load(tmp_path).rows()
-
-
-def test_nothing_is_overwritten_by_accident(tmp_path, no_report):
-    def contents():
-        return {path: path.read_bytes() for path in tmp_path.rglob("*.*") if path.stat().st_size}
-
-    (tmp_path / "notes.txt").write_text("mine")
-    ol.simulate(bots="random", games=5, seed=1, out=tmp_path)
-    before = contents()
-    for options, cause in [
-        ({"out": tmp_path}, "already holds a run"),
-        ({"record": tmp_path / "notes.txt"}, "already exists"),
-        ({"out": tmp_path, "resume": True, "seed": 2}, "different seed"),
-        ({"out": tmp_path / "notes.txt" / "run"}, "a file is in the way"),
-    ]:
-        with pytest.raises(ol.InputError, match=cause):
-            ol.simulate(bots="random", games=5, **options)
-    assert contents() == before
-    ol.simulate(bots="random", games=3, out=tmp_path, overwrite=True)
-    assert len(pd.read_parquet(tmp_path / "deals")) == 3 * 64
-    assert (tmp_path / "notes.txt").read_text() == "mine"
-
-
 def test_work_with_a_high_fixed_cost_gets_large_chunks(monkeypatch):
     clock = SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
 
@@ -92,51 +62,6 @@ def test_work_with_a_high_fixed_cost_gets_large_chunks(monkeypatch):
         parts = list(outcomes)
     assert [game for part in parts for game in part] == list(range(10_000))
     assert len(parts) < 20
-
-
-def test_two_runs_cannot_share_a_folder(tmp_path):
-    with stored.held(tmp_path), pytest.raises(ol.InputError, match="Another run"):
-        ol.simulate(bots="random", games=5, out=tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("failure", "seen"),
-    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), ol.InputError)],
-)
-def test_resuming_gives_the_unbroken_run(tmp_path, monkeypatch, no_report, failure, seen):
-    def play(name, **options):
-        paths = {"out": tmp_path / name, "record": tmp_path / f"{name}.jsonl"}
-        return ol.simulate("ohio", BOTS, games=400, seed=3, **paths, **options)
-
-    monkeypatch.setattr(simulation, "PART_ROWS", 2_000)
-    whole, save, saves = play("whole"), stored.save_outcome, iter(range(100))
-
-    def failing(*arguments):
-        if next(saves) == 2:
-            raise failure
-        save(*arguments)
-
-    with monkeypatch.context() as patch, pytest.raises(seen):
-        patch.setattr(stored, "save_outcome", failing)
-        play("broken")
-    partial = ol.load(tmp_path / "broken")
-    assert partial.partial and "partial" in str(partial)
-    assert_frame_equal(partial.rows(), whole.rows(partial.games))
-
-    resumed = play("broken", resume=True)
-    assert_frame_equal(resumed.bid_success(EVERY_KEY), whole.bid_success(EVERY_KEY))
-    assert_frame_equal(
-        *(pd.read_parquet(tmp_path / name / "deals") for name in ("broken", "whole"))
-    )
-    assert (tmp_path / "broken.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
-
-
-@pytest.mark.parametrize("name", ["run.json", "tallies.npz", "deals/part-00000000.parquet"])
-def test_a_damaged_folder_is_named(tmp_path, no_report, name):
-    ol.simulate(bots="random", games=5, out=tmp_path)
-    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:50])
-    with pytest.raises(ol.InputError, match=name.split("/")[0]):
-        ol.load(tmp_path).rows()
 
 
 def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
@@ -153,3 +78,51 @@ def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
     run = ol.simulate("ohio", BOTS, games=3_000, seed=1)
     assert run.partial
     assert_frame_equal(run.rows(), mixed_run.rows(run.games))
+
+
+def test_ctrl_c_waits_for_a_chunk_to_be_kept_and_returns_only_in_a_notebook(monkeypatch):
+    def keep(games):
+        if games.start:
+            signal.raise_signal(signal.SIGINT)
+        kept.extend(games)
+
+    usual, kept = signal.signal(signal.SIGINT, signal.default_int_handler), []
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            chunks.play_chunks(lambda games, stop: games, range(1_000), 2, keep)
+        monkeypatch.setattr(chunks, "in_notebook", lambda: True)
+        kept.clear()
+        reached = chunks.play_chunks(lambda games, stop: games, range(1_000), 2, keep)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert 1 < reached < 1_000 and kept == list(range(reached))
+
+
+LOOPING = """
+import signal, ohio_lab as ol
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+def looping(view):
+    print("looping", flush=True)
+    while True:
+        pass
+
+ol.simulate(bots=looping, games=1)
+"""
+
+
+def test_ctrl_c_ends_a_script_while_a_plain_bot_loops():
+    with subprocess.Popen([sys.executable, "-c", LOOPING], stdout=subprocess.PIPE) as script:
+        try:
+            assert script.stdout.readline() == b"looping\n"
+            script.send_signal(signal.SIGINT)
+            assert script.wait(20) == -signal.SIGINT
+        finally:
+            script.kill()
+
+
+def test_the_compiling_notice_is_printed_once(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "COMPILER_SECONDS", 0)
+    for _ in range(2):
+        progress.wait_for_compiler(progress.in_background(lambda: time.sleep(0.1)), "Only once.")
+    assert capsys.readouterr().err == "Only once.\n"

@@ -22,6 +22,13 @@ def test_run_folders(tmp_path, name, totals):
     assert run.report(tmp_path).exists()
 
 
+def test_a_run_folder_with_checksums():
+    run = ol.load(SAMPLES / "run-ohio-format-2")
+    assert (run.bots, run.games, run.seed) == (["counter", "counter", "novice", "random"], 3, 1)
+    assert run.rows().groupby("seat").score.sum().tolist() == TOTALS
+    assert (3 * run.scoreboard().mean_score).tolist() == pytest.approx(TOTALS)
+
+
 @pytest.mark.parametrize("name", ["ohio", "peskac"])
 def test_deal_records(name):
     path = SAMPLES / f"deals-{name}-format-1.jsonl"

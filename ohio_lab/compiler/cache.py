@@ -84,9 +84,13 @@ class KernelCache(NullCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:
-            symbols, compiled = pickle.loads(self._path(signature, context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+            stored = self._path(signature, context.codegen()).read_bytes()
+        except OSError:
             return None
+        digest, data = stored[:32], stored[32:]
+        if digest != hashlib.sha256(data).digest():  # damaged machine code could do anything
+            return None
+        symbols, compiled = pickle.loads(data)
         for symbol in symbols:
             LINKERS[symbol]()
         return CompileResult._rebuild(context, *compiled)
@@ -100,5 +104,6 @@ class KernelCache(NullCache):
         unfinished = path.with_name(f"{path.name}.{os.getpid()}")
         with suppress(OSError):  # without a cache, the next process compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.write_bytes(serialize.dumps((symbols, compiled._reduce())))
+            data = serialize.dumps((symbols, compiled._reduce()))
+            unfinished.write_bytes(hashlib.sha256(data).digest() + data)
             unfinished.replace(path)

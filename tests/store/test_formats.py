@@ -25,8 +25,8 @@ def test_run_folders(tmp_path, name, totals):
 def test_a_run_folder_with_checksums():
     run = ol.load(SAMPLES / "run-ohio-format-2")
     assert (run.bots, run.games, run.seed) == (["counter", "counter", "novice", "random"], 3, 1)
-    assert run.rows().groupby("seat").score.sum().tolist() == TOTALS
-    assert (3 * run.scoreboard().mean_score).tolist() == pytest.approx(TOTALS)
+    assert run.rows().groupby("seat").score.sum().tolist() == [40.0, 20.0, 60.0, 20.0]
+    assert (3 * run.scoreboard().mean_score).tolist() == pytest.approx([40.0, 20.0, 60.0, 20.0])
 
 
 @pytest.mark.parametrize("name", ["ohio", "peskac"])

@@ -15,7 +15,7 @@ from numba import cuda, types
 from numba.core import cgutils
 from numba.extending import NativeValue, unbox
 
-from ohio_lab.compiler.jit import compiled_type
+from ohio_lab.compiler.jit import compiled_type, records
 from ohio_lab.model.game import games
 
 HOPPER = (9, 0)
@@ -98,6 +98,7 @@ def simulator(patch):
     from numba.cuda.simulator import kernel, kernelapi
 
     from ohio_lab.compiler import gpu as launch
+    from ohio_lab.engine import gpu
 
     def with_fields(array):
         return array.view(np.recarray) if array.dtype.names else array
@@ -107,6 +108,7 @@ def simulator(patch):
     patch.setattr(kernel, "FakeWithinKernelCUDAArray", lambda array: with_fields(array._ary))
     interface = property(lambda array: array._ary.__array_interface__)
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
+    patch.setattr(gpu, "record_maker", lambda dtype: lambda: records(dtype)[0])
     patch.setattr(launch, "compiled", lambda function, _: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
     for game in games().values():

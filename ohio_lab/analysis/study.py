@@ -131,7 +131,9 @@ def draw_bars(
 ) -> Axes:
     """Draw a bar for each row."""
     measure, note = measure or study._layout.measure, f"{study.note}. {charts.BARS}."
-    ax = charts.framed(ax, study._layout.title, measure.label, names.label, note)
+    ax = charts.framed(
+        ax, study._layout.title, measure.label, names.label, note, study.table[names.name]
+    )
     if charts.say_if_empty(ax, study.table):
         return ax
     if measure.style.endswith("%"):

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import cycle
@@ -34,6 +34,7 @@ FIGURE: dict[str, Any] = {"figsize": (7.4, 4.2), "layout": "constrained", "facec
 NARROW = (4.8, 4.0)  # inches, at which the words can still be read when the chart fits a phone
 PIXELS_ACROSS = 960
 LETTERS_AN_INCH = 13  # of a note under a title, with room for the labels to its left
+LONGEST_NAME = 36  # letters on a line, beside a bar
 FEWEST = 30  # a figure from fewer cases than this is not drawn
 BARS = "Bars show the margin for luck (95%)"
 CELLS = "± is the margin for luck (95%)"
@@ -84,10 +85,23 @@ def new_axes() -> Axes:
     return pyplot.subplots(**FIGURE)[1]
 
 
-def framed(ax: Axes | None, title: str, x_label: str, y_label: str, note: str = "") -> Axes:
-    """Label and style `ax`, or a new Axes. The note goes under the title."""
+def framed(
+    ax: Axes | None,
+    title: str,
+    x_label: str,
+    y_label: str,
+    note: str = "",
+    names: Iterable[Any] = (),
+) -> Axes:
+    """Label and style `ax`, or a new Axes, with room on the left for `names`.
+
+    The note goes under the title.
+    """
     ax = ax or new_axes()
-    note_lines = textwrap.wrap(literal(note), int(LETTERS_AN_INCH * _inches_across(ax)))
+    margin = min(max((len(str(name)) for name in names), default=0), LONGEST_NAME)
+    note_lines = textwrap.wrap(
+        literal(note), max(int(LETTERS_AN_INCH * _inches_across(ax)) - margin, 20)
+    )
     ax.set_title(literal(title), loc="left", size=12, weight="bold", pad=8 + 11 * len(note_lines))
     under_title = (0, 1), (0, 6), "axes fraction", "offset points"
     ax.annotate("\n".join(note_lines), *under_title, size=8.5, color="#555555", va="bottom")
@@ -263,7 +277,9 @@ def bars_across(
         xerr=errors(table, value), color=np.take(COLOURS, kinds if group else 5, mode="wrap"),
         ecolor=INK,
     )  # fmt: skip
-    ax.set_yticks(range(len(labels)), [literal(textwrap.fill(str(name), 36)) for name in labels])
+    ax.set_yticks(
+        range(len(labels)), [literal(textwrap.fill(str(name), LONGEST_NAME)) for name in labels]
+    )
     ax.invert_yaxis()
     ax.grid(False)
     ax.grid(axis="x", color=FAINT)

@@ -9,6 +9,7 @@ import pytest
 
 import ohio_lab as ol
 from ohio_lab.engine import workers
+from ohio_lab.model.game import CardGame, game_of
 
 QUICK = {"field": "counter", "seed": 1}
 
@@ -167,3 +168,15 @@ def test_rule_sweeps(name, values):
 def test_refusals(call, cause):
     with pytest.raises(ol.InputError, match=cause):
         call()
+
+
+def test_a_game_that_supplies_no_analysis_still_has_the_shared_kinds(monkeypatch, tmp_path):
+    for part in ("run_class", "topics", "skill_variants"):
+        monkeypatch.setattr(type(game_of(ol.rules("minuses"))), part, getattr(CardGame, part))
+    run = ol.simulate("minuses", "counter", games=40, seed=1, out=tmp_path)
+    assert (
+        type(run) is type(ol.load(tmp_path)) is ol.Run and run.scoreboard().score_low.notna().all()
+    )
+    assert [path.name for path in tmp_path.glob("charts/*.png")] == ["final_scores.png"]
+    skill = ol.study("skill", rules="minuses", bot="novice", games=40, seed=1)
+    assert skill.table.scoring.tolist() == ["these rules"]

@@ -20,7 +20,6 @@ from ohio_lab.games.ohio import (  # noqa: F401
     results,
     rules,
     state,
-    tallies,
 )
 from ohio_lab.games.ohio.scoring import SYSTEMS, Formula
 from ohio_lab.games.ohio.view import View
@@ -52,8 +51,8 @@ class Ohio(CardGame):
         return import_module(f"{__package__}.training")
 
     result, game_sums = results.RESULT, NILS + 1
-    tally_shapes = staticmethod(tallies.tally_shapes)
-    round_groups = staticmethod(tallies.round_groups)
+    tally_shapes = staticmethod(results.tally_shapes)
+    round_groups = staticmethod(results.round_groups)
     row_columns = staticmethod(results.row_columns)
 
     @property

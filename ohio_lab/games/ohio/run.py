@@ -16,7 +16,7 @@ import numpy as np
 from ohio_lab.analysis.run import Run
 from ohio_lab.base.errors import InputError
 from ohio_lab.engine.tallies import scale_of
-from ohio_lab.games.ohio.tallies import (
+from ohio_lab.games.ohio.results import (
     MADE,
     OVERBID,
     SAMPLE_BID,

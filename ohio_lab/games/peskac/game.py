@@ -14,7 +14,6 @@ from ohio_lab.games.peskac import (  # noqa: F401
     rules,
     sevens,
     state,
-    tallies,
     worlds,
 )
 from ohio_lab.games.peskac.view import PeskacView
@@ -43,8 +42,8 @@ class Peskac(CardGame):
         return import_module(f"{__package__}.training")
 
     result = results.RESULT
-    tally_shapes = staticmethod(tallies.tally_shapes)
-    round_groups = staticmethod(tallies.round_groups)
+    tally_shapes = staticmethod(results.tally_shapes)
+    round_groups = staticmethod(results.round_groups)
     row_columns = staticmethod(results.row_columns)
 
     kinds = state.KINDS

@@ -10,8 +10,8 @@ from ohio_lab.analysis.run import Run
 from ohio_lab.base.text import choose
 from ohio_lab.cards.notation import CODES
 from ohio_lab.engine.tallies import whole_win
+from ohio_lab.games.peskac.results import BLOCKS, FATE, FEATURES, MINUSES_FEATURES, POINTS
 from ohio_lab.games.peskac.state import CARDS, KINDS, PLAYERS
-from ohio_lab.games.peskac.tallies import BLOCKS, FATE, FEATURES, MINUSES_FEATURES, POINTS
 from ohio_lab.stats.display import BOT, Column, Summary, table_summary
 from ohio_lab.stats.intervals import Statistic, mean_of, variance_of
 

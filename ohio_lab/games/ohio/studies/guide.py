@@ -335,7 +335,12 @@ class Guide(Study):
 
 def _chart(guide: Guide, ax: Axes | None, measure: Column | None) -> Axes:
     ax = framed(
-        ax, guide._layout.title, "Cards in hand", "", f"In tenths of a trick. {guide.note}."
+        ax,
+        guide._layout.title,
+        "Cards in hand",
+        "",
+        f"In tenths of a trick. {guide.note}.",
+        guide.table["item"],
     )
     cells = guide._cells()
     stacked = cells.heading.cat.rename_categories(lambda heading: heading.replace(" ", "\n"))

@@ -60,8 +60,11 @@ def test_a_missing_interval_is_null(cli):
 
 
 def test_compare_advise_tournament_and_study(cli, tmp_path):
-    data = as_json(cli("compare counter novice --field counter --games 20 --seed 1 --json"))
-    assert data["games"] == 20 and 0 < data["ci"][0] < data["difference"] < data["ci"][1]
+    data = as_json(
+        cli("compare counter novice --field counter,novice,counter --games 40 --seed 1 --json")
+    )
+    assert data["games"] == 40 and 0 < data["ci"][0] < data["difference"] < data["ci"][1]
+    assert 0 < data["win_ci"][0] < data["win_difference"] and "novice" in data["field"]
     data = as_json(cli("advise A♠ 3d --trump spades --bids 0,1,0,1 --moves 9H --seed 1 --json"))
     assert (
         data["best"] == "3D" and {"move", "chance", "expected_score"} <= data["options"][0].keys()

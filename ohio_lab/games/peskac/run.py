@@ -56,8 +56,10 @@ class PeskacRun(Run):
             grouped, groups, sums.reshape(BLOCKS, -1, sums.shape[-1]).swapaxes(0, 1)[keys.index]
         )
         # A whole table takes one K♠ and each place, and its points always add up to the same.
-        is_whole = grouping.size().to_numpy() == PLAYERS * PLAYERS
-        certain = dict.fromkeys(statistics if "position" in axes else (), is_whole)
+        certain = {}
+        if "position" in axes:
+            is_whole = (grouping[["seat", "position"]].nunique() == PLAYERS).all(axis=1).to_numpy()
+            certain = dict.fromkeys(statistics, is_whole)
         labels, hands = grouping.head(1)[columns], PLAYERS * len(self.rules.schedule)
         return tabulate(labels, grouped.swapaxes(0, 1), hands, statistics, certain)
 

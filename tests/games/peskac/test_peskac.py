@@ -166,7 +166,9 @@ def test_a_stored_run_opens_with_its_report(tmp_path):
 @pytest.mark.parametrize("preset", ["minuses", "sevens"])
 def test_one_deal_gives_honest_charts(run, preset):
     single = ol.simulate(preset, "random", games=1, seed=1)
-    assert single.halves().empty and single.mean_score().score_low.isna().all()
+    assert single.halves().empty and single.mean_score("seat").score_low.isna().all()
+    whole = single.mean_score().iloc[0]  # the four scores always add up to the same
+    assert whole.score_low == whole.score_high == {"minuses": -8, "sevens": 15}[whole.kind]
     for name in run.plot._for_report():
         ax = Figure().add_subplot()
         assert getattr(single.plot, name)(ax) is ax

@@ -51,8 +51,10 @@ def compare(
             "precision_reached",
             "partial",
         )
-        return shared.print_json({name: getattr(result, name) for name in names})
-    print(result)
+        shared.print_json({name: getattr(result, name) for name in names})
+    else:
+        print(result)
+    shared.fail_if_partial(result)
 
 
 def tournament(

@@ -79,3 +79,4 @@ def show_study(study: Any, paths: list[Path] | None, as_json: bool) -> None:
         print(study)
     for path in paths or ():
         study.save(path)
+    fail_if_partial(study)

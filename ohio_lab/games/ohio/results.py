@@ -76,7 +76,7 @@ def _add_rounds(
             add_to(cell, WINS, wins[seat])
             add_to(tricks_taken[seat, size, unsigned(bid)], tricks, 1)
             if number < len(sample):
-                add_to(sample[number, round], seat, 1 + tricks + SAMPLE_BID * bid)
+                add_to(sample[number, round], seat, 1 + int(tricks) + SAMPLE_BID * int(bid))
 
 
 @add_to_sums.register(RESULT)

@@ -18,6 +18,7 @@ from ohio_lab.compiler.jit import records
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.scoring import SYSTEMS
+from ohio_lab.model import game
 from ohio_lab.model.deals import deal_round, shuffled
 from ohio_lab.model.game import TypedPosition, game_at, game_of
 from ohio_lab.model.rules import rounds_of
@@ -46,8 +47,8 @@ def recorded(rules, bots, games, seed=1):
     return [json.loads(line) for line in record_lines(rules, names, seed, chunk)]
 
 
-def read_position(rules, hand, trump, bids, moves, stream):
-    position = game_of(rules).read_position(rules, TypedPosition(hand, trump, bids, moves))
+def read_position(rules, hand, trump, bids, moves, stream, **more):
+    position = game.read_position(rules, TypedPosition(hand, trump, bids, moves, **more))
     position.deals["table"]["bots_stream"] = stream
     return position
 
@@ -60,20 +61,23 @@ def first_deal(rules, seed):
     return position
 
 
-def move_of(bot, hand, trump="", bids=(), moves="", rules="ohio", seed=1):
-    position = read_position(ol.rules(rules), hand, trump, list(bids), moves, seed)
+def move_of(bot, hand, trump="", bids=(), moves="", rules="ohio", seed=1, **more):
+    position = read_position(ol.rules(rules), hand, trump, list(bids), moves, seed, **more)
     move, is_bid = SeatedBot(find_bot(bot)).move(*position)
     return move if is_bid else code(move)
 
 
 @st.composite
 def house_rules(draw):
-    players = draw(st.integers(3, 7))
+    players, lowest = draw(st.integers(3, 10)), draw(st.sampled_from([2, 2, 5, 7, 10]))
+    most = 4 * (15 - lowest) // players
     simultaneous = draw(st.booleans())
     trump = st.sampled_from(["turned", "random", "none", "hearts"])
     return ol.rules(
         players=players,
-        schedule=draw(st.lists(st.integers(1, 52 // players), min_size=1, max_size=3)),
+        lowest_card=lowest,
+        one_card=draw(st.sampled_from(["open", "forehead", "blind"])),
+        schedule=draw(st.lists(st.just(1) | st.integers(1, most), min_size=1, max_size=3)),
         trump=draw(trump | st.just("rotation") | st.lists(trump, min_size=1, max_size=3)),
         hook="off" if simultaneous else draw(st.sampled_from(["off", "always", 4])),
         bidding="simultaneous" if simultaneous else "in-turn",

@@ -1,13 +1,16 @@
 """A bot, which is a name and a policy each for bids and cards; and the built-in bots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from ohio_lab.ai import search
-from ohio_lab.ai.weights import expert_settings, load_weights
+from ohio_lab.ai.weights import Weights, expert_settings, load_weights
+from ohio_lab.ai.winning import GOALS, OWN_POINTS
 from ohio_lab.base.errors import InputError, finite_number, whole_number
 from ohio_lab.base.files import PathSource
 from ohio_lab.base.text import choose
@@ -83,6 +86,10 @@ def compiled_policies(bot: Bot, game: CardGame) -> tuple[CompiledPolicy, Compile
 
 MAX_SAMPLES = 100_000
 MOST_TRICKS = 17
+# casual's errors: the most by which it misjudges a bid and a card, in the networks' units; the
+# chance that it forgets a suit's small cards; and how much better optimism makes a trick more look.
+ERRORS_AT_NO_SKILL = {"bid_noise": 1.6, "card_noise": 16.0, "forgetting": 1.0}
+LEAN_A_TRICK = 0.4
 
 
 @kernel
@@ -109,39 +116,127 @@ def _counter(game: CardGame, optimism: float) -> CompiledPolicy:
     return CompiledPolicy(_kernel_of(game, "counter"), settings)
 
 
+def read_goal(goal: object) -> int:
+    return GOALS.index(choose("goal", goal, GOALS))
+
+
+def network_policy(game: CardGame, name: str, weights: Weights, **values: float) -> CompiledPolicy:
+    """Return `expert` or `casual`, with these weights and settings."""
+    settings = expert_settings(weights, game, **values)
+    return CompiledPolicy(_kernel_of(game, name), settings, is_network=True)
+
+
+def casual_errors(skill: float, optimism: float) -> dict[str, float]:
+    """Return the settings that make a network play as `casual` does."""
+    if not 0 <= finite_number("skill", skill) <= 1:
+        raise InputError(f"skill must be from 0 to 1, not {skill}.")
+    errors = {name: size * (1 - skill) for name, size in ERRORS_AT_NO_SKILL.items()}
+    lean = LEAN_A_TRICK * finite_number("optimism", optimism, 2)
+    return errors | {"optimism": lean, "goal": OWN_POINTS}
+
+
+def _casual(game: CardGame, skill: float, optimism: float) -> CompiledPolicy:
+    _kernel_of(game, "casual")
+    return network_policy(
+        game, "casual", load_weights(None, game), **casual_errors(skill, optimism)
+    )
+
+
 def _expert(
-    game: CardGame, weights: PathSource | None, shade: int = 0, likeliest: bool = False
+    game: CardGame, weights: PathSource | None, shade: int, likeliest: bool, goal: str
 ) -> CompiledPolicy:
-    values = {
-        "shade": whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
-        "likeliest": read_switch("likeliest", likeliest),
-    }
-    move = _kernel_of(game, "expert")
-    return CompiledPolicy(move, expert_settings(load_weights(weights, game), game, **values))
+    _kernel_of(game, "expert")
+    return network_policy(
+        game, "expert", load_weights(weights, game), goal=read_goal(goal),
+        shade=whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
+        likeliest=read_switch("likeliest", likeliest),
+    )  # fmt: skip
 
 
-def searching_policy(game: CardGame, weights: PathSource | None, samples: int) -> CompiledPolicy:
-    """Return `master`. In a game that has no `expert`, its rollouts are played at random."""
+Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares
+
+
+def built_in(name: str) -> Bot:
+    return Bot(name, BUILT_IN[name], BUILT_IN[name])
+
+
+def bot_of(name: str, compiled: CompiledPolicy) -> Bot:
+    policy = Policy(name, lambda _: compiled)
+    return Bot(name, policy, policy)
+
+
+def rollout_bot(game: CardGame, weights: PathSource | None, goal: str) -> Bot:
+    """Return the bot that plays on for a searcher: `expert`, or `random` in a game without one."""
+    return built_in("expert")(weights=weights, goal=goal) if game.networks else built_in("random")
+
+
+def without_search(bot: Bot) -> Bot:
+    """Return a bot with `expert` in place of `master`, which is too slow for a rollout."""
+
+    def quick(policy: Policy) -> Policy:
+        values = {key: value for key, value in policy.parameters if key != "samples"}
+        return built_in("expert")(**values)._player if policy.build is _master else policy
+
+    bidder, player = map(quick, policies_of(bot))
+    if (bidder, player) == policies_of(bot):
+        return bot
+    return Bot("expert", bidder, bidder if bidder == player else player)
+
+
+def mix_of(game: CardGame, shares: Mapping[str, float], weights: PathSource | None) -> Mix:
+    """Return built-in bots with their shares. `expert` has `weights`, and is the default."""
+    expert = rollout_bot(game, weights, "win")
+    mix = [
+        (expert if name == "expert" else built_in(name), share) for name, share in shares.items()
+    ]
+    return mix if mix and shares.keys() <= game.bots.keys() else [(expert, 1.0)]
+
+
+def searching_policy(
+    game: CardGame, own: Bot, rivals: Sequence[Mix], goal: str, samples: int, late_tricks: int
+) -> CompiledPolicy:
+    """Return a policy that searches. `rivals` start with the next player, and repeat."""
     settings = records(search.SETTINGS)
     settings.samples = whole_number("samples", samples, 1, MAX_SAMPLES)
-    own = _expert(game, weights) if game.networks else _random(game)
+    settings.goal, settings.late_tricks = read_goal(goal), late_tricks
+    models = [(settings[0].own, own)]
+    for row, mix in zip(settings[0].rivals[1:], cycle(rivals), strict=False):
+        row["prior"][: len(mix)] = [share for _, share in mix]
+        models += zip(row, [bot for bot, _ in mix], strict=False)
 
+    @cache
     def link() -> None:
-        for model in (settings.own, settings.rivals):
-            model.seat.bidder = model.seat.player = own.addresses(game)
-            model.judge = own.settings.ctypes.data
+        for model, bot in models:
+            bidder, player = compiled_policies(bot, game)
+            model["seat"] = seats_for([bot], game)[0]
+            model["judge"] = (
+                player.settings.ctypes.data if bidder is player and player.is_network else 0
+            )
 
-    return CompiledPolicy(search.master_move, settings, rollout_policies=(own,), link=link)
+    policies = tuple(policy for _, bot in models for policy in compiled_policies(bot, game))
+    return CompiledPolicy(search.master_move, settings, rollout_policies=policies, link=link)
 
 
-BUILT_IN = {  # weakest first
+def _master(game: CardGame, weights: PathSource | None, samples: int, goal: str) -> CompiledPolicy:
+    own, rivals = rollout_bot(game, weights, goal), [mix_of(game, game.rivals, weights)]
+    return searching_policy(game, own, rivals, goal, samples, search.LATE_TRICKS)
+
+
+BUILT_IN = {
     policy.origin: policy
     for policy in (
         Policy("random", _random),
         Policy("novice", _novice),
         Policy("counter", _counter, (("optimism", 0.0),)),
-        Policy("expert", _expert, (("weights", None), ("shade", 0), ("likeliest", False))),
-        Policy("master", searching_policy, (("weights", None), ("samples", search.SAMPLES))),
+        Policy("casual", _casual, (("skill", 0.5), ("optimism", 0.0))),
+        Policy(
+            "expert",
+            _expert,
+            (("weights", None), ("shade", 0), ("likeliest", False), ("goal", "win")),
+        ),
+        Policy(
+            "master", _master, (("weights", None), ("samples", search.SAMPLES), ("goal", "win"))
+        ),
     )
 }
 

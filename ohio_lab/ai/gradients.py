@@ -1,4 +1,4 @@
-"""What self-play hands to the learner."""
+"""The networks in floating point: what they learn from, their losses and their gradients."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class TrainingBatch(NamedTuple):
     states: np.ndarray
     sizes: np.ndarray  # the number of options in each decision
     options: np.ndarray
-    outcomes: np.ndarray  # for a card, its reward; for a bid, the bid, tricks and hand size
+    outcomes: np.ndarray  # what the network's loss reads: for a card, its reward and emphasis
     filled: np.ndarray  # how many decisions, and how many options
 
 
@@ -29,7 +29,7 @@ def empty_batch(shape: Shape, decisions: int, options: int) -> TrainingBatch:
         np.empty((decisions, shape.state[0] - shape.suit[1]), np.int16),
         np.empty(decisions, np.int64),
         np.empty((options, shape.option[0]), np.int16),
-        np.empty((options, 3), np.float32),
+        np.empty((options, 5), np.float32),
         np.zeros(2, np.int64),
     )
 
@@ -51,14 +51,14 @@ class Batch(NamedTuple):
 Loss = Callable[[Batch, np.ndarray], tuple[float, np.ndarray]]
 
 
-def as_batch(lessons: TrainingBatch) -> Batch:
-    decisions, options = lessons.filled
-    sizes, scale = lessons.sizes[:decisions], np.float32(1 / ACTIVATION_ONE)
+def as_batch(samples: TrainingBatch) -> Batch:
+    decisions, options = samples.filled
+    sizes, scale = samples.sizes[:decisions], np.float32(1 / ACTIVATION_ONE)
     return Batch(
-        lessons.suits[:decisions].swapaxes(0, 1).reshape(4 * decisions, -1) * scale,
-        lessons.states[:decisions] * scale,
-        lessons.options[:options] * scale,
-        lessons.outcomes[:options],
+        samples.suits[:decisions].swapaxes(0, 1).reshape(4 * decisions, -1) * scale,
+        samples.states[:decisions] * scale,
+        samples.options[:options] * scale,
+        samples.outcomes[:options],
         np.cumsum(sizes) - sizes,
         np.repeat(np.arange(decisions), sizes),
     )
@@ -73,13 +73,13 @@ def _fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
     return layers
 
 
-def fresh_weights(seed: int, family: CardGame) -> Weights:
+def fresh_weights(seed: int, game: CardGame) -> Weights:
     random = np.random.default_rng([seed, 0])
-    return {name: _fresh_layers(shape, random) for name, shape in family.networks.items()}
+    return {name: _fresh_layers(shape, random) for name, shape in game.networks.items()}
 
 
 def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:
-    """Run `bots.learned.network` forward and backward."""
+    """Run a network forward and backward, and return its loss and each layer's gradient."""
     inputs: Layers = {}
     found: Layers = {}
 
@@ -122,7 +122,7 @@ def gradients(layers: Layers, batch: Batch, loss: Loss) -> tuple[float, Layers]:
 
 
 def card_loss(temperature: float) -> Loss:
-    """Lose the reward expected of a softmax choice of card, less a bonus for its entropy."""
+    """Return the loss of a softmax choice of card: minus its expected reward and entropy bonus."""
 
     def loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
         def total(values: np.ndarray) -> np.ndarray:

@@ -11,8 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.cards.sets import below
+from ohio_lab.cards.streams import draw, scale_to_fraction
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select
 from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.memory import copy_record
 from ohio_lab.compiler.vectors import (
     SUM_ONE,
     Vector,
@@ -64,8 +67,35 @@ def networks_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
 
 
 def settings_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
-    """Return the record that `expert` is given at every move."""
-    return np.dtype([("networks", networks_dtype(shapes)), ("shade", "i8"), ("likeliest", "i8")])
+    """Return the record that `expert` and `casual` are given at every move."""
+    style = [(name, "i8") for name in ("goal", "shade", "likeliest")]
+    errors = [(name, "f8") for name in ("bid_noise", "card_noise", "optimism", "forgetting")]
+    return np.dtype([("networks", networks_dtype(shapes)), *style, *errors])
+
+
+class Errors(NamedTuple):
+    """How a casual player misjudges, so that only a close call can go wrong.
+
+    Each option seems better by up to `noise`, and by `lean` times its number.
+    """
+
+    noise: float
+    lean: float
+    stream: int
+
+
+@inline
+def errors_of(view: Any, noise: float, lean: float) -> Errors:
+    return Errors(noise, lean, view.table_.bots_stream ^ view.moves_made << 40)
+
+
+@inline
+def forget_cards(view: Any, forgetting: float, table: Record) -> None:
+    """Copy the table, less the played cards below the queen in each suit that is forgotten."""
+    copy_record(table, view.table_)
+    for suit in range(4):
+        if scale_to_fraction(draw(table.bots_stream, suit)) < forgetting:
+            table.played &= ~below(16 * suit + 10) | table.trick
 
 
 def rater(
@@ -77,7 +107,7 @@ def rater(
     """Return a function that rates a set of options. Each argument reads what is `known`."""
 
     @inline
-    def rate(network: Record, known: Any, options: int, asked: int) -> Rating:
+    def rate(network: Record, known: Any, options: int, asked: int, errors: Errors) -> Rating:
         # The state comes first: LLVM would take the suits' vectors apart to cross its branches.
         state = state_inputs(known)
         suits = join(
@@ -100,6 +130,9 @@ def rater(
             outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
             for row, option in enumerate((first, second)):
                 worth = worth_of(known, outputs, row * len(network.output.bias), option)
+                worth += errors.lean * option
+                if errors.noise:
+                    worth += errors.noise * scale_to_fraction(draw(errors.stream, option))
                 asked_worth = worth if option == asked else asked_worth
                 best = select(worth > best_worth, option, best)
                 best_worth = max(worth, best_worth)

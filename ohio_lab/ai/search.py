@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ohio_lab.ai.winning import payoff
 from ohio_lab.ai.worlds import WORLD, deal_world
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, first_bit, nth_bit, unsigned
@@ -17,18 +18,24 @@ from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
 from ohio_lab.compiler.memory import copy_record, record_maker, record_maker_for, record_reader
 from ohio_lab.model.match import MAX_PLAYERS
-from ohio_lab.model.steps import apply_move, is_over, score, view_of
+from ohio_lab.model.steps import apply_move, is_over, score, view_of, whole_numbers
 from ohio_lab.model.view import SEAT, ask, is_legal
 
 SAMPLES = 400
-MAX_MODELS = 4
+MAX_MODELS = 3
+USUAL_RIVALS = {"novice": 0.15, "counter": 0.25, "expert": 0.6}  # the quickest to ask come first
+LATE_TRICKS = 3  # with no more left, search does not count on a rival's error in the last two
 
 # One way in which a player may play: a policy and, if that is a network, the settings that say how
 # likely it finds any move.
 MODEL = np.dtype([("seat", SEAT), ("judge", "i8"), ("prior", "f8")])
 # The searcher's own policy, and the models of each rival, by the seats after the searcher.
 SETTINGS = np.dtype(
-    [("samples", "i8"), ("own", MODEL), ("rivals", MODEL, (MAX_PLAYERS, MAX_MODELS))]
+    [
+        *whole_numbers("samples", "goal", "late_tricks"),
+        ("own", MODEL),
+        ("rivals", MODEL, (MAX_PLAYERS, MAX_MODELS)),
+    ]
 )
 settings_at = record_reader(SETTINGS)
 
@@ -38,7 +45,7 @@ WORKSPACES: dict[type, tuple[np.dtype, np.dtype]] = {}
 
 def _search_dtype(view: type) -> np.dtype:
     deal, belief = WORKSPACES[view]
-    deals = [("deal", deal), ("trial", deal), ("belief", belief)]
+    deals = [("deal", deal), ("trial", deal), ("second_thought", deal), ("belief", belief)]
     return np.dtype([*deals, ("world", WORLD), ("seats", SEAT, (MAX_PLAYERS,))])
 
 
@@ -72,7 +79,7 @@ def succeeds(view: Any, table: Record) -> bool:
 
 
 @generic
-def solved_move(view: Any) -> int:
+def solved_move(view: Any, goal: int) -> int:
     """Return the best move if it can be counted exactly, and otherwise -1."""
     return -1
 
@@ -94,10 +101,22 @@ def take_world(view: Any, settings: Record, search: Record) -> None:
         copy_record(search.seats[position], model.seat)
 
 
+@inline
+def draw_models(view: Any, settings: Record, world: Record) -> None:
+    """Give each rival one of their models, by its prior alone."""
+    for after in range(1, view.players):
+        model, chance = 0, view.random() if settings.rivals[after, 1].prior else 0.0
+        while model < MAX_MODELS - 1 and chance >= settings.rivals[after, model].prior:
+            chance -= settings.rivals[after, model].prior
+            model += 1
+        world.models[(view.position + after) % view.players] = model
+
+
 @generic
 def lay_out(view: Any, settings: Record, search: Record, number: int) -> None:
     """Draw a chain's world `number` into `search.deal` and `search.seats`. 0 starts a chain."""
     deal_world(view, search.world)
+    draw_models(view, settings, search.world)
     take_world(view, settings, search)
 
 
@@ -114,7 +133,33 @@ def roll_out(round: Record, deal: Record, trial: Record, seats: np.ndarray, move
         apply_move(round, trial, move)
 
 
-@inline
+@jit
+def _roll_out_endgame(view: Any, search: Record, move: int) -> None:
+    """As `roll_out`, but in the last two tricks a rival plays whichever card scores more."""
+    round, trial, spare = view.round_, search.trial, search.second_thought
+    copy_record(trial, search.deal)
+    apply_move(round, trial, move)
+    while not is_over(trial.table):
+        theirs = view_of(round, trial)
+        move = ask(search.seats[theirs.position], theirs)
+        if theirs.position != view.position and theirs.tricks_left == count(theirs.legal) == 2:
+            other = first_bit(theirs.legal & ~(1 << move))
+            roll_out(round, trial, spare, search.seats, move)
+            usual = score(round, spare.table, theirs.position)
+            roll_out(round, trial, spare, search.seats, other)
+            move = other if score(round, spare.table, theirs.position) > usual else move
+        apply_move(round, trial, move)
+
+
+@jit
+def _try_move(view: Any, settings: Record, search: Record, move: int) -> None:
+    if view.tricks_left <= settings.late_tricks and not view.bidding:
+        _roll_out_endgame(view, search, move)
+    else:
+        roll_out(view.round_, search.deal, search.trial, search.seats, move)
+
+
+@jit
 def _next_world(view: Any, settings: Record, search: Record, number: int, stream: int) -> None:
     lay_out(view, settings, search, number)
     search.deal.table.bots_stream = stream
@@ -133,7 +178,7 @@ def sample_outcomes(
         for number in range(count(view.legal)):
             move = nth_bit(view.legal, number)
             if distinct >> move & 1:
-                roll_out(view.round_, search.deal, search.trial, search.seats, move)
+                _try_move(view, settings[0], search, move)
             successes[world, number] = succeeds(view, search.trial.table)
             for position in range(view.players):
                 scores[world, number, position] = score(view.round_, search.trial.table, position)
@@ -177,29 +222,30 @@ def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
 
 
 @inline
-def _outcome(view: Any, search: Record, move: int) -> float:
-    roll_out(view.round_, search.deal, search.trial, search.seats, move)
-    return score(view.round_, search.trial.table, view.position)
+def _outcome(view: Any, settings: Record, search: Record, move: int) -> float:
+    _try_move(view, settings, search, move)
+    return payoff(view.round_, search.trial.table, view.position, settings.goal)
 
 
 @kernel
 def master_move(view: Any, address: int) -> int:
     """Race the options against the usual move. One that falls clearly behind drops out."""
-    solved = solved_move(view)
+    settings = settings_at(address)
+    solved = solved_move(view, settings.goal)
     if solved >= 0:
         return solved
-    settings, search, race = settings_at(address), new_search(view), _new_race()
+    search, race = new_search(view), _new_race()
     usual, most_worlds = ask(settings.own.seat, view), settings.samples * effort(view)
     rivals, worlds, trials = options_of(view) & ~(1 << usual), 0, 0
     # The cap on trials bounds the time of a move with many close options.
     while rivals and worlds < most_worlds and trials < 4 * most_worlds:
         stream = draw(view.table_.bots_stream, worlds)
         _next_world(view, settings, search, worlds % WORLDS_A_CHAIN, stream)
-        par, untried = _outcome(view, search, usual), rivals
+        par, untried = _outcome(view, settings, search, usual), rivals
         while untried:
             option = first_bit(untried)
             untried &= untried - 1
-            gain = _outcome(view, search, option) - par
+            gain = _outcome(view, settings, search, option) - par
             race.gains[option] += gain
             race.squares[option] += gain * gain
         worlds += 1

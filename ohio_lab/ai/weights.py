@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ohio_lab.ai.network import settings_dtype
+from ohio_lab.ai.network import Shape, settings_dtype
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, replacing, user_path
 from ohio_lab.compiler.jit import records
 from ohio_lab.compiler.vectors import SUM_ONE, WEIGHT_ONE
 from ohio_lab.model.game import CardGame
 
-WEIGHTS_FORMAT = 1
+WEIGHTS_FORMAT = 2  # format 1 has fewer inputs and outputs, and is read with zeros for the rest
 MAX_WEIGHT = 15.9
 MAX_UNPACKED_BYTES = 10_000_000
 
@@ -31,7 +31,7 @@ def shipped_weights(game: CardGame) -> Path:
     return Path(inspect.getfile(type(game))).with_name("weights.npz")
 
 
-def expert_settings(weights: Weights, game: CardGame, **values: int) -> np.recarray:
+def expert_settings(weights: Weights, game: CardGame, **values: float) -> np.recarray:
     """Lay weights and parameters out as the one record that `expert` reads."""
     settings = records(settings_dtype(game.networks))
     for network, layers in weights.items():
@@ -68,16 +68,16 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
         if isinstance(path, BytesIO):
             path.seek(0)
         with np.load(path, allow_pickle=False) as file:
-            if (version := file["format"].item()) != WEIGHTS_FORMAT:
+            if (version := file["format"].item()) not in (1, WEIGHTS_FORMAT):
                 raise ValueError(
-                    f"it has format {version}, and this release reads {WEIGHTS_FORMAT}"
+                    f"it has format {version}, and this release reads up to {WEIGHTS_FORMAT}"
                 )
             if f"{next(iter(game.networks))}.suit" not in file:
                 raise ValueError(f"it was not trained for {game.name.title()}")
             return {
                 network: {
-                    layer: _checked(file[f"{network}.{layer}"], *size)
-                    for layer, size in shape._asdict().items()
+                    layer: _read_layer(file[f"{network}.{layer}"], shape, layer, version)
+                    for layer in shape._fields
                 }
                 for network, shape in game.networks.items()
             }
@@ -87,7 +87,18 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
         raise InputError(f"{path} is not a usable weights file: {error.args[0]}.") from None
 
 
-def _checked(matrix: np.ndarray, inputs: int, outputs: int) -> np.ndarray:
+def _read_layer(matrix: np.ndarray, shape: Shape, layer: str, version: int) -> np.ndarray:
+    inputs, outputs = getattr(shape, layer)
+    if (
+        version == 1
+        and matrix.ndim == 2
+        and len(matrix) <= inputs + 1
+        and matrix.shape[1] <= outputs
+    ):
+        # New inputs follow the old, and come before the suits' sum and the bias.
+        place = len(matrix) - 1 - (shape.suit[1] if layer == "state" else 0)
+        matrix = np.insert(matrix, [place] * (inputs + 1 - len(matrix)), 0, axis=0)
+        matrix = np.pad(matrix, [(0, 0), (0, outputs - matrix.shape[1])])
     if matrix.dtype != np.int16 or matrix.shape != (inputs + 1, outputs):
         raise ValueError("a layer has the wrong size or type")
     return matrix.astype(np.float32) / WEIGHT_ONE

@@ -3,27 +3,45 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ohio_lab.ai.bots import MAX_SAMPLES, searching_policy
-from ohio_lab.analysis.options import Option, best_option, weigh_options
+import numpy as np
+
+from ohio_lab.ai.bots import (
+    MAX_SAMPLES,
+    Bot,
+    Mix,
+    mix_of,
+    rollout_bot,
+    searching_policy,
+    without_search,
+)
+from ohio_lab.ai.naming import BotSource, find_bots
+from ohio_lab.ai.search import LATE_TRICKS, USUAL_RIVALS
+from ohio_lab.analysis.options import Option, Weighed, best_option, weigh_options
 from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
 from ohio_lab.cards.notation import Cards, code, show
-from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_at, game_of
+from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_at, read_position
 from ohio_lab.model.presets import RulesSource
 from ohio_lab.model.presets import rules as find_rules
 from ohio_lab.model.steps import Position
-from ohio_lab.stats.display import Summarised, Summary, with_interval
+from ohio_lab.stats.display import Column, Summarised, Summary, with_interval
+from ohio_lab.stats.intervals import end_names
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 SAMPLES, FEWEST_SAMPLES = 4_000, 40
-PASSED_OVER = " A bid far beyond the hand is not advised: it pays only if the others all duck."
+# By what the best move is best for: those words, and the measure.
+AIMS = {
+    "win": ("the chance of winning", Column("win", "Chance of winning", ".1%")),
+    "margin": ("the margin over the others", Column("margin", "Margin over the others", "+.2f")),
+    "points": ("your own points", Column("expected_score", "Expected score", ".2f")),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,55 +51,104 @@ class Advice(Summarised):
     best: int | str
     opponents: str
     seed: int
-    samples: int  # 0 if the answer is exact
+    samples: int  # 0 if the chances and the expected scores are exact
     _situation: str
     _is_bid: bool
     _verb: str
-    _aim: str  # what `chance` is the chance of
-    _options: list[Option]
+    _success: str  # what `chance` is the chance of
+    _weighed: Weighed
+
+    @property
+    def goal(self) -> str:
+        """What `best` is best for: `"win"`, `"points"`, or in a lone round `"margin"`."""
+        return self._weighed.aim
+
+    @property
+    def _options(self) -> list[Option]:
+        return self._weighed.options
 
     def _move(self, option: Option, card_form: Any = code) -> Any:
         return option.move if self._is_bid else card_form(option.move)
 
     def _records(self) -> list[dict[str, Any]]:
-        return [option._asdict() | {"move": self._move(option)} for option in self._options]
+        is_lone = np.isnan(self._options[0].win)
+        names = [name for name in Option._fields if not (is_lone and name.startswith("win"))]
+        return [
+            {name: getattr(option, name) for name in names} | {"move": self._move(option)}
+            for option in self._options
+        ]
 
     @property
     def table(self) -> pd.DataFrame:
-        """Each legal move's chance of success, expected score, and loss against the best."""
+        """Each legal move's chance of success, expected score, margin, and loss against the best.
+
+        Given scores, it has the chance of winning too. `close` marks the moves that cannot be told
+        apart from the best.
+        """
         import pandas as pd
 
         return pd.DataFrame(self._records())
 
+    def _figures(self, measure: str) -> list[tuple[float, float, float]]:
+        names = (measure, *end_names(measure.removeprefix("expected_")))
+        return [tuple(getattr(option, name) for name in names) for option in self._options]
+
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart each move's expected score."""
-        from ohio_lab.stats.charts import advice_chart
+        """Chart what each move is worth for the goal."""
+        from ohio_lab.stats import charts
 
-        labels = [str(self._move(option, show)) for option in self._options]
-        return advice_chart(self.table, labels, self.best, self._situation, self._aim, ax)
-
-    def _summary(self) -> Summary:
-        def shown(value: float, low: float, high: float, style: str) -> str:
-            return with_interval(value, low, high, style) if self.samples else f"{value:{style}}"
-
-        rows = [
-            [
-                str(self._move(option, show)),
-                shown(option.chance, option.chance_low, option.chance_high, ".1%"),
-                shown(option.expected_score, option.score_low, option.score_high, ".2f"),
-            ]
+        kind, measure = "Bid" if self._is_bid else "Card", AIMS[self.goal][1]
+        x_label = f"{kind}, and the chance of {self._success} (bars are 95% intervals)"
+        title = f"What each {kind.lower()} is worth"
+        ax = charts.framed(ax, title, x_label, measure.label, self._situation)
+        value, low, high = np.array(self._figures(measure.name)).T
+        colours = [
+            charts.COLOURS[0]
+            if option.best
+            else charts.COLOURS[5]
+            if option.close
+            else charts.MUTED
             for option in self._options
         ]
-        best = [self._move(option) for option in self._options].index(self.best)
-        method = f"{self.samples:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
-        is_passed_over = any(option.loss < 0 for option in self._options)
+        errors = np.abs([value - low, high - value])
+        ax.bar(range(len(value)), value, 0.7, yerr=errors, color=colours, ecolor=charts.INK)
+        ticks = [f"{self._move(option, show)}\n{option.chance:.0%}" for option in self._options]
+        ax.set_xticks(range(len(value)), ticks)
+        ax.yaxis.set_major_formatter("{x:.0%}" if self.goal == "win" else "{x:g}")
+        return ax
+
+    def _verdict(self) -> str:
+        best = self._move(next(option for option in self._options if option.best), show)
+        close = [str(self._move(option, show)) for option in self._options if option.close]
+        if not close:
+            return f"{self._verb} {best}."
+        return f"{self._verb} {best}, though {' and '.join(close)} cannot be told apart from it."
+
+    def _summary(self) -> Summary:
+        measures = [Column("chance", f"Chance of {self._success}", ".1%"), AIMS["points"][1]]
+        measures += (
+            [AIMS["margin"][1]]
+            if np.isnan(self._options[0].win)
+            else [AIMS["margin"][1], AIMS["win"][1]]
+        )
+        columns = [[str(self._move(option, show)) for option in self._options]] + [
+            [
+                with_interval(value, low, high, style) if low < high else f"{value:{style}}"
+                for value, low, high in self._figures(name)
+            ]
+            for name, _, style in measures
+        ]
+        method = (
+            f"{self._weighed.worlds:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
+        )
+        if not self.samples:
+            method = f"Exact chances and expected scores; the rest from {method}"
         return Summary(
-            f"{self._situation}. {self._verb} {rows[best][0]}.",
-            ["Bid" if self._is_bid else "Card", f"Chance of {self._aim}", "Expected score"],
-            rows,
-            f"{method if self.samples else 'Exact'}. {self.opponents}"
-            + PASSED_OVER * is_passed_over,
-            best,
+            f"{self._situation}. {self._verdict()}",
+            ["Bid" if self._is_bid else "Card", *(measure.label for measure in measures)],
+            [list(row) for row in zip(*columns, strict=True)],
+            f"The best is for {AIMS[self.goal][0]}. {method}. {self.opponents}",
+            [option.best for option in self._options].index(True),
         )
 
 
@@ -91,6 +158,11 @@ def advise(
     *,
     bids: str | Iterable[int] = (),
     moves: Cards = (),
+    seen: Cards = (),
+    round: int | None = None,
+    scores: str | Iterable[float] | None = None,
+    goal: str = "win",
+    opponents: BotSource | Iterable[BotSource] | None = None,
     rules: RulesSource = "ohio",
     samples: int = SAMPLES,
     weights: PathSource | None = None,
@@ -100,18 +172,26 @@ def advise(
     """Weigh every legal bid or card for the player to move.
 
     `hand` is what the player still holds. `trump` is the turned card, a suit, or `None`. `bids`
-    are those made so far, from the first bidder on, and `moves` the cards played so far, in order.
+    are those made so far, and `moves` the cards played so far, in order. In a forehead or blind
+    round a bidder's `hand` is empty, and `seen` lists any cards on the others' foreheads.
 
     Minuses and Sevens need only `hand` and `moves`. In Sevens a gift is `>KS`, or `>?` if it was
     not seen, and a last `>` asks which card to give.
+
+    Given the `round` and the `scores` before it, the best move is the one most likely to win the
+    game; otherwise it has the best margin over the others. `goal="points"` seeks only one's own.
+    `opponents` is one bot, or one for each other player; by default, a mix. Lists of players start
+    with the first bidder, or in Peskac with the holder of the opening card.
+
+    >>> advise("AS KS", "7S", opponents="novice", samples=200, seed=1).best
+    2
     """
-    samples, seed = (
-        whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES),
-        seed_or_fresh(seed),
-    )
-    house_rules, typed = find_rules(rules), TypedPosition(hand, trump, read_bids(bids), moves)
-    position = game_of(house_rules).read_position(house_rules, typed)
-    return advice_at(position, samples, seed, weights, threads)
+    samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
+    totals = None if scores is None else read_scores(scores)
+    typed = TypedPosition(hand, trump, read_bids(bids), moves, seen, round, totals)
+    position = read_position(find_rules(rules), typed)
+    others = None if opponents is None else find_bots(opponents)
+    return advice_at(position, samples, seed_or_fresh(seed), weights, threads, goal, others)
 
 
 def advice_at(
@@ -120,22 +200,64 @@ def advice_at(
     seed: int,
     weights: PathSource | None = None,
     threads: int | None = None,
+    goal: str = "win",
+    opponents: Sequence[Bot | None] | None = None,
 ) -> Advice:
-    """Weigh the options of a checked position. Only the view of the player to move is read."""
+    """Weigh the options of a checked position. Only the view of the player to move is read.
+
+    `opponents` are by position, with or without the player's own. None stands for the usual mix.
+    """
     view, game = position.view, game_at(position.rounds)
-    options, used = weigh_options(
-        position, searching_policy(game, weights, samples), samples, seed, threads
-    )
-    best = best_option(options)
-    player = "expert" if weights is None else f"expert with the weights {weights}"
-    opponents = (
-        f"Assumes that everyone, you included, plays on as {player} does."
-        if used
-        else "Assumes that each opponent bids for their own best expected score."
-    )
-    move = best if view.bidding else code(best)
-    situation, verb, aim = game.describe_choice(view)
-    return Advice(move, opponents, seed, used, situation, bool(view.bidding), verb, aim, options)
+    own, usual = rollout_bot(game, weights, goal), mix_of(game, USUAL_RIVALS, weights)
+    named = _from_next_player(opponents or [None], view.position, view.players)
+    rivals = [usual if bot is None else [(without_search(bot), 1.0)] for bot in named]
+    is_unnamed = not any(named)
+    searcher = searching_policy(game, own, rivals, goal, samples, LATE_TRICKS if is_unnamed else 0)
+    weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed)
+    best, (situation, verb, success) = best_option(weighed.options), game.describe_choice(view)
+    assumed = f"Assumes that {_in_words(rivals)}, and that you play on as expert does."
+    if weighed.is_exact:
+        assumed = "Assumes that each opponent bids for their own best expected score"
+        assumed += ", on the cards that they see." if view.hand == 0 else "."
+    if weights is not None:
+        assumed += f" expert has the weights {weights}."
+    return Advice(
+        best if view.bidding else code(best), assumed, seed,
+        0 if weighed.is_exact else weighed.worlds,
+        situation, bool(view.bidding), verb, success, weighed,
+    )  # fmt: skip
+
+
+def _from_next_player(bots: Sequence[Bot | None], position: int, players: int) -> list[Bot | None]:
+    if len(bots) not in (1, players - 1, players):
+        raise InputError(f"Name one bot as the opponents, or {players - 1}; not {len(bots)}.")
+    later = position + 1 if len(bots) == players else position
+    return list(bots) if len(bots) == 1 else [*bots[later:], *bots[:position]]
+
+
+def _in_words(rivals: Sequence[Mix]) -> str:
+    def who(mix: Mix) -> str:
+        if len(mix) == 1:
+            return mix[0][0].name
+        shares = (f"{bot.name.partition('(')[0]} ({share:.0%})" for bot, share in reversed(mix))
+        return " or ".join(shares)
+
+    names = list(map(who, rivals))
+    if len(set(names)) == 1:
+        return f"each opponent plays as {names[0]}"
+    return f"the opponents, from your left, play as {'; '.join(names)}"
+
+
+def read_scores(scores: str | Iterable[float]) -> list[Any]:
+    """Read totals from a list, or as typed: `22,10,-4,0.5`."""
+    if not isinstance(scores, str):
+        return list(scores) if isinstance(scores, Iterable) else [scores]
+    if re.search(r"(^|[,;])\s*[,;]\s*\S", scores):
+        raise InputError(f"A score is missing from {brief(scores)}.")
+    words = filter(None, re.split(r"[\s,;/\[\]()]+", scores.replace("−", "-")))
+    return [
+        float(word) if re.fullmatch(r"[-+]?[0-9]{1,9}(\.[0-9]+)?", word) else word for word in words
+    ]
 
 
 def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:

@@ -1,15 +1,18 @@
-"""Measuring each legal move of a position."""
+"""Measuring each legal move of a position, in the same sampled worlds."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ohio_lab.ai.search import sample_outcomes
+from ohio_lab.ai.winning import OWN_POINTS, margin_weight, win_chances
+from ohio_lab.base.errors import BotError
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.engine.workers import checked_threads, in_chunks
 from ohio_lab.model.game import game_at
-from ohio_lab.model.match import POINT
+from ohio_lab.model.match import POINT, has_standings
 from ohio_lab.model.policy import CompiledPolicy
 from ohio_lab.model.steps import Position
 from ohio_lab.stats.intervals import binomial_interval, sample_mean
@@ -17,77 +20,147 @@ from ohio_lab.stats.intervals import binomial_interval, sample_mean
 # Worlds along one chain are alike, so the intervals come from the spread between chains.
 CHAINS = 40
 ALIKE_WORLDS = 10  # taken to be worth one independent world, where no spread shows how many are
+CHANCE, SCORE, MARGIN, WIN = range(4)  # what is measured
 
 
 class Option(NamedTuple):
+    """A move's figures. Those about winning are NaN in a lone round."""
+
     move: int
-    chance: float  # of making the bid, of not taking K♠ in Minuses, or of winning Sevens
+    chance: float  # of the round's aim, such as making the bid
     chance_low: float
     chance_high: float
     expected_score: float
     score_low: float
     score_high: float
-    loss: float  # against the best option, in the same worlds
+    loss: float  # against the best option in the same worlds: in margin, or in points for that aim
     loss_low: float
     loss_high: float
     best: bool
+    margin: float  # own score less the mean of the others'
+    margin_low: float
+    margin_high: float
+    win: float  # the chance of winning the game
+    win_low: float
+    win_high: float
+    win_loss: float  # against the best option
+    win_loss_low: float
+    win_loss_high: float
+    close: bool  # whether it cannot be told apart from the best
+
+
+class Weighed(NamedTuple):
+    options: list[Option]
+    aim: str  # what the best option is best for: "win", "margin" or "points"
+    worlds: int
+    is_exact: bool  # whether the chances and the expected scores are counted, and not sampled
 
 
 def best_option(options: list[Option]) -> int:
     return next(option.move for option in options if option.best)
 
 
+def _measures(view: Any, scores: np.ndarray, successes: np.ndarray) -> np.ndarray:
+    """Return the four measures, by world and move."""
+    match, own = view.table_.match, scores[..., view.position]
+    margin = own - (scores.sum(axis=-1) - own) / (view.players - 1)
+    win = win_chances(match.totals[: view.players] + scores, match.variance_left)[
+        ..., view.position
+    ]
+    return np.stack([successes, own / POINT, margin / POINT, win])
+
+
 def _sample(
     position: Position, searcher: CompiledPolicy, worlds: int, seed: int, threads: int | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the mean score and the share of successes, by chain and legal move."""
-    view = position.view
+) -> np.ndarray:
+    """Return sums over each chain's worlds, by chain, success or failure, measure and move."""
+    view, moves = position.view, count(position.view.legal)
 
     def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
-        assert searcher.link
-        searcher.link()
-        means = np.zeros((len(chains) or 1, 2, count(view.legal)))
-        scores = np.zeros((worlds, count(view.legal), view.players), np.int32)
-        successes, tried = np.zeros(scores.shape[:2], bool), worlds if chains else 0
-        for chain, row in enumerate(means, chains.start):
+        searcher.link()  # type: ignore[misc]
+        sums, tried = np.zeros((len(chains) or 1, 2, WIN + 1, moves)), worlds if chains else 0
+        scores, made = (
+            np.zeros((tried, moves, view.players), np.int64),
+            np.zeros((tried, moves), bool),
+        )
+        for chain, row in enumerate(sums, chains.start):
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
-            sample_outcomes(searcher.settings, position.rounds, deals, scores[:tried], successes)
-            row[:] = scores[..., view.position].mean(axis=0) / POINT, successes.mean(axis=0)
-        return means
+            sample_outcomes(searcher.settings, position.rounds, deals, scores, made)
+            measures = _measures(view, scores, made)
+            row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
+        return sums
 
-    with in_chunks(run_chains, range(CHAINS), checked_threads(threads)) as chunks:
-        scores, made = np.concatenate(list(chunks)).swapaxes(0, 1)
-    return scores, made
+    plain = any(policy.is_plain_python for policy in searcher.rollout_policies)
+    try:
+        with in_chunks(
+            run_chains, range(CHAINS), 1 if plain else checked_threads(threads)
+        ) as chunks:
+            return np.concatenate(list(chunks))
+    except ValueError as error:
+        failures = [failure for policy in searcher.rollout_policies for failure in policy.failures]
+        raise BotError(f"An opponent failed: {[*failures, error][0]}.") from [*failures, None][0]
+
+
+def _reweighed(means: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Weigh the sampled successes and failures by their counted chances."""
+    sampled = means[:, 0, CHANCE].mean(axis=0)
+    has_both = (sampled > 0) & (sampled < 1)
+    with np.errstate(all="ignore"):
+        weights = np.where(has_both, [chances / sampled, (1 - chances) / (1 - sampled)], 1.0)
+    return np.asarray(means * weights[:, None])
 
 
 def weigh_options(
-    position: Position, searcher: CompiledPolicy, samples: int, seed: int, threads: int | None
-) -> tuple[list[Option], int]:
-    """Return every legal move, and how many worlds were sampled: none if the answer is exact."""
-    view, game = position.view, game_at(position.rounds)
-    moves = members(view.legal)
-    if exact := game.exact_outcomes(position):
-        (scores, made), samples = (np.tile(values, (2, 1)) for values in exact), 0
-    else:
-        worlds = -(-samples // CHAINS)
-        (scores, made), samples = (
-            _sample(position, searcher, worlds, seed, threads),
-            worlds * CHAINS,
-        )
+    position: Position,
+    searcher: CompiledPolicy,
+    samples: int,
+    seed: int,
+    threads: int | None,
+    may_count: bool,
+) -> Weighed:
+    """Weigh every legal move. `may_count` allows a game's exact answer, where it has one."""
+    view, game, worlds = position.view, game_at(position.rounds), -(-samples // CHAINS)
+    moves, match = members(view.legal), view.table_.match
+    means = _sample(position, searcher, worlds, seed, threads) / worlds
+    if exact := may_count and game.exact_outcomes(position):
+        means = _reweighed(means, exact[1])
+        means[:, 0, SCORE], means[:, 1, SCORE] = exact[0], 0
+    measured = means.sum(axis=1).swapaxes(0, 1)
+    if exact:
+        measured[CHANCE] = exact[1]
+    made, scores, margins, wins = measured
+    aim, points, worth = "margin", margins, margins
+    if searcher.settings[0].goal == OWN_POINTS or (exact and not has_standings(match)):
+        aim, points, worth = "points", scores, scores
+    elif has_standings(match):
+        aim, worth = "win", wins + margins * POINT * margin_weight(match)
     # Of equal options, the lowest bid or the lowest card.
-    best = max(
-        range(len(moves)),
-        key=lambda number: (scores[:, number].mean(), -(moves[number] % 16), -moves[number]),
-    )
-    chances, expected = sample_mean(made), sample_mean(scores)
-    if samples:
+    best = max(range(len(moves)), key=lambda n: (worth[:, n].mean(), -(moves[n] % 16), -moves[n]))
+
+    def loss(values: np.ndarray) -> tuple[Any, ...]:
+        return _mean(values[:, [best]] - values)
+
+    chances, expected = _mean(made), _mean(scores)
+    if not exact:
         limits = np.array([game.score_limits(view, move) for move in moves])
-        chances, expected = _widened(made, scores, limits, samples)
-    columns = np.array([*chances, *expected, *sample_mean(scores[:, [best]] - scores)]).T.tolist()
-    rows = enumerate(zip(moves, columns, strict=True))
-    options = [Option._make([move, *row, number == best]) for number, (move, row) in rows]
-    return options if view.bidding else options[::-1], samples
+        chances, expected = _widened(made, scores, limits, worlds * CHAINS)
+    winning = np.array([*np.clip(_mean(wins), 0, 1), *loss(wins)])
+    is_best = np.arange(len(moves)) == best
+    columns = [
+        moves, *chances, *expected, *loss(points), is_best, *_mean(margins),
+        *(winning if has_standings(match) else winning * math.nan),
+        (loss(worth)[1] <= 0) & ~is_best,
+    ]  # fmt: skip
+    options = list(map(Option._make, zip(*(np.asarray(c).tolist() for c in columns), strict=True)))
+    return Weighed(options if view.bidding else options[::-1], aim, worlds * CHAINS, bool(exact))
+
+
+def _mean(values: np.ndarray) -> tuple[Any, ...]:
+    """Return the mean over chains with its interval, which has no width if they all agree."""
+    mean, low, high = sample_mean(values)
+    agree = np.ptp(values, axis=0) < 1e-12
+    return mean, np.where(agree, mean, low), np.where(agree, mean, high)
 
 
 def _widened(
@@ -98,7 +171,7 @@ def _widened(
     chance, variance = made.mean(axis=0), made.var(axis=0, ddof=1) / CHAINS
     with np.errstate(all="ignore"):
         trials = np.where(variance > 1e-15, chance * (1 - chance) / variance, fewest_trials)
-    mean, low, high = sample_mean(scores)
+    mean, low, high = _mean(scores)
     least, most = points.min(axis=1), points.max(axis=1)
     unseen = np.where(high - low > 1e-9, 0, binomial_interval(0.0, fewest_trials)[1])
     low, high = low - unseen * (mean - least), high + unseen * (most - mean)

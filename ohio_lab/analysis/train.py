@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from ohio_lab.ai.bots import Bot
 from ohio_lab.ai.gradients import fresh_weights
 from ohio_lab.ai.learner import DEALS_A_STEP, learn
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.naming import BotSource, find_bot
 from ohio_lab.ai.weights import Weights, load_weights, save_weights
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
@@ -22,7 +22,7 @@ from ohio_lab.model import presets
 from ohio_lab.model.game import CardGame, game_of
 from ohio_lab.model.rules import GameRules
 from ohio_lab.stats.charts import learning_chart, save_chart
-from ohio_lab.stats.display import MADE, POINTS, Column, Summarised, Summary, table_summary
+from ohio_lab.stats.display import MADE, POINTS, WINS, Column, Summarised, Summary, table_summary
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
 CHECKPOINTS = 10
@@ -47,7 +47,7 @@ class Training(Summarised):
         return learning_chart(self.curve, ax)
 
     def _summary(self) -> Summary:
-        columns = (Column("n", "Deals learned from"), POINTS, MADE)
+        columns = (Column("n", "Deals learned from"), POINTS, WINS, MADE)
         return table_summary(
             f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
             self.curve.assign(n=self.curve.deals),
@@ -57,24 +57,24 @@ class Training(Summarised):
         )
 
 
-def _starting_weights(start: PathSource, seed: int, family: CardGame) -> tuple[Weights, bool]:
+def _starting_weights(start: PathSource, seed: int, game: CardGame) -> tuple[Weights, bool]:
     if Path(start).suffix:
-        return load_weights(user_path(start), family), False
+        return load_weights(user_path(start), game), False
     if choose("start", start, ("expert", "nothing")) == "nothing":
-        return fresh_weights(seed, family), True
-    return load_weights(None, family), False
+        return fresh_weights(seed, game), True
+    return load_weights(None, game), False
 
 
-def _test(path: Path, rules: GameRules, games: int, seed: int, threads: int) -> dict[str, Any]:
-    bot = find_bot(path)
-    field = bot if game_of(rules).has_bids else find_bot("counter")
+def _test(
+    path: Path, field: Bot, rules: GameRules, games: int, seed: int, threads: int
+) -> dict[str, Any]:
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate(
-        [Entry(rules, bot, Field((field,)))], range(games), MAX_SEED - seed, threads, False
+        [Entry(rules, find_bot(path), Field((field,)))], range(games), MAX_SEED - seed, threads, False
     )
     columns = measure_columns(played).items()
-    kept = {name: values[0] for name, values in columns if not name.startswith("win")}
-    return kept | {"field": "itself" if field is bot else field.name}
+    kept = {name: values[0] for name, values in columns}
+    return kept | {"field": field.name}
 
 
 def train(
@@ -82,19 +82,22 @@ def train(
     *,
     rules: presets.RulesSource | None = None,
     start: PathSource = "expert",
+    field: BotSource | None = None,
     steps: int = STEPS,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool = True,
 ) -> Training:
-    """Train `expert`'s networks by self-play, 512 deals a step, into the new folder `out`.
+    """Train `expert`'s networks by playing, about 512 deals a step, into the new folder `out`.
 
     `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
-    Ohio's house rules. A seed gives the same weights for any `threads`.
+    Ohio's house rules. Its rivals are a mixed population, or only the bot `field`. A seed gives
+    the same weights for any `threads`.
     """
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
-    weights, is_fresh = _starting_weights(start, seed, game_of(house_rules))
+    game, rival = game_of(house_rules), None if field is None else find_bot(field)
+    weights, is_fresh = _starting_weights(start, seed, game)
     folder = user_path(out)
     with writing(folder):
         if folder.is_dir() and any(folder.iterdir()):
@@ -109,14 +112,14 @@ def train(
         with writing(folder):
             save_weights(weights, path)
             save_weights(weights, folder / "weights.npz")
-            tested = _test(path, house_rules, games, seed, threads)
+            tested = _test(path, rival or find_bot("counter"), house_rules, games, seed, threads)
             curve.append({"step": step, "deals": step * DEALS_A_STEP} | tested)
             pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
 
     checkpoint(0)
-    rounds = game_of(house_rules).trainer.curriculum(rules and house_rules, seed)
+    curriculum = game.trainer.curriculum(rules and house_rules, seed)
     with progress_bar(steps, "steps", progress) as report:
-        for step in learn(game_of(house_rules), weights, rounds, steps, seed, threads, is_fresh):
+        for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
             if step * CHECKPOINTS % steps < CHECKPOINTS:
                 checkpoint(step)
             report(step)

@@ -67,6 +67,19 @@ def find_suit(text: str) -> int | None:
     return _SUIT_WORDS.get(_tidy(text))
 
 
+def find_rank(text: str) -> int | None:
+    """Return the number of the rank that `text` names, if it names one and no more."""
+    return _RANK_WORDS.get(_tidy(text))
+
+
+def check_in_deck(cards: Iterable[int], deck: int) -> None:
+    """Refuse a card that has been stripped from the deck."""
+    for card in cards:
+        if not deck >> card & 1:
+            lowest = show(members(deck)[0])[:-1]
+            raise InputError(f"{show(card)} is not in this deck, which runs from {lowest} up.")
+
+
 def parse_cards(text: Cards) -> list[int]:
     """Read cards in the order typed, refusing a card that is there twice."""
     if isinstance(text, str):

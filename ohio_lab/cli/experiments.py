@@ -127,16 +127,19 @@ def train(
     start: Annotated[
         str, Option(metavar="expert|nothing|FILE", help="The weights to start from.")
     ] = "expert",
+    field: Annotated[
+        str | None, Option(metavar="BOT", help="The only rival. By default, a mixed population.")
+    ] = None,
     steps: Annotated[int, Option(help="Each step plays 512 deals.")] = 1_000,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     json: shared.Json = False,
 ) -> None:
-    """Train expert by self-play, or tune it for house rules."""
+    """Train expert against a mixed population, or tune it for house rules."""
     import ohio_lab
 
     training = ohio_lab.train(
-        out, rules=rules, start=start, steps=steps, seed=seed, threads=threads
+        out, rules=rules, start=start, field=field, steps=steps, seed=seed, threads=threads
     )
     if json:
         curve = training.curve.to_dict("records")

@@ -11,7 +11,9 @@ from ohio_lab.cli import shared
 
 
 def advise(
-    hand: Annotated[list[str], Argument(help='The cards still held, such as "AS 10H 2C".')],
+    hand: Annotated[
+        list[str] | None, Argument(help='The cards still held, such as "AS 10H 2C".')
+    ] = None,
     trump: Annotated[
         str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")
     ] = "",
@@ -26,6 +28,19 @@ def advise(
             "and a last > asks which card to give.",
         ),
     ] = "",
+    seen: Annotated[str, Option(metavar="CARDS", help="The cards on the others' foreheads.")] = "",
+    round: Annotated[int | None, Option(metavar="N", help="The round's number, from 1.")] = None,
+    scores: Annotated[
+        str | None,
+        Option(metavar="A,B,C,D", help="The totals before it, from the first bidder on."),
+    ] = None,
+    goal: Annotated[
+        str, Option(metavar="win|points", help="Without scores, win seeks the best margin.")
+    ] = "win",
+    opponents: Annotated[
+        str | None,
+        Option(metavar="BOT[,BOT...]", help="One for all, or one each. By default a mix."),
+    ] = None,
     rules: shared.Rules = "ohio",
     samples: Annotated[int, Option(help="How many deals to sample.")] = 4_000,
     weights: Annotated[
@@ -41,16 +56,18 @@ def advise(
     """Weigh every legal bid or card for a hand."""
     import ohio_lab
 
-    advice = ohio_lab.advise(
-        " ".join(hand), trump, bids=bids, moves=moves, rules=rules,
-        samples=samples, weights=weights, seed=seed, threads=threads,
-    )  # fmt: skip
+    with shared.clean_output():
+        advice = ohio_lab.advise(
+            " ".join(hand or ()), trump, bids=bids, moves=moves, seen=seen, round=round,
+            scores=scores, goal=goal, opponents=opponents, rules=rules,
+            samples=samples, weights=weights, seed=seed, threads=threads,
+        )  # fmt: skip
     if chart:
         from ohio_lab.stats.charts import save_chart
 
         save_chart(advice.plot, user_path(chart))
     if json:
-        facts = {name: getattr(advice, name) for name in ("opponents", "samples", "seed")}
+        facts = {name: getattr(advice, name) for name in ("goal", "opponents", "samples", "seed")}
         return shared.print_json({"best": advice.best, "options": advice._records()} | facts)
     print(advice)
 

@@ -10,13 +10,14 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-BOT_FORMS = "random, novice, counter, expert, master, FILE.py:NAME or FILE.npz"
+BOT_FORMS = "random, novice, counter, casual, expert, master, FILE.py:NAME or FILE.npz"
 
 Rules = Annotated[
     str,
     Option(
         metavar="PRESET|FILE",
-        help="ohio, ohio-hook, oh-hell, peskac, minuses, sevens, or a TOML file.",
+        help="ohio, ohio-hook, oh-hell, romanian-whist, kachuful, "
+        "peskac, minuses, sevens, or a TOML file.",
     ),
 ]
 Seed = Annotated[int | None, Option(help="Fixes the result. If left out, one is drawn and shown.")]

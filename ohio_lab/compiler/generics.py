@@ -41,7 +41,8 @@ class generic:
         return decorator
 
     def __call__(self, first: Any, *rest: Any) -> Any:
-        return self._function_for(compiled_type(getattr(first, "dtype", type(first))))(first, *rest)
+        kind: Any = first.dtype if hasattr(first, "dtype") else type(first)
+        return self._function_for(compiled_type(kind))(first, *rest)
 
 
 def belong_together(*kinds: Any) -> None:

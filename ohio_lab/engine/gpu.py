@@ -43,14 +43,14 @@ def _game_kernel(game: CardGame, functions: tuple[Any, ...]) -> Callable[..., No
 
     def play_games(
         seats: Any, rounds: Any, seed: int, first_game: int, placed: Any, placed_games: int,
-        results: Any, logs: Any, logged_games: int, failures: Any,
+        results: Any, logs: Any, logged_games: int, tables: Any, failures: Any,
     ) -> None:  # fmt: skip
         index = cuda.grid(1)
         if index < len(results):
             failures[index] = True  # all that a bot's exception leaves behind
             ending = play_game(
                 seats, rounds, seed, first_game, index, placed[:placed_games],
-                results, logs[:logged_games], new_cursor(), (0,),
+                results, logs[:logged_games], tables[:0], new_cursor(), (0,),
             )  # fmt: skip
             failures[index] = ending != loop.FINISHED
 
@@ -112,7 +112,7 @@ class GpuSeating(Seating):
         failures = cuda.device_array(len(games), np.uint8)
         launch(
             kernel, len(games), seats, rounds, self.seed, games.start, placements, len(placed),
-            results, logs, len(games) if logged else 0, failures,
+            results, logs, len(games) if logged else 0, cuda.device_array(1, game.table), failures,
         )  # fmt: skip
         if (failed := np.flatnonzero(failures.copy_to_host())).size:
             number = games[failed[0]]

@@ -31,7 +31,8 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
     @inline
     def play_game(
         seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, index: int,
-        placed: np.ndarray, results: np.ndarray, logs: np.ndarray, cursor: Record, stop: Any,
+        placed: np.ndarray, results: np.ndarray, logs: np.ndarray, tables: np.ndarray,
+        cursor: Record, stop: Any,
     ) -> int:  # fmt: skip
         deal, match, players = cursor.deal, cursor.deal.table.match, len(seats)
         game = cursor.game = first_game + index
@@ -59,6 +60,8 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
                 if stop[0]:
                     return STOPPED
                 apply_move(round, deal, move)
+            if len(tables):
+                copy_record(tables[number], deal.table)
             if len(logs):
                 copy_record(logs[index, number], deal)
             for position in range(players):
@@ -78,12 +81,16 @@ _play_game = game_player(ask)
 @kernel
 def play_games(
     seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, placed: np.ndarray,
-    results: np.ndarray, logs: np.ndarray, cursors: np.ndarray, stop: np.ndarray,
+    results: np.ndarray, logs: np.ndarray, tables: np.ndarray, cursors: np.ndarray,
+    stop: np.ndarray,
 ) -> int:  # fmt: skip
-    """Fill `results` by game, round and seat, and `logs` with each `DEAL` unless it is empty."""
+    """Fill `results` by game, round and seat, and `logs` with each `DEAL` unless it is empty.
+
+    Unless `tables` is empty, it keeps a game's finished rounds for the bots to look back on.
+    """
     for index in range(len(results)):
         ending = _play_game(
-            seats, rounds, seed, first_game, index, placed, results, logs, cursors[0], stop
+            seats, rounds, seed, first_game, index, placed, results, logs, tables, cursors[0], stop
         )
         if ending != FINISHED:
             return ending

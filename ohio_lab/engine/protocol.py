@@ -12,7 +12,7 @@ from ohio_lab.cards.notation import code
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_of
+from ohio_lab.model.game import NOT_GIVEN, TypedPosition, read_position
 
 MAX_LINE_BYTES = 10_000
 
@@ -23,12 +23,15 @@ class _Request(BaseModel):
     cards: int | None = None
     bids: list[int] = []
     moves: list[str] | str = []
+    seen: list[str] | str = []
+    round: int | None = None
+    scores: list[float] | None = None
 
 
 def _move(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> int | str:
     request = _Request.model_validate_json(line.decode("utf-8-sig"))
-    typed = TypedPosition(request.hand, request.trump, request.bids, request.moves)
-    position = game_of(rules).read_position(rules, typed)
+    typed = TypedPosition(**request.model_dump(exclude={"cards"}))
+    position = read_position(rules, typed)
     view = position.view
     # The draws follow from the position, so the same question always gets the same answer.
     asked = bytes(members(view.hand)) + view.table_.moves[: count(view.played)].tobytes()

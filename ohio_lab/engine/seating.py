@@ -17,7 +17,7 @@ from ohio_lab.compiler.jit import Record, records
 from ohio_lab.engine import loop, tallies
 from ohio_lab.model.deals import DealSource, shuffled
 from ohio_lab.model.game import CardGame, game_at, game_of
-from ohio_lab.model.match import first_seat, seat_at
+from ohio_lab.model.match import first_seat, remember, seat_at
 from ohio_lab.model.rules import GameRules, rounds_of
 from ohio_lab.model.steps import view_of
 
@@ -63,6 +63,11 @@ class Seating:
         return any(m.is_plain_python for bot in self.bots for m in compiled_policies(bot, family))
 
     @cached_property
+    def _has_search(self) -> bool:
+        game = game_of(self.rules)
+        return any(p.rollout_policies for bot in self.bots for p in compiled_policies(bot, game))
+
+    @cached_property
     def _seats(self) -> np.recarray:
         return seats_for(self.bots, game_of(self.rules), self.salted_seat)
 
@@ -75,8 +80,10 @@ class Seating:
         )
         results = np.empty((len(games), len(rounds), len(self.bots)), card_game.result)
         logs = np.zeros((len(games) if logged else 0, len(rounds)), card_game.deal)
+        tables = records(card_game.table, len(rounds) if self._has_search else 0)
+        remember(cursors[0].deal.table.match, rounds, tables)
         seats, seed = self._seats, self.seed
-        arguments = (seats, rounds, seed, games.start, placed, results, logs, cursors, stop)
+        arguments = (seats, rounds, seed, games.start, placed, results, logs, tables, cursors, stop)
         try:
             if loop.play_games(*arguments) != loop.ILLEGAL:
                 return Chunk(games.start, results, logs)
@@ -88,7 +95,7 @@ class Seating:
         cursor = cursors[0]
         game, index, players = (
             int(cursor.game),
-            int(cursor.deal.table.match["round"]),
+            int(cursor.deal.table.match.index),
             len(self.bots),
         )
         seat = seat_at(first_seat(game, index, players), cursor.deal.table.turn, players)

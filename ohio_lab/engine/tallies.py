@@ -53,8 +53,8 @@ def check_capacity(rules: GameRules, games: int) -> None:
 
 @cache
 def _tallies_class(names: tuple[str, ...]) -> Any:
-    tallies = namedtuple("Tallies", names)  # type: ignore[misc]
-    tallies.__reduce__ = lambda self: (_tallies_from, (names, tuple(self)))  # type: ignore[assignment]
+    tallies: Any = namedtuple("Tallies", names)  # type: ignore[misc]
+    tallies.__reduce__ = lambda self: (_tallies_from, (names, tuple(self)))
     return tallies
 
 

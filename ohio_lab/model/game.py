@@ -15,11 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.base.errors import InputError
+from ohio_lab.base.errors import InputError, finite_number, whole_number
 from ohio_lab.cards.notation import Cards, code, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.generics import belong_together
 from ohio_lab.model.rules import GameRules, round_alone
+from ohio_lab.model.match import POINT, match_before
+from ohio_lab.model.rules import GameRules, rounds_of
 from ohio_lab.model.steps import RESULT, Position
 
 
@@ -63,12 +65,15 @@ class CardGame:
 
     # Bots
 
-    bots: Mapping[str, Any] = {}  # the kernels of `novice`, `counter` and `expert`
+    bots: Mapping[str, Any] = {}  # the kernels of `novice`, `counter`, `casual` and `expert`
     networks: Mapping[str, Any] = {}  # the `Shape` of each of expert's networks
+
+    # The built-in bots that `master` takes its rivals to be, with their shares. Empty for itself.
+    rivals: Mapping[str, float] = {}
 
     @property
     def trainer(self) -> Any:
-        """The module that has the game's `curriculum` and `play_episodes`."""
+        """The module with the `curriculum` and `LOSSES`, and its steps of `ai.episodes`."""
         raise InputError(f"There is no network to train for {self.name}.")
 
     # What a run keeps
@@ -151,6 +156,9 @@ class TypedPosition(NamedTuple):
     trump: object = NOT_GIVEN
     bids: Sequence[int] = ()
     moves: Cards = ()
+    seen: Cards = ()  # other players' cards that are in sight
+    round: int | None = None  # from 1
+    scores: Sequence[float] | None = None  # by position, before this round
 
 
 _REGISTERED: dict[str, CardGame] = {}
@@ -184,3 +192,21 @@ def game_of(rules: GameRules) -> CardGame:
 def game_at(rounds: Any) -> CardGame:
     """Return the game of a `ROUND` record, or of an array of them."""
     return next(game for game in games().values() if rounds.dtype.descr == game.round.descr)
+
+
+def read_position(rules: GameRules, typed: TypedPosition) -> Position:
+    """Check a position, and set it in its match. Without scores it is a lone round."""
+    rounds = rounds_of(rules)
+    if typed.round is not None:
+        typed = typed._replace(round=whole_number("round", typed.round, 1, len(rounds)))
+    position = game_of(rules).read_position(rules, typed)
+    match = match_before(position.rounds.view(np.recarray), 0, ())
+    if typed.scores is not None:
+        if typed.round is None:
+            raise InputError("Scores need the number of the round too.")
+        if len(typed.scores) != rules.players:
+            raise InputError(f"There are {rules.players} players, but {len(typed.scores)} scores.")
+        totals = [round(finite_number("A score", score, 10**7) * POINT) for score in typed.scores]
+        match = match_before(rounds, typed.round - 1, totals)
+    position.deals["table"]["match"] = match
+    return position

@@ -17,9 +17,15 @@ MAX_GAMES = 10**11
 
 MATCH = np.dtype(
     [
-        ("round", "i8"),  # from 0
+        ("index", "i8"),  # of this round, from 0
         ("rounds_left", "i8"),  # after this one
         ("totals", "i8", (MAX_PLAYERS,)),  # by position, before this round
+        ("usual_total", "i8"),  # what a player has usually scored by now
+        ("variance", "i8"),  # of a player's total over the whole game
+        ("variance_left", "i8"),  # of the rounds after this one
+        # The addresses of the earlier `ROUND`s and of their `TABLE`s as they ended, or 0.
+        ("past_rounds", "i8"),
+        ("past_tables", "i8"),
     ],
     align=True,
 )
@@ -40,20 +46,32 @@ def seat_at(first: int, position: int, players: int) -> int:
 @inline
 def begin_match(match: Record, rounds: np.ndarray) -> None:
     """Make `match` the first of `rounds`, with nothing scored."""
-    match.round, match.rounds_left = 0, len(rounds) - 1
+    match.index, match.rounds_left = 0, len(rounds) - 1
     for position in range(MAX_PLAYERS):
         match.totals[position] = 0
+    match.usual_total = match.variance_left = 0
+    for index in range(1, len(rounds)):
+        match.variance_left += rounds[index].spread ** 2
+    match.variance = match.variance_left + rounds[0].spread ** 2
 
 
 @inline
 def next_round(match: Record, rounds: np.ndarray) -> None:
     """Go on to the next round, once this one's scores are in the totals."""
-    players, first_total = rounds[match["round"]].players, match.totals[0]
+    players, first_total = rounds[match.index].players, match.totals[0]
     for position in range(players - 1):
         match.totals[position] = match.totals[position + 1]
     match.totals[players - 1] = first_total
-    match["round"] += 1
+    match.usual_total += rounds[match.index].usual_score
+    match.index += 1
+    match.variance_left -= rounds[match.index].spread ** 2
     match.rounds_left -= 1
+
+
+@inline
+def has_standings(match: Record) -> bool:
+    """Say whether this round is one of several, and not a lone one."""
+    return match.index + match.rounds_left > 0
 
 
 def match_before(rounds: np.recarray, index: int, totals: Sequence[int]) -> Record:
@@ -67,6 +85,12 @@ def match_before(rounds: np.recarray, index: int, totals: Sequence[int]) -> Reco
         next_round(match, rounds)
     match.totals[: len(totals)] = totals
     return match
+
+
+def remember(match: Record, rounds: np.ndarray, tables: np.ndarray) -> None:
+    """Let bots look back on the earlier rounds, for as long as these arrays last."""
+    if len(tables):
+        match.past_rounds, match.past_tables = rounds.ctypes.data, tables.ctypes.data
 
 
 def as_points(hundredths: int) -> int | float:

@@ -24,6 +24,7 @@ class CompiledPolicy:
     is_plain_python: bool = False
     failures: list[BaseException] = field(default_factory=list)  # what plain Python has raised
     keep_alive: Any = None
+    is_network: bool = False  # if so, its settings can say how likely it finds any move
     # For a policy that searches: the policies that its rollouts call, and what links them in.
     rollout_policies: tuple["CompiledPolicy", ...] = ()
     link: Callable[[], None] | None = None

@@ -11,7 +11,7 @@ from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.files import user_path
 from ohio_lab.base.text import choose, plain, read_text
 from ohio_lab.model.game import CardGame, game_of, games
-from ohio_lab.model.rules import GameRules, as_options, with_options
+from ohio_lab.model.rules import GameRules, as_options, with_options, with_typed_options
 
 RULES_FORMAT = 1
 MAX_FILE_BYTES = 100_000
@@ -48,7 +48,7 @@ def rules(base: RulesSource = "ohio", /, **options: Any) -> Any:
     'always'
     """
     if isinstance(base, GameRules):
-        return with_options(base, options) if options else base
+        return with_typed_options(base, options) if options else base
     if not isinstance(base, str | os.PathLike):
         raise InputError(f"Rules must be a preset's name or a TOML file, not {brief(base)}.")
     path = Path(base)
@@ -56,7 +56,7 @@ def rules(base: RulesSource = "ohio", /, **options: Any) -> Any:
         path.suffix or len(path.parts) > 1 or os.path.isfile(path)  # noqa: PTH113
     ):
         return rules(_read_file(user_path(path)), **options)
-    return with_options(_preset(base), options)
+    return with_typed_options(_preset(base), options)
 
 
 def game_rules(source: RulesSource, cards: int | None) -> GameRules:
@@ -102,7 +102,9 @@ def _read_file(path: Path) -> Any:
             raise InputError("A key is given twice, in different spellings.")
         if (version := named.pop("format", RULES_FORMAT)) not in (RULES_FORMAT, str(RULES_FORMAT)):
             raise InputError(f"This release reads format {RULES_FORMAT}, not {brief(version)}.")
-        return with_options(_preset(named.pop("extends", "ohio")), {"name": path.stem} | named)
+        return with_typed_options(
+            _preset(named.pop("extends", "ohio")), {"name": path.stem} | named
+        )
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML{_toml_cause(text, error)}") from None
     except RecursionError:

@@ -52,6 +52,12 @@ def with_options(rules: GameRules, options: dict[str, Any]) -> Any:
 
 
 @singledispatch
+def with_typed_options(rules: GameRules, options: dict[str, Any]) -> Any:
+    """As `with_options`, for options that a user gives and not those of a stored game."""
+    return with_options(rules, options)
+
+
+@singledispatch
 def as_options(rules: GameRules) -> dict[str, Any]:
     """Return every option as plain data, from which `with_options` makes the same game."""
     return asdict(cast(Any, rules))

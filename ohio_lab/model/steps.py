@@ -15,7 +15,7 @@ from ohio_lab.compiler.bits import count, members
 from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, records
 from ohio_lab.compiler.memory import copy_record
-from ohio_lab.model.match import MATCH
+from ohio_lab.model.match import MATCH, POINT
 
 CARD_SLOTS = DECK_SIZE + 4  # a whole number of words
 
@@ -29,9 +29,12 @@ def whole_numbers(*names: str, each: int | None = None) -> list[tuple[Any, ...]]
 
 
 def round_dtype(*own: tuple[Any, ...]) -> np.dtype:
-    """Return a game's `ROUND`. `deck` is the set of cards in use, and `new_deck` lists them."""
-    shared = [*whole_numbers("players", "cards", "deck"), ("new_deck", "i1", (CARD_SLOTS,))]
-    return np.dtype([*shared, *own], align=True)
+    """Return a game's `ROUND`. `deck` is the set of cards in use, and `new_deck` lists them.
+
+    `usual_score` and `spread` estimate the mean and standard deviation of a player's score.
+    """
+    shared = whole_numbers("players", "cards", "deck", "usual_score", "spread")
+    return np.dtype([*shared, ("new_deck", "i1", (CARD_SLOTS,)), *own], align=True)
 
 
 def table_dtype(players: int, moves: int, *own: tuple[Any, ...]) -> np.dtype:
@@ -77,7 +80,7 @@ def new_rounds(
 ) -> np.recarray:
     """Return a `ROUND` for each hand size, with the fields that every game has filled in."""
     rounds = records(dtype, len(sizes))
-    rounds.players, rounds.cards, rounds.deck = players, sizes, deck
+    rounds.players, rounds.cards, rounds.deck, rounds.spread = players, sizes, deck, POINT
     rounds.new_deck[:, : count(deck)] = members(deck)
     return rounds
 

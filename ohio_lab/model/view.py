@@ -8,6 +8,7 @@ from ohio_lab.cards.streams import SCALE_LIMIT, draw, scale_below, scale_to_frac
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.model.match import POINT
 
 
 class SeatView:
@@ -69,6 +70,20 @@ class SeatView:
     def tricks_left(self) -> int:
         """How many tricks remain, this one included."""
         return self.table_.tricks_left
+
+    @property
+    def round(self) -> int:
+        """The number of this round, from 1."""
+        return self.table_.match.index + 1
+
+    @property
+    def rounds_left(self) -> int:
+        """How many rounds follow this one."""
+        return self.table_.match.rounds_left
+
+    def total_of(self, position: int) -> float:
+        """Return a player's points from the rounds before this one."""
+        return self.table_.match.totals[position % self.round_.players] / POINT
 
     def tricks_of(self, position: int) -> int:
         """Return how many tricks a player has taken."""

@@ -14,7 +14,7 @@ import ohio_lab as ol
 from ohio_lab.compiler.bits import members
 from ohio_lab.games.ohio.play import apply_move
 from ohio_lab.games.ohio.view import view_of
-from support import first_deal, house_rules, move_of, read_position, worlds
+from support import DECK, first_deal, house_rules, move_of, read_position, worlds
 
 HOOKED = ol.rules(hook="always")
 MISTAKES = [
@@ -42,10 +42,11 @@ def test_worlds_agree_with_all_that_is_known(rules, seed, progress):
     view = view_of(round, deal)
     others = sorted(set(range(rules.players)) - {view.position})
     for hands in worlds(rounds, deals, 10):
+        assert hands[view.position] & sum(hands[others]) == 0
         assert ol.count(sum(hands[others])) == sum(map(ol.count, hands[others]))
         for other in others:
             assert ol.count(hands[other]) == ol.count(deal.hands[other])
-            assert hands[other] & (lacks[other] | ~view.unseen) == 0
+            assert hands[other] & (lacks[other] | ~(view.unseen | view.seen)) == 0
 
 
 def test_the_sampler_deals_every_unseen_card_alike():
@@ -75,7 +76,7 @@ def test_known_mistakes_are_avoided(position, sound, seed):
     ],
 )
 def test_one_card_self_play_gives_the_exact_rates(rules, rates):
-    run = ol.simulate(rules, "master", cards=1, games=60_000, seed=1)
+    run = ol.simulate(rules, "master(goal=points)", cards=1, games=60_000, seed=1)
     table = run.bid_success("position")
     assert ((table.rate - rates).abs() < 1.7 * (table.high - table.rate)).all()
     if rules == "ohio":
@@ -113,9 +114,85 @@ def test_advice_covers_every_legal_option():
         ({"bids": [1, 1, 0, 0], "moves": "AS"}, "A♠ is in the hand, and has also been played"),
         ({"bids": [1, 1, 0, 0], "moves": "AH 2C 3H 4H 5D"}, "K♥ cannot be in the hand"),
         ({"bids": [1, 1, 0, 0], "moves": "AD 2C 3D 4D 5D 6D"}, "6♦ cannot be played"),
+        ({"hand": "AS 6H", "rules": ol.rules(lowest_card=7)}, "6♥ is not in this deck"),
+        ({"hand": "AS", "rules": ol.rules(one_card="blind")}, "cannot see their own card"),
+        ({"hand": "", "seen": "2H", "rules": ol.rules(one_card="forehead")}, "the other 3 cards"),
+        ({"seen": "2H 3H 4H"}, "only in a one-card round"),
+        ({"scores": [1, 2, 3, 4]}, "number of the round"),
+        ({"round": 2, "scores": "1,2,3"}, "4 players, but 3 scores"),
+        ({"round": 2, "scores": "1,,2,3"}, "score is missing"),
+        ({"round": 3}, "Round 3 deals 3 cards"),
+        ({"opponents": "novice,counter"}, "one bot as the opponents, or 3"),
+        ({"goal": "fun"}, "Unknown goal"),
         ({"trump": "purple"}, "a card, a suit or none"),
     ],
 )
 def test_an_impossible_position_is_refused(position, cause):
     with pytest.raises(ol.InputError, match=cause):
         ol.advise(**{"hand": "AS KH", "trump": "9S"} | position)
+
+
+def takes_trick(cards, position, trump):
+    def strength(card):
+        return card[1] == trump, card[1] == cards[0][1], "23456789TJQKA".index(card[0])
+
+    return max(cards, key=strength) == cards[position]
+
+
+@pytest.mark.parametrize("position", range(4))
+def test_forehead_advice_counts_every_card(position):
+    rules = ol.rules(one_card="forehead", bidding="simultaneous", lowest_card=7)
+    seen = ["9H", "KH", "AD"]
+    own = [card for card in DECK if card[0] not in "23456" and card not in [*seen, "7S"]]
+    wins = [takes_trick([*seen[:position], card, *seen[position:]], position, "S") for card in own]
+    advice = ol.advise("", "7S", bids=[0] * position, seen=seen, rules=rules, samples=40)
+    assert advice.table.chance[1] == pytest.approx(np.mean(wins)) and advice.samples == 0
+
+
+def test_a_forehead_bid_tells_the_next_player_about_their_card():
+    rules = ol.rules(one_card="forehead", lowest_card=7)
+    after_nil, after_one = (
+        ol.advise("", "7S", bids=[bid], seen="8H 9D 7C", rules=rules, samples=40) for bid in (0, 1)
+    )
+    assert (after_nil.best, after_one.best) == (1, 0)
+
+
+def test_blind_advice_is_exact():
+    rules = ol.rules(one_card="blind")
+    first, second = (ol.advise("", "7S", bids=bids, rules=rules, samples=40) for bids in ([], [1]))
+    assert first.table.chance[1] == pytest.approx(7699 / 20825)
+    assert second.table.chance[1] == pytest.approx(13126 / 62475)
+
+
+def test_advice_is_for_the_opponents_named():
+    hand = "AS KS QS 7S 4S AH KH 3H AD 9D KC 8C 6C"
+    advice = ol.advise(hand, None, opponents="novice", samples=400, seed=1)
+    assert advice.table.chance[13] == 0 and advice.table.chance[7] > 0.85
+    assert advice.best in (7, 8) and "novice" in advice.opponents
+    assert ol.advise(hand, None, samples=400, seed=1).best < 11
+    named = ol.advise("AS 4S", "9S", bids=[0], opponents="novice,counter,master", samples=40)
+    assert "from your left, play as counter; expert; novice" in named.opponents
+
+
+def test_search_does_not_count_on_a_late_misplay():
+    position = {"hand": "AD QD", "trump": "4D", "bids": [1, 3, 0, 1]}
+    position["moves"] = "AH 8H 9H TH 3C JD 4C 9S"
+    assert ol.advise(**position, seed=1).best == move_of("master", **position) == "AD"
+
+
+def test_the_last_round_uses_the_true_result():
+    rules = ol.rules(schedule=[2, 2], trump="turned")
+    options = {"rules": rules, "round": 2, "samples": 400, "seed": 1}
+    # Nobody can score more than 14, and bidding 2 is certain to.
+    ahead, behind, level = (
+        ol.advise("AS KS", "7S", scores=[own, 20, 0, 0], **options) for own in (35, 5, 19.5)
+    )
+    assert set(ahead.table.win) == {1} and set(behind.table.win) == {0}
+    assert ahead.best == behind.best == level.best == 2 and level.goal == "win"
+    assert level.table.win[2] == 1
+
+
+def test_a_near_tie_is_called_one():
+    advice = ol.advise("9H 8H", "7S", bids=[1, 1, 0, 0], samples=40, seed=1)
+    assert advice.table.close.sum() == 1 and "cannot be told apart" in str(advice)
+    assert "told apart" not in str(ol.advise("AS KS", "7S", samples=40, seed=1))

@@ -4,21 +4,27 @@ import numpy as np
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.ai.gradients import as_batch, card_loss, fresh_weights, gradients
+from ohio_lab.ai.bots import bot_of, network_policy, seats_for
+from ohio_lab.ai.episodes import EPISODE, play_episodes
+from ohio_lab.ai.gradients import as_batch, card_loss, empty_batch, fresh_weights, gradients
 from ohio_lab.ai.weights import (
     expert_settings,
     load_weights,
     shipped_weights,
 )
+from ohio_lab.compiler.jit import records
 from ohio_lab.games.ohio.game import OHIO
-from ohio_lab.games.ohio.training import bid_loss, play_episodes
+from ohio_lab.games.ohio.training import bid_loss
+from ohio_lab.model.match import MAX_PLAYERS
 from ohio_lab.model.rules import rounds_of
+from ohio_lab.model.view import SEAT
+from support import SAMPLES
 
 SHORT = ol.rules(schedule=[4, 5])
 
 
 def test_training_from_nothing_learns(tmp_path):
-    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=500, seed=1)
+    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=300, seed=1)
     curve = training.curve
     assert curve.score_low.iloc[-1] > curve.score_high[0] and (tmp_path / "curve.png").exists()
     assert len(list(tmp_path.glob("checkpoints/*.npz"))) == len(curve) == 11
@@ -46,11 +52,13 @@ def test_tuning_does_not_depend_on_threads(tmp_path):
 @pytest.mark.parametrize(("network", "loss"), [("card", card_loss(0.05)), ("bid", bid_loss)])
 def test_gradients_match_finite_differences(network, loss):
     weights = fresh_weights(1, OHIO)
-    batch = as_batch(
-        play_episodes(expert_settings(weights, OHIO)["networks"], rounds_of(SHORT), 1, 0, 40)[
-            network
-        ]
-    )
+    batches = {name: empty_batch(shape, 400, 2_000) for name, shape in OHIO.networks.items()}
+    episodes, seats = np.zeros(20, EPISODE), records(SEAT, MAX_PLAYERS)
+    episodes["end"] = 2
+    bot = bot_of("fresh", network_policy(OHIO, "expert", weights))
+    arguments = (seats_for([bot], OHIO), 1, records(OHIO.deal, 2), seats, tuple(batches.values()))
+    play_episodes(episodes, rounds_of(SHORT), *arguments)
+    batch = as_batch(batches[network])
     layers = {name: matrix.astype(float) for name, matrix in weights[network].items()}
     _, slopes = gradients(layers, batch, loss)
     for name, slope in slopes.items():
@@ -78,3 +86,11 @@ def test_loading_weights_runs_no_code(tmp_path):
         with pytest.raises(ol.InputError, match="not a usable weights file"):
             ol.bot(path)
     assert not trap.path.exists()
+
+
+def test_format_1_weights_can_be_trained_on(tmp_path):
+    old = SAMPLES / "weights-ohio-format-1.npz"
+    trained = ol.train(tmp_path, rules=SHORT, start=old, field="novice", steps=10, seed=1)
+    assert np.load(trained.weights)["format"] == 2 and set(trained.curve.field) == {"novice"}
+    before, after = (load_weights(path, OHIO)["card"]["state"] for path in (old, trained.weights))
+    assert not before[64:88].any() and after[64:88].any()

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import ohio_lab as ol
 from ohio_lab.games.ohio.options import READERS
-from ohio_lab.model.rules import as_options, rounds_of
+from ohio_lab.games.ohio.state import NO_TRUMP
+from ohio_lab.model.rules import as_options, rounds_of, with_options
 from support import house_rules
 
 
@@ -63,7 +64,11 @@ def test_a_file_extends_a_preset(tmp_path, text):
     [
         ("playrs = 5", "Did you mean 'players'"),
         ('extends = "ohoi"', "Did you mean 'ohio'"),
-        ("players = 8", "from 3 to 7"),
+        ("players = 11", "from 3 to 10"),
+        ("players = 10\nlowest_card = 7\nschedule = [5]", "the deck has 32: the most is 3"),
+        ('extends = "romanian-whist"\nplayers = 7', "seats 6 at most"),
+        ("lowest_card = 1", "must be a rank"),
+        ('one_card = "forhead"', "Did you mean 'forehead'"),
         ("players = 5\nschedule = [11]", "the most is 10"),
         ("schedule = []", "from 1 to 100 rounds"),
         ("players = ", "not valid TOML"),
@@ -124,4 +129,42 @@ def test_any_value_is_used_or_refused(option, value):
     except ol.InputError as error:
         assert "\n" not in str(error)
     else:
-        assert max(rules.hand_sizes) * rules.players <= 52
+        assert max(rules.hand_sizes) * rules.players <= ol.count(rules.deck)
+
+
+@pytest.mark.parametrize(("players", "lowest"), [(3, "9C"), (4, "7C"), (5, "5C"), (6, "3C")])
+def test_romanian_whist(players, lowest):
+    rules = ol.rules("romanian-whist", players=players)
+    ones, rounds = (1,) * players, rounds_of(rules)
+    assert rules.hand_sizes == (*ones, *range(2, 8), *(8,) * players, *range(7, 1, -1), *ones)
+    assert (ol.lowest(rules.deck), ol.count(rules.deck)) == (ol.card(lowest), 8 * players)
+    assert ((rounds.trump_rule == NO_TRUMP) == (rounds.cards == 8)).all()
+    assert rounds.hook.all() and rounds.must_trump.all()
+    assert (rounds.points[players + 6, 0, :3] / 100).tolist() == [5, -1, -2]
+
+
+def test_kachuful():
+    rules = ol.rules("kachuful")
+    assert rules.hand_sizes == (*range(8, 0, -1), *range(2, 9))
+    assert ["CDHS"[suit] for suit in rounds_of(rules).trump_rule[:5]] == list("SDCHS")
+    assert (rules.hook, rules.scoring.system, rules.nil_bonus) == ("always", "exact", None)
+
+
+@pytest.mark.parametrize("typed", [7, "7", " Seven ", "７"])
+def test_the_lowest_card_is_read_as_typed(typed):
+    assert ol.count(ol.rules(lowest_card=typed).deck) == 32
+
+
+def test_max_cards_caps_a_list_that_it_is_given_with():
+    assert ol.rules(schedule=[3, 9], max_cards=5).hand_sizes == (3, 5)
+    assert ol.rules("oh-hell", schedule=[12]).hand_sizes == (12,)
+    stored = {"schedule": [12], "max_cards": 10}  # as an earlier release wrote such a run
+    assert with_options(ol.rules(), stored).hand_sizes == (12,)
+
+
+def test_a_new_schedule_says_what_it_keeps_of_ohio(recwarn):
+    ol.rules(players=6, schedule="up", trump="turned")
+    ol.rules(players=6, schedule="up", max_cards=5)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="no trump in round 8, where a nil scores 50"):
+        ol.rules(players=6, schedule="up")

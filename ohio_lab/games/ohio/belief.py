@@ -1,7 +1,8 @@
-"""Drawing worlds in proportion to how well they explain the bids and the play so far.
+"""Drawing worlds of Ohio in proportion to how well they explain the bids and the play so far.
 
 A Markov chain trades cards between the hidden hands. It keeps a trade with the Metropolis chance,
-judging a hand by how nearly `expert` would have made its holder's moves with it.
+judging a hand by how nearly each model of its holder would have made their moves with it. Earlier
+rounds, whose cards are all known, show which model each rival follows.
 """
 
 import math
@@ -9,97 +10,152 @@ import math
 import numpy as np
 
 from ohio_lab.ai import search
+from ohio_lab.ai.search import MAX_MODELS
+from ohio_lab.ai.winning import OWN_POINTS
 from ohio_lab.ai.worlds import STOCK, WORLD, cards_held, deal_world, may_hold
 from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.compiler.bits import count, first_bit, nth_bit
 from ohio_lab.compiler.jit import Record, inline, jit
-from ohio_lab.compiler.memory import copy_record
-from ohio_lab.games.ohio.expert import options_of, rate, settings_at
-from ohio_lab.games.ohio.features import stake_of
-from ohio_lab.games.ohio.one_card import best_bid
+from ohio_lab.compiler.memory import copy_record, record_reader
+from ohio_lab.games.ohio.expert import WORTH, options_of, rate, settings_at
+from ohio_lab.games.ohio.hidden_card import bid_with, possible_cards
+from ohio_lab.games.ohio.one_card import trick_chance
 from ohio_lab.games.ohio.play import apply_move, begin_round
 from ohio_lab.games.ohio.reading import distinct_cards, stand_in
-from ohio_lab.games.ohio.state import DEAL
+from ohio_lab.games.ohio.state import DEAL, NO_BID, ROUND, TABLE
 from ohio_lab.games.ohio.view import View, view_of
 from ohio_lab.model.match import MAX_PLAYERS
+from ohio_lab.model.steps import whole_numbers
 from ohio_lab.model.view import ask
 
-# A move that expert would never make keeps this much belief, since other players are not expert.
+# A move that a model would never make keeps this much belief, since no model is the truth.
 BID_DOUBT, CARD_DOUBT = 0.01, 0.04
-BID_TOLERANCE = 0.02  # a bid worth this share of the stake less than the best is e times rarer
+BID_TOLERANCE = 0.04  # a bid worth this much less than the best is e times rarer
 CARD_TOLERANCE = 0.6  # the same for a card, in the network's log-odds
 SETTLING_SWEEPS = 5
+ROUNDS_RECALLED = 4
+NEGLIGIBLE = 0.002  # a model with less belief than this is dropped
 
 BELIEF = np.dtype(
     [
         ("past", DEAL),
         ("proposal", WORLD),
-        ("played_by", "i8", (MAX_PLAYERS,)),
-        ("moves_known", "i8"),
-        ("hidden", "i8"),
-        ("any_voids", "i8"),
+        ("priors", "f8", (MAX_PLAYERS, MAX_MODELS)),  # by position
+        *whole_numbers("is_prepared", "hidden", "any_voids"),
     ]
 )
+_round_at, _table_at = record_reader(ROUND), record_reader(TABLE)
+ROUND_BYTES, TABLE_BYTES = ROUND.itemsize, TABLE.itemsize
 
 
 @inline
-def _past_move(view: View, number: int) -> int:
-    return view.table_.bids[number] if number < view.players else view.move(number - view.players)
+def _rewind(round: Record, table: Record, deal: Record) -> None:
+    """Set `deal` as `table` was before the first bid."""
+    copy_record(deal.table.match, table.match)
+    deal.trumps, deal.turned = table.trumps, table.turned
+    begin_round(round, deal)
 
 
 @inline
-def _rewind(view: View, deal: Record) -> None:
-    copy_record(deal.table.match, view.table_.match)
-    deal.trumps, deal.turned = view.trumps, view.turned
-    begin_round(view.round_, deal)
-
-
-@jit
-def prepare(view: View, belief: Record) -> None:
-    """Note what every world of this decision shares."""
-    round, table, past = view.round_, view.table_, belief.past
-    is_sealed = view.bidding and round.simultaneous != 0
-    belief.moves_known = 0 if is_sealed else table.bids_made + table.cards_played
-    _rewind(view, past)
-    for number in range(belief.moves_known):
-        if number >= view.players:
-            belief.played_by[past.table.turn] |= 1 << _past_move(view, number)
-        apply_move(round, past, _past_move(view, number))
-    belief.hidden = 0
-    for position in range(view.players):
-        belief.hidden += cards_held(view, position)
-        belief.any_voids |= table.voids[position]
+def _moves_known(round: Record, table: Record) -> int:
+    return 0 if table.bids[0] == NO_BID else table.bids_made + table.cards_played
 
 
 @inline
-def _move_fit(networks: Record, then: View, move: int) -> float:
-    options = options_of(then)
+def _move_fit(model: Record, then: View, move: int) -> float:
+    doubt = BID_DOUBT if then.bidding else CARD_DOUBT
+    if count(then.legal) == 1 or then.hand == 0:
+        return 1.0
+    if model.judge == 0:
+        return 1.0 if ask(model.seat, then) == move else doubt
+    options, settings = options_of(then), settings_at(model.judge)
     asked = move if then.bidding else stand_in(options, move)
     if options == 1 << asked:
         return 1.0
-    _, best, actual = rate(networks, then, options, asked, False)
+    _, best, actual = rate(settings, then, options, asked, WORTH)
+    tolerance = CARD_TOLERANCE + settings.card_noise / 4
     if then.bidding:
-        shortfall = (best - actual) / (BID_TOLERANCE * stake_of(then, move))
-        return BID_DOUBT + (1 - BID_DOUBT) * math.exp(-shortfall)
-    return CARD_DOUBT + (1 - CARD_DOUBT) * math.exp((actual - best) / CARD_TOLERANCE)
+        tolerance = BID_TOLERANCE + settings.bid_noise / 4
+    return doubt + (1 - doubt) * math.exp((actual - best) / tolerance)
 
 
 @jit
-def _hand_fit(
-    networks: Record, view: View, belief: Record, position: int, hand: int, needed: float
+def _model_fit(
+    model: Record,
+    round: Record,
+    table: Record,
+    past: Record,
+    position: int,
+    hand: int,
+    needed: float,
 ) -> float:
-    """Replay the round from one seat. The fit only falls, so stop once it is under `needed`."""
-    round, past, fit = view.round_, belief.past, 1.0
-    _rewind(view, past)
-    past.hands[position] = hand | belief.played_by[position]
-    for number in range(belief.moves_known):
-        move = _past_move(view, number)
+    """Replay the moves from one seat. The fit only falls, so stop once it is under `needed`."""
+    _rewind(round, table, past)
+    past.hands[position] = past.table.bots_stream = hand | table.played_by[position]
+    fit = 1.0
+    for number in range(_moves_known(round, table)):
+        move = table.bids[number] if number < round.players else table.moves[number - round.players]
         if past.table.turn == position:
-            fit *= _move_fit(networks, view_of(round, past), move)
+            fit *= _move_fit(model, view_of(round, past), move)
             if fit < needed:
                 break
-        apply_move(round, past, move)
+        apply_move(round, past, move + 0)
     return fit
+
+
+@jit
+def _recall(view: View, settings: Record, belief: Record, position: int) -> None:
+    """Weigh a rival's models by the last few rounds."""
+    match, priors = view.table_.match, belief.priors[position]
+    models, total = settings.rivals[(position - view.position) % view.players], 0.0
+    for number in range(MAX_MODELS):
+        priors[number] = models[number].prior
+        for back in range(1, min(match.index, ROUNDS_RECALLED) + 1 if match.past_tables else 0):
+            if 0 < models[number].prior < 1:
+                round = _round_at(match.past_rounds + (match.index - back) * ROUND_BYTES)
+                table = _table_at(match.past_tables + (match.index - back) * TABLE_BYTES)
+                then = (position + back) % view.players
+                priors[number] *= _model_fit(
+                    models[number], round, table, belief.past, then, 0, 0.0
+                )
+        total += priors[number]
+    for number in range(MAX_MODELS):
+        priors[number] = priors[number] / total if priors[number] > NEGLIGIBLE * total else 0.0
+
+
+@jit
+def _prepare(view: View, settings: Record, belief: Record) -> None:
+    """Note what every world of this decision shares."""
+    belief.is_prepared = True
+    for position in range(view.players):
+        belief.hidden += cards_held(view, position)
+        belief.any_voids |= view.table_.voids[position]
+        if position != view.position:
+            _recall(view, settings, belief, position)
+
+
+@jit
+def _fit_hand(
+    view: View, settings: Record, belief: Record, world: Record, position: int, needed: float
+) -> None:
+    """Note how well a hand fits over all its holder's models, and draw one of them by its fit."""
+    models, priors = (
+        settings.rivals[(position - view.position) % view.players],
+        belief.priors[position],
+    )
+    total, untried = 0.0, 1.0
+    for number in range(MAX_MODELS):
+        if priors[number]:
+            untried -= priors[number]
+            enough = (needed - total - untried) / priors[number]
+            fit = priors[number] * _model_fit(
+                models[number], view.round_, view.table_, belief.past, position,
+                world.hands[position], enough,
+            )  # fmt: skip
+            total += fit
+            if view.random() * total < fit:
+                world.models[position] = number
+    world.fits[position] = total
 
 
 @inline
@@ -139,8 +195,7 @@ def _propose(view: View, belief: Record, world: Record) -> int:
 
 
 @jit
-def step_chain(networks: Record, view: View, belief: Record, world: Record, steps: int) -> None:
-    """Take `steps` steps of the chain."""
+def _step_chain(view: View, settings: Record, belief: Record, world: Record, steps: int) -> None:
     proposal = belief.proposal
     for _ in range(steps if belief.hidden else 0):
         changed = _propose(view, belief, world)
@@ -151,46 +206,60 @@ def step_chain(networks: Record, view: View, belief: Record, world: Record, step
             while changed and needed <= 1:
                 position = first_bit(changed)
                 changed &= changed - 1
-                hand = proposal.hands[position]
-                proposal.fits[position] = _hand_fit(networks, view, belief, position, hand, needed)
+                _fit_hand(view, settings, belief, proposal, position, needed)
                 needed /= proposal.fits[position]
             if needed <= 1:
                 copy_record(world, proposal)
 
 
-@jit
-def start_chain(networks: Record, view: View, belief: Record, world: Record) -> None:
-    """Deal a world, and step the chain until it has forgotten that it began by chance."""
-    deal_world(view, world)
-    for position in range(view.players):
-        if position != view.position:
-            hand = world.hands[position]
-            world.fits[position] = _hand_fit(networks, view, belief, position, hand, 0.0)
-    if belief.moves_known:
-        step_chain(networks, view, belief, world, SETTLING_SWEEPS * belief.hidden + 32)
-
-
 @inline
-def next_world(networks: Record, view: View, belief: Record, world: Record) -> None:
-    if belief.moves_known:
-        step_chain(networks, view, belief, world, belief.hidden // 2 + 8)
-    else:
-        deal_world(view, world)
+def _deal_one_card(view: View, world: Record) -> None:
+    """Deal a round in which the player sees the others' cards, or not even their own."""
+    pool = view.unseen
+    for position in range(view.players):
+        if position == view.position:
+            world.hands[position] = view.hand or _any_of(
+                view, possible_cards(view) if view.seen else pool
+            )
+        else:
+            world.hands[position] = (
+                1 << view.card_of(position) if view.seen else _any_of(view, pool)
+            )
+        pool &= ~world.hands[position]
 
 
 @search.lay_out.register(View)
 def lay_out(view: View, settings: Record, work: Record, number: int) -> None:
-    networks, deal = settings_at(settings.own.judge).networks, work.deal
-    if number:
-        next_world(networks, view, work.belief, work.world)
+    round, belief, world, deal = view.round_, work.belief, work.world, work.deal
+    is_dealt_whole, has_evidence = (
+        view.hand == 0 or view.seen != 0,
+        _moves_known(round, view.table_) > 0,
+    )
+    if not belief.is_prepared:
+        _prepare(view, settings, belief)
+    if is_dealt_whole:
+        _deal_one_card(view, world)
+        search.draw_models(view, settings, world)
     else:
-        prepare(view, work.belief)
-        start_chain(networks, view, work.belief, work.world)
+        if number == 0 or not has_evidence:
+            deal_world(view, world)
+            for position in range(view.players):
+                if position != view.position:
+                    _fit_hand(view, settings, belief, world, position, 0.0)
+        # A new chain goes on until it has forgotten that it began by chance.
+        steps = belief.hidden // 2 + 8 if number else SETTLING_SWEEPS * belief.hidden + 32
+        _step_chain(view, settings, belief, world, steps if has_evidence else 0)
     search.take_world(view, settings, work)
-    if view.bidding and view.round_.simultaneous:  # the earlier bids are sealed, so make them anew
-        _rewind(view, deal)
+    if view.bidding:  # deal afresh, for the sake of any foreheads and sealed bids
+        deal.hands[view.position] = view.hand or world.hands[view.position]
+        _rewind(round, view.table_, deal)
         for position in range(view.position):
-            apply_move(view.round_, deal, ask(work.seats[position], view_of(view.round_, deal)))
+            bid = view.bid_of(position)
+            apply_move(
+                round,
+                deal,
+                ask(work.seats[position], view_of(round, deal)) if bid == NO_BID else bid,
+            )
 
 
 @search.distinct_moves.register(View)
@@ -204,8 +273,10 @@ def _makes_bid(view: View, table: Record) -> bool:
 
 
 @search.solved_move.register(View)
-def _solved_move(view: View) -> int:
-    return best_bid(view) if view.cards == 1 and view.bidding else -1
+def _solved_move(view: View, goal: int) -> int:
+    if view.cards == 1 and view.bidding and goal == OWN_POINTS:
+        return bid_with(view, view.legal, trick_chance(view))
+    return -1
 
 
 @search.effort.register(View)

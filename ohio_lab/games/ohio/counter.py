@@ -10,6 +10,7 @@ from ohio_lab.cards.sets import ONE_SUIT, TWOS, above, below, highest, lowest, s
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select
 from ohio_lab.compiler.jit import inline, kernel
 from ohio_lab.compiler.memory import tuple_reader
+from ohio_lab.games.ohio.hidden_card import bid_with, hidden_chance
 from ohio_lab.games.ohio.view import View
 
 STEERING = 2.5  # how much playing for a number of tricks raises its odds
@@ -58,6 +59,8 @@ def _odds(tricks: int, estimate: float, spread: float) -> float:
 @inline
 def choose_bid(view: View, optimism: float) -> int:
     """Spread the odds round an estimate of the tricks, and take the best expected score."""
+    if view.hand == 0:
+        return bid_with(view, view.legal, hidden_chance(view, False))
     estimate, nil_risk = _prospects(view)
     estimate += optimism
     if view.bid_of(0) >= 0:

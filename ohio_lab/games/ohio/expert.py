@@ -1,13 +1,15 @@
-"""`expert`: one network ranks its cards, and another forecasts the tricks that each bid brings."""
+"""`expert` at Ohio: one network ranks its cards, and another forecasts what each bid brings."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ohio_lab.ai import search
 from ohio_lab.ai.network import (
     Rating,
+    errors_of,
+    forget_cards,
     log_odds,
     network_shape,
     rater,
@@ -15,97 +17,44 @@ from ohio_lab.ai.network import (
 )
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.calls import compiled_once
-from ohio_lab.compiler.jit import Record, inline, kernel
-from ohio_lab.compiler.memory import item_at, record_reader
-from ohio_lab.compiler.vectors import LANES, SUM_ONE, Vector
-from ohio_lab.games.ohio import features
-from ohio_lab.games.ohio.features import Holding, Outlook
+from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.memory import record_maker, record_reader
+from ohio_lab.compiler.vectors import LANES, SUM_ONE
+from ohio_lab.games.ohio import bid_inputs, card_inputs
+from ohio_lab.games.ohio.hidden_card import hidden_chance
 from ohio_lab.games.ohio.reading import distinct_cards, sensible_bids
-from ohio_lab.games.ohio.state import MAX_CARDS
+from ohio_lab.games.ohio.stakes import new_stakes, weigh_standing, worth_of
+from ohio_lab.games.ohio.state import MAX_CARDS, TABLE
 from ohio_lab.games.ohio.view import View
 
-# The bid network has one output for each difference between tricks and bid, modulo this.
-MISS_OUTPUTS = 32
+# The bid network has an output for each difference between tricks and bid, modulo `MISS_OUTPUTS`.
+# The next is what the bid does to the rivals, in a `Standing`'s units.
+MISS_OUTPUTS = RIVALS_OUTPUT = 32
 SHAPES = {
-    "card": network_shape((24, 64, 32), 32, 64, 64, 32, LANES),
-    "bid": network_shape((24, 32, 16), 64, 96, 64, 32, MISS_OUTPUTS),
+    "card": network_shape(card_inputs.SIZES, 32, 64, 64, 32, LANES),
+    "bid": network_shape(bid_inputs.SIZES, 64, 96, 64, 32, MISS_OUTPUTS + LANES),
 }
 SETTINGS = settings_dtype(SHAPES)
 settings_at = record_reader(SETTINGS)
+_new_table = record_maker(TABLE)
+
+# What `rate` gives: a move's worth, a bid's chance, or its worth as the player misjudges it.
+WORTH, CHANCE, MISJUDGED = range(3)
 
 # A table, so that no machine's exp function can tip a bid.
 ODDS_STEPS = 64
 ODDS = np.array([round(2**30 * math.exp(-step / ODDS_STEPS)) for step in range(1024)], np.int32)
 
 
-class Survey(NamedTuple):
-    """A hand, read once for a decision."""
-
-    seen: View
-    outlook: Outlook
-    holdings: tuple[Holding, Holding, Holding, Holding]
-    trump: Holding
-    strength: float
-    by_chance: bool  # whether a bid is worth its chance, and not its expected score
-
-
-@inline
-def survey_of(view: View, by_chance: bool) -> Survey:
-    outlook = features.outlook_of(view)
-    holdings = (
-        features.holding_of(view, outlook, 0),
-        features.holding_of(view, outlook, 16),
-        features.holding_of(view, outlook, 32),
-        features.holding_of(view, outlook, 48),
-    )
-    trump = (
-        item_at(holdings, first_bit(view.trumps) >> 4)
-        if view.trumps
-        else Holding(0, 0.0, 0, 0, 0.0, 0)
-    )
-    strength = (holdings[0].strength + holdings[1].strength) + (
-        holdings[2].strength + holdings[3].strength
-    )
-    return Survey(view, outlook, holdings, trump, strength, by_chance)
-
-
-@inline
-def suit_inputs(survey: Survey, suit: int) -> Vector:
-    return features.suit_features(survey.seen, survey.outlook, survey.holdings[suit], 16 * suit)
-
-
-@inline
-def card_state_inputs(survey: Survey) -> Vector:
-    return features.card_state_features(survey.seen, survey.outlook, survey.trump, survey.strength)
-
-
-@inline
-def card_inputs(survey: Survey, card: int) -> Vector:
-    holding = item_at(survey.holdings, card >> 4)
-    return features.card_option_features(survey.seen, survey.outlook, holding, card)
-
-
-@inline
-def bid_state_inputs(survey: Survey) -> Vector:
-    return features.bid_state_features(survey.seen, survey.outlook, survey.trump, survey.strength)
-
-
-@inline
-def bid_inputs(survey: Survey, bid: int) -> Vector:
-    return features.bid_option_features(survey.seen, survey.trump, survey.strength, bid)
-
-
 @inline
 def _odds(shortfall: int) -> int:
-    return ODDS[
-        min(unsigned(shortfall) // unsigned(SUM_ONE // ODDS_STEPS), unsigned(len(ODDS) - 1))
-    ]
+    step = unsigned(shortfall) // unsigned(SUM_ONE // ODDS_STEPS)
+    return ODDS[min(step, unsigned(len(ODDS) - 1))]
 
 
 @inline
-def _bid_worth(survey: Survey, outputs: Any, start: int, bid: int) -> float:
-    """Read a forecast of the tricks: the bid's expected score, or else its chance."""
-    round, peak, total, points = survey.seen.round_, outputs[start], 0, 0
+def _bid_worth(known: bid_inputs.BidChoice, outputs: Any, start: int, bid: int) -> float:
+    round, peak, total, points = known.survey.seen.round_, outputs[start], 0, 0
     outcomes = min(round.cards, MAX_CARDS) + 1  # told that a loop is short, LLVM keeps it plain
     for tricks in range(outcomes):
         peak = max(peak, outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
@@ -113,31 +62,52 @@ def _bid_worth(survey: Survey, outputs: Any, start: int, bid: int) -> float:
         odds = _odds(peak - outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
         total += odds
         points += odds * round.points[unsigned(bid), tricks]
-    return (_odds(peak - outputs[start]) if survey.by_chance else points) / total
+    odds, made = _odds(peak - outputs[start]), round.points[unsigned(bid), unsigned(bid)]
+    chance, missed = odds / total, (points - odds * made) / (total - odds)
+    if known.by_chance:
+        return chance
+    own = chance * worth_of(known.standing, made) + (1 - chance) * worth_of(known.standing, missed)
+    return own / known.standing.unit + known.heeds_rivals * outputs[start + RIVALS_OUTPUT] / SUM_ONE
 
 
-_rate_bids = rater(suit_inputs, bid_state_inputs, bid_inputs, _bid_worth)
-_rate_cards = rater(suit_inputs, card_state_inputs, card_inputs, log_odds)
+_rate_bids = rater(
+    bid_inputs.suit_inputs, bid_inputs.state_inputs, bid_inputs.option_inputs, _bid_worth
+)
+_rate_cards = rater(
+    card_inputs.suit_inputs, card_inputs.state_inputs, card_inputs.option_inputs, log_odds
+)
 
 
-def _rate(networks: Record, view: View, options: int, asked: int, by_chance: bool) -> Rating:
-    survey = survey_of(view, by_chance)
+def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
+    stakes, errs = new_stakes(), wanted == MISJUDGED
     if view.bidding:
-        return _rate_bids(networks.bid, survey, options, asked)
-    return _rate_cards(networks.card, survey, options, asked)
+        bidder = bid_inputs.bid_choice(view, settings.goal, stakes, wanted == CHANCE)
+        errors = errors_of(view, errs * settings.bid_noise, settings.optimism)
+        return _rate_bids(settings.networks.bid, bidder, options, asked, errors)
+    player = card_inputs.card_choice(view, settings.goal, stakes)
+    errors = errors_of(view, errs * settings.card_noise, 0.0)
+    options = card_inputs.without_blunders(player, options)
+    return _rate_cards(settings.networks.card, player, options, asked, errors)
 
 
-_call_rate = compiled_once(_rate, (SETTINGS["networks"], View, int, int, bool), (int, float, float))
+_call_rate = compiled_once(_rate, (SETTINGS, View, int, int, int), (int, float, float))
 
 
 @inline
-def rate(networks: Record, view: View, options: int, asked: int, by_chance: bool) -> Rating:
-    """Rate a set of moves.
+def rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
+    """Return the best of a set of moves, its worth, and that of the move `asked` about.
 
-    A card's worth is its log-odds of being played. A bid's is its expected score in hundredths,
-    or with `by_chance` its chance of being made.
+    A card's worth is its log-odds of being played, and a bid's is in a `Standing`'s units.
     """
-    return _call_rate((networks, view, options, asked, by_chance))
+    return _call_rate((settings, view, options, asked, wanted))
+
+
+@inline
+def chance_of_bid(settings: Record, view: View, bid: int) -> float:
+    """Return the chance that `expert` gives a bid of being made."""
+    if view.hand == 0:
+        return hidden_chance(view, True) if bid else 1 - hidden_chance(view, True)
+    return rate(settings, view, 1 << bid, bid, CHANCE)[1]
 
 
 @search.options_of.register(View)
@@ -146,18 +116,33 @@ def options_of(view: View) -> int:
     return sensible_bids(view) if view.bidding else distinct_cards(view)
 
 
-@inline
-def best_move(networks: Record, view: View) -> int:
-    options = options_of(view)
-    first = first_bit(options)
-    return first if count(options) == 1 else rate(networks, view, options, first, False)[0]
+@jit
+def hidden_bid(view: View, goal: int) -> int:
+    """Bid on a card that cannot be seen, whose chance is counted and not forecast."""
+    chance, standing = hidden_chance(view, True), weigh_standing(view, goal, new_stakes())
+    points, gain = view.round_.points, 0.0
+    for tricks, odds in enumerate((1 - chance, chance)):
+        gain += odds * (
+            worth_of(standing, points[1, tricks]) - worth_of(standing, points[0, tricks])
+        )
+    return view.nearest_bid(1.0 if gain > 0 else 0.0)
 
 
 @kernel
 def move(view: View, address: int) -> int:
-    settings = settings_at(address)
-    if view.bidding and settings.likeliest:
-        choice = rate(settings.networks, view, options_of(view), 0, True)[0]
+    settings, options = settings_at(address), options_of(view)
+    if count(options) == 1:
+        choice = first_bit(options)
+    elif view.hand == 0:
+        choice = hidden_bid(view, settings.goal)
     else:
-        choice = best_move(settings.networks, view)
+        wanted = CHANCE if view.bidding and settings.likeliest else MISJUDGED
+        choice = rate(settings, view, options, 0, wanted)[0]
     return view.nearest_bid(choice + settings.shade) if view.bidding and settings.shade else choice
+
+
+@kernel
+def casual_move(view: View, address: int) -> int:
+    table = _new_table()
+    forget_cards(view, settings_at(address).forgetting, table)
+    return int(move(View(view.hand, view.legal, view.faces_, view.round_, table), address))

@@ -9,6 +9,7 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.cards.notation import SUIT_NAMES, read_trump
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import count, first_bit
+from ohio_lab.ai.search import USUAL_RIVALS
 from ohio_lab.engine.tallies import NILS
 from ohio_lab.games.ohio import (  # noqa: F401
     belief,
@@ -43,8 +44,15 @@ class Ohio(CardGame):
         points = view.round_.points[move if view.bidding else view.bid, : view.cards + 1] / POINT
         return points.min(), points.max()
 
-    bots = MappingProxyType({"novice": novice.move, "counter": counter.move, "expert": expert.move})
-    networks = expert.SHAPES
+    bots = MappingProxyType(
+        {
+            "novice": novice.move,
+            "counter": counter.move,
+            "casual": expert.casual_move,
+            "expert": expert.move,
+        }
+    )
+    networks, rivals = expert.SHAPES, USUAL_RIVALS
 
     @property
     def trainer(self) -> Any:

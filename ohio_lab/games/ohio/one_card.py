@@ -5,21 +5,24 @@ taken to bid for their own best expected score, given the bids before theirs. A 
 narrows its card to a set, and a chance is a ratio of ways to draw different cards from the sets.
 """
 
+import math
+
 import numpy as np
 
-from ohio_lab.cards.sets import DECK, NO_CARD, suit_of
+from ohio_lab.cards.sets import DECK, suit_of
 from ohio_lab.cards.tricks import beating
 from ohio_lab.compiler.bits import count, first_bit, members
-from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.jit import Record, jit, kernel
 from ohio_lab.compiler.memory import record_maker
+from ohio_lab.games.ohio.hidden_card import bid_with, deck_in_play, hidden_chance, winning_cards
 from ohio_lab.games.ohio.play import bids_open
-from ohio_lab.games.ohio.state import NO_BID
+from ohio_lab.games.ohio.state import NO_BID, OPEN
 from ohio_lab.games.ohio.view import View, view_of
 from ohio_lab.model.match import MAX_PLAYERS, POINT
 from ohio_lab.model.steps import Position
 
 # The weight of a group of 1, 2, ... seats that share one card, in inclusion and exclusion.
-CLASH_WEIGHTS = np.array([0, 1, -1, 2, -6, 24, -120])
+CLASH_WEIGHTS = np.array([0] + [(-1) ** n * math.factorial(n) for n in range(MAX_PLAYERS - 1)])
 
 WORK = np.dtype(
     [
@@ -70,18 +73,6 @@ def _chance(view: View, work: Record, position: int, card: int) -> float:
     return wins / everything if everything else -1.0
 
 
-@inline
-def _expected_points(view: View, bid: int, chance: float) -> float:
-    return chance * view.points(bid, 1) + (1 - chance) * view.points(bid, 0)
-
-
-@inline
-def _bid_with(view: View, legal: int, chance: float) -> int:
-    if count(legal) == 1:
-        return first_bit(legal)
-    return int(_expected_points(view, 1, chance) > _expected_points(view, 0, chance))
-
-
 @jit
 def _cards_that_bid(view: View, work: Record, position: int, legal: int, deck: int) -> int:
     """Return the cards with which a seat would have bid as it did."""
@@ -90,16 +81,16 @@ def _cards_that_bid(view: View, work: Record, position: int, legal: int, deck: i
         card = first_bit(deck)
         deck &= deck - 1
         chance = _chance(view, work, position, card)
-        if chance >= 0 and _bid_with(view, legal, chance) == view.bid_of(position):
+        if chance >= 0 and bid_with(view, legal, chance) == view.bid_of(position):
             cards |= 1 << card
     return cards
 
 
 @jit
-def trick_chance(view: View) -> float:
-    """Return the chance that the player to move takes the only trick."""
+def _open_chance(view: View) -> float:
+    """Return the chance that the card held takes the trick."""
     work, heard, total_bid = _new_work(), _new_work(), 0
-    deck = DECK if view.turned == NO_CARD else DECK & ~(1 << view.turned)
+    deck = deck_in_play(view)
     for position in range(view.players):
         work.possible[position] = heard.possible[position] = deck
     for position in range(view.players):
@@ -111,6 +102,8 @@ def trick_chance(view: View) -> float:
             if not view.round_.simultaneous:
                 heard.possible[position] = work.possible[position]
 
+    for position in range(view.players):
+        work.possible[position] = deck if view.round_.one_card != OPEN else work.possible[position]
     for _ in range(2):
         for number in range(count(view.trick)):
             work.possible[(view.first_leader + number) % view.players] = 1 << view.move(number)
@@ -122,9 +115,12 @@ def trick_chance(view: View) -> float:
     return chance
 
 
-@inline
-def best_bid(view: View) -> int:
-    return _bid_with(view, view.legal, trick_chance(view))
+@jit
+def trick_chance(view: View) -> float:
+    """Return the chance that the player to move takes the only trick."""
+    if view.seen and not view.bidding:
+        return 1.0 if winning_cards(view, view.faces_, view.position) & view.hand else 0.0
+    return _open_chance(view) if view.hand else hidden_chance(view, True)
 
 
 @kernel

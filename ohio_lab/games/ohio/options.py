@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.base.text import choose, plain
-from ohio_lab.cards.notation import SUIT_NAMES, find_suit, means_no_trump
+from ohio_lab.cards.notation import RANKS, SUIT_NAMES, find_rank, find_suit, means_no_trump
 from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.games.ohio.scoring import read_points
-from ohio_lab.games.ohio.state import MAX_CARDS, MIN_PLAYERS, MOST_SEATED
+from ohio_lab.games.ohio.state import MAX_CARDS, MIN_PLAYERS, ONE_CARD_RULES
+from ohio_lab.model.match import MAX_PLAYERS
 from ohio_lab.model.rules import MAX_ROUNDS, NO, read_items, read_switch
 
-SCHEDULES = ("ohio", "up", "down", "up-down", "down-up")
+SCHEDULES = ("ohio", "up", "down", "up-down", "down-up", "romanian")
 ROTATION = ("spades", "hearts", "diamonds", "clubs")
 
 
@@ -71,8 +72,17 @@ def read_nil_rounds(value: Any) -> str | tuple[int, ...]:
     return tuple(_number("A round in nil_rounds", number, 1, MAX_ROUNDS) for number in numbers)
 
 
+def read_lowest_card(value: Any) -> str:
+    """Read a rank, or `romanian` for the highest eight cards for each player."""
+    if plain(value) == "romanian":
+        return "romanian"
+    if (rank := find_rank(str(value))) is None:
+        raise InputError(f"lowest_card must be a rank, such as 7 or J, not {brief(value)}.")
+    return RANKS[rank].replace("T", "10")
+
+
 READERS: dict[str, Callable[[Any], Any]] = {
-    "players": lambda value: _number("players", value, MIN_PLAYERS, MOST_SEATED),
+    "players": lambda value: _number("players", value, MIN_PLAYERS, MAX_PLAYERS),
     "schedule": read_schedule,
     "max_cards": lambda v: None if v is None else _number("max_cards", v, 1, MAX_CARDS),
     "trump": read_trump,
@@ -82,4 +92,6 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "must_trump": lambda value: read_switch("must_trump", value),
     "nil_bonus": read_nil_bonus,
     "nil_rounds": read_nil_rounds,
+    "lowest_card": read_lowest_card,
+    "one_card": lambda value: choose("value for one_card", value, ONE_CARD_RULES),
 }

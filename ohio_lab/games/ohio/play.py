@@ -4,14 +4,15 @@ Each player gets the same number of cards, and a trump suit is settled. Starting
 each bids the exact number of tricks they will take; a hooked dealer may not make the bids add up
 to the hand size. Players follow suit if they can. The highest trump takes the trick, or else the
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
+A one-card round may be bid with each card on its holder's forehead, or with all of them face down.
 """
 
 from ohio_lab.cards.sets import DECK_SIZE, NO_CARD, suit_cards, suit_of
 from ohio_lab.cards.streams import draw, scale_below
 from ohio_lab.cards.tricks import clear_tricks, following, gather_trick, join_trick, open_trick
-from ohio_lab.compiler.bits import count, select, unsigned
+from ohio_lab.compiler.bits import count, last_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
-from ohio_lab.games.ohio.state import NO_BID, NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
+from ohio_lab.games.ohio.state import FOREHEAD, NO_BID, NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
 from ohio_lab.model import steps
 from ohio_lab.model.deals import next_card
 from ohio_lab.model.match import MAX_PLAYERS
@@ -34,7 +35,10 @@ def begin_round(round: Record, deal: Record) -> None:
     table.trumps, table.turned = deal.trumps, deal.turned
     table.turn = table.bids_made = table.total_bid = table.cards_played = 0
     for position in range(MAX_PLAYERS):
-        table.bids[position] = NO_BID
+        table.bids[position], table.played_by[position] = NO_BID, 0
+    deal.faces = 0
+    for position in range(round.players if round.one_card == FOREHEAD else 0):
+        deal.faces |= last_bit(deal.hands[position]) + 1 << 6 * position
 
 
 @inline
@@ -105,6 +109,7 @@ def play_card(round: Record, deal: Record, card: int) -> None:
     table.moves[unsigned(table.cards_played)] = card
     table.cards_played += 1
     table.played |= bit
+    table.played_by[unsigned(position)] |= bit
     table.draws = 0
     table.turn = next_position(round, position)
 

@@ -9,6 +9,7 @@ from ohio_lab.ai.worlds import can_fill, new_world
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.cards.notation import (
     SUIT_NAMES,
+    check_in_deck,
     code,
     parse_cards,
     read_trump,
@@ -16,12 +17,12 @@ from ohio_lab.cards.notation import (
     show_cards,
     trump_code,
 )
-from ohio_lab.cards.sets import DECK_SIZE, NO_CARD
-from ohio_lab.compiler.bits import first_bit, members
+from ohio_lab.cards.sets import NO_CARD, suit_cards, suit_of
+from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.compiler.jit import Record, kernel, records
 from ohio_lab.games.ohio.play import apply_move, begin_round, is_bidding, legal_moves
 from ohio_lab.games.ohio.rules import Rules, single_round
-from ohio_lab.games.ohio.state import DEAL
+from ohio_lab.games.ohio.state import DEAL, NO_TRUMP
 from ohio_lab.games.ohio.view import View, view_of
 from ohio_lab.model.game import NOT_GIVEN, TypedPosition
 from ohio_lab.model.rules import rounds_of
@@ -31,41 +32,67 @@ SOUND, HOOKED, REVOKE, STILL_HELD, NO_DEAL = range(5)
 
 
 @lru_cache(maxsize=256)
-def _round_of(rules: Rules, cards: int, no_trump: bool) -> np.ndarray:
-    return rounds_of(single_round(rules, cards, no_trump))
+def _round_of(rules: Rules, cards: int, no_trump: bool, number: int | None) -> np.ndarray:
+    if number is None:
+        return rounds_of(single_round(rules, cards, no_trump))
+    round = rounds_of(rules)[number - 1 : number]
+    if round[0].cards != cards:
+        raise InputError(f"Round {number} deals {round[0].cards} cards, but this deal has {cards}.")
+    if no_trump != (round[0].trump_rule == NO_TRUMP):
+        raise InputError(f"Round {number} has {'a trump suit' if no_trump else 'no trump'}.")
+    return round
 
 
 def read_position(rules: Rules, typed: TypedPosition) -> Position:
     """Check a position. `hand` is what is still held, so the deal's size follows from the rest."""
-    hand, trump, bids, moves = typed
-    if trump == NOT_GIVEN:
+    if typed.trump == NOT_GIVEN:
         raise InputError("Name the trump: the turned card, a suit, or none.")
-    held, played, (trumps, turned) = parse_cards(hand), parse_cards(moves), read_trump(trump)
-    cards, players = len(held) + len(played) // rules.players, rules.players
-    _check_cards(held, played, turned, cards, players)
+    held, played, seen = map(parse_cards, (typed.hand, typed.moves, typed.seen))
+    (trumps, turned), players, bids = read_trump(typed.trump), rules.players, typed.bids
+    cards = max(len(held), 1) + len(played) // players
+    _check_sight(rules, cards, len(bids) < players, held, seen)
+    _check_cards(rules, held + [card for card in seen if card not in played], played, turned, cards)
     if len(bids) > players or (played and len(bids) < players):
         raise InputError(f"{players} players bid before any card is played, not {len(bids)}.")
     checked = [whole_number(f"With {cards} cards, a bid", bid, 0, cards) for bid in bids]
-
-    position = Position(_round_of(rules, cards, trumps == 0), records(DEAL))
+    position = Position(_round_of(rules, cards, trumps == 0, typed.round), records(DEAL))
     history, hand_set = np.array(checked + played, np.int64), sum(1 << card for card in held)
     fault, move = _replay(*position, hand_set, trumps, turned, history)
+    deal = position.deals[0]
     if fault != SOUND:
-        raise InputError(_explain(fault, move, position.deals[0].table))
+        raise InputError(_explain(fault, move, deal.table))
+    others = [other for other in range(players) if other != deal.table.turn]
+    deal.faces = sum(card + 1 << 6 * other for other, card in zip(others, seen, strict=False))
     return position
 
 
-def _check_cards(held: list[int], played: list[int], turned: int, cards: int, players: int) -> None:
-    if not held:
+def _check_sight(rules: Rules, cards: int, is_bid: bool, held: list[int], seen: list[int]) -> None:
+    """Refuse a position that shows more, or less, than its player can see."""
+    rule, others = rules.one_card if cards == 1 else "open", rules.players - 1
+    if is_bid and rule != "open" and held:
+        raise InputError(f"In a {rule} round a bidder cannot see their own card: leave it out.")
+    if not held and not (is_bid and rule != "open"):
         raise InputError("The hand has no cards.")
+    if seen and rule != "forehead":
+        raise InputError(
+            'The others\' cards are seen only in a one-card round with one_card = "forehead".'
+        )
+    if rule == "forehead" and len(seen) != others and (is_bid or seen):
+        raise InputError(f"seen must list the other {others} cards, from the first bidder's on.")
+
+
+def _check_cards(rules: Rules, held: list[int], played: list[int], turned: int, cards: int) -> None:
+    check_in_deck([card for card in (*held, *played, turned) if card != NO_CARD], rules.deck)
+    if len(set(held)) < len(held):
+        raise InputError(f"{show(held[0])} is both in the hand and on another's forehead.")
     if twice := set(held) & set(played):
         raise InputError(f"{show(min(twice))} is in the hand, and has also been played.")
     if turned in held or turned in played:
-        place = "in the hand" if turned in held else "played"
+        place = "in a hand" if turned in held else "played"
         raise InputError(f"{show(turned)} is the turned card, so it cannot be {place}.")
-    if cards * players > DECK_SIZE:
-        raise InputError(f"The deck cannot give {cards} cards to each of {players} players.")
-    if cards * players == DECK_SIZE and turned != NO_CARD:
+    if cards * rules.players > count(rules.deck):
+        raise InputError(f"The deck cannot give {cards} cards to each of {rules.players} players.")
+    if cards * rules.players == count(rules.deck) and turned != NO_CARD:
         raise InputError(f"With {cards} cards each, no card is left to turn. Name a suit, or none.")
 
 
@@ -111,14 +138,14 @@ def _replay(
 
 def position_of(view: View) -> dict[str, Any]:
     """Return a view as a line of the engine protocol has it."""
-    table = view.table_
+    table, seen = view.table_, map(view.card_of, range(view.players))
     return {
         "cards": int(view.cards),
         "trump": trump_code(table),
         "hand": [code(card) for card in members(view.hand)],
         "bids": [max(int(bid), 0) for bid in table.bids[: table.bids_made]],
         "moves": [code(card) for card in table.moves[: table.cards_played]],
-    }
+    } | ({"seen": [code(card) for card in seen if card != NO_CARD]} if view.seen else {})
 
 
 def _situation(view: View) -> str:
@@ -130,7 +157,8 @@ def _situation(view: View) -> str:
         return f"{show_cards(view.hand)}, {trump}, bid {view.bid} and took {view.tricks} so far"
     heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
     after = f"after {', '.join(heard)}" if heard else "no bids heard"
-    return f"{show_cards(view.hand)}, {trump}, {after}"
+    sight = f"Seeing {show_cards(view.seen)}" if view.seen else "Blind"
+    return f"{show_cards(view.hand) or sight}, {trump}, {after}"
 
 
 def describe_choice(view: View) -> tuple[str, str, str]:

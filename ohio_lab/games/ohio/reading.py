@@ -5,8 +5,6 @@ from ohio_lab.compiler.bits import count, first_bit, last_bit
 from ohio_lab.compiler.jit import inline, jit
 from ohio_lab.games.ohio.view import View
 
-LUCKY_TRICKS = 5  # the losers that a bidder may hope to be spared
-
 
 @jit
 def certain_tricks(view: View) -> int:
@@ -31,34 +29,17 @@ def certain_tricks(view: View) -> int:
 
 
 @jit
-def _losers(view: View) -> float:
-    """Count the losers among each suit's top three cards, as far as their betters are in play."""
-    losers = 0
-    for start in range(0, 64, 16):
-        suit, held, winners = view.hand & ONE_SUIT << start, 0, 0
-        while suit and held < 3:
-            card = last_bit(suit)
-            suit ^= 1 << card
-            held += 1
-            winners = max(winners, held - count(view.unseen & above(card)))
-        losers += held - winners
-    return losers * (view.players - 1) * view.cards / count(view.unseen)
-
-
-@inline
 def sensible_bids(view: View) -> int:
-    """Return the legal bids from the certain tricks up to what the hand could take with luck.
-
-    The ceiling stops a gambit that self-play finds: bid every trick on an ordinary hand, and count
-    on the others to bid nil and duck. It fails at any table that does not oblige. A dealer who has
-    heard every bid has no ceiling.
-    """
-    high_enough = view.legal & -(1 << certain_tricks(view))
-    bids = high_enough if high_enough else view.legal
-    if view.players_after == 0 and not view.round_.simultaneous:
-        return bids
-    within_reach = bids & ((2 << int(view.cards + LUCKY_TRICKS - _losers(view))) - 1)
-    return within_reach if within_reach else bids
+    """Return the legal bids, less any below the certain tricks that could never score more."""
+    certain = certain_tricks(view) if view.hand else 0
+    bids, points = view.legal & -(1 << certain), view.round_.points
+    if bids == 0:
+        return view.legal
+    enough = first_bit(bids)
+    for bid in range(certain):
+        for tricks in range(certain, view.cards + 1):
+            bids |= view.legal & 1 << bid if points[bid, tricks] > points[enough, tricks] else 0
+    return bids
 
 
 @inline

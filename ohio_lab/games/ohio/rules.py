@@ -1,14 +1,19 @@
 """House rules, and the round-by-round records that the compiled game reads them from."""
 
+import warnings
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError, whole_number
-from ohio_lab.cards.notation import SUIT_NAMES
-from ohio_lab.cards.sets import DECK_SIZE
+from ohio_lab.base.text import plain
+from ohio_lab.cards.notation import RANKS, SUIT_NAMES, find_rank, show
+from ohio_lab.cards.sets import DECK, DECK_SIZE, TWOS
+from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.games.ohio.options import READERS, ROTATION
 from ohio_lab.games.ohio.scoring import (
     SYSTEMS,
@@ -17,8 +22,16 @@ from ohio_lab.games.ohio.scoring import (
     Tabulated,
     read_scoring,
     tabulate,
+    usual_score,
 )
-from ohio_lab.games.ohio.state import NO_TRUMP, RANDOM_TRUMP, ROUND, TURNED_TRUMP
+from ohio_lab.games.ohio.state import (
+    NO_TRUMP,
+    ONE_CARD_RULES,
+    OPEN,
+    RANDOM_TRUMP,
+    ROUND,
+    TURNED_TRUMP,
+)
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import (
     GameRules,
@@ -29,6 +42,7 @@ from ohio_lab.model.rules import (
     rounds_of,
     score_range,
     with_options,
+    with_typed_options,
 )
 from ohio_lab.model.steps import new_rounds
 
@@ -51,6 +65,25 @@ PRESETS: dict[str, dict[str, Any]] = {
         "nil_bonus": None,
         "nil_rounds": "all",
     },
+    "romanian-whist": {
+        "lowest_card": "romanian",
+        "schedule": "romanian",
+        "trump": "turned",
+        "hook": "always",
+        "must_trump": True,
+        "scoring": "romanian",
+        "nil_bonus": None,
+        "nil_rounds": "all",
+    },
+    "kachuful": {
+        "schedule": "down-up",
+        "max_cards": 8,
+        "trump": ["spades", "diamonds", "clubs", "hearts"],
+        "hook": "always",
+        "scoring": "exact",
+        "nil_bonus": None,
+        "nil_rounds": "all",
+    },
 }
 
 
@@ -70,29 +103,48 @@ class Rules(GameRules):
     nil_bonus: float | None = 50
     nil_rounds: str | tuple[int, ...] = "no-trump"
     scoring: ScoringFunction = SYSTEMS["ohio"]
+    lowest_card: str = "2"
+    one_card: str = "open"
+
+    @property
+    def deck(self) -> int:
+        """The set of cards in use."""
+        if self.lowest_card != "romanian":
+            return DECK & ~(TWOS * ((1 << (find_rank(self.lowest_card) or 0)) - 1))
+        if 8 * self.players > DECK_SIZE:
+            raise InputError(
+                f"A Romanian deck has eight cards for each player, so it seats "
+                f"{DECK_SIZE // 8} at most, not {self.players}."
+            )
+        return DECK & ~(TWOS * ((1 << len(RANKS) - 2 * self.players) - 1))
+
+    @property
+    def _fullest_hand(self) -> int:
+        return count(self.deck) // self.players
 
     @cached_property
     def hand_sizes(self) -> tuple[int, ...]:
         """The cards that each player is dealt, round by round."""
         if isinstance(self.schedule, tuple):
             return self.schedule
-        spare = 1 if self.trump == "turned" else 0
-        most = min((DECK_SIZE - spare) // self.players, self.max_cards or DECK_SIZE)
-        up = tuple(range(1, most + 1))
+        spare = self.trump == "turned" and self.schedule != "romanian"
+        most = min((count(self.deck) - spare) // self.players, self.max_cards or DECK_SIZE) or 1
+        up, ones = tuple(range(1, most + 1)), (1,) * self.players
         return {
             "ohio": up[:-1] + (most,) * self.players,
             "up": up,
             "down": up[::-1],
             "up-down": up + up[-2::-1],
             "down-up": up[::-1] + up[1:],
+            "romanian": ones + up[1:-1] + (most,) * self.players + up[-2:0:-1] + ones,
         }[self.schedule]
 
     def _trump_in(self, index: int, cards: int) -> str:
         if self.trump == "ohio":
-            return "none" if cards == DECK_SIZE // self.players else "turned"
+            return "none" if cards == self._fullest_hand else "turned"
         named = ROTATION if self.trump == "rotation" else self.trump
         trump = named if isinstance(named, str) else named[index % len(named)]
-        return "none" if trump == "turned" and cards * self.players == DECK_SIZE else trump
+        return "none" if trump == "turned" and cards * self.players == count(self.deck) else trump
 
     def _has_nil_bonus(self, index: int, trump: str) -> bool:
         if isinstance(self.nil_rounds, tuple):
@@ -101,12 +153,12 @@ class Rules(GameRules):
 
     @cached_property
     def _rounds(self) -> np.recarray:
-        rounds = new_rounds(ROUND, self.players, self.hand_sizes)
+        rounds = new_rounds(ROUND, self.players, self.hand_sizes, self.deck)
         for index, (round, cards) in enumerate(zip(rounds, self.hand_sizes, strict=True)):
-            if cards * self.players > DECK_SIZE:
+            if cards > self._fullest_hand:
                 raise InputError(
                     f"Round {index + 1} deals {cards} cards to each of {self.players} players, "
-                    f"but the deck has {DECK_SIZE}: the most is {DECK_SIZE // self.players}."
+                    f"but the deck has {count(self.deck)}: the most is {self._fullest_hand}."
                 )
             trump = self._trump_in(index, cards)
             round.trump_rule = TRUMP_RULES[trump]
@@ -114,10 +166,12 @@ class Rules(GameRules):
             round.simultaneous = self.bidding == "simultaneous"
             round.first_leader = self.players - 1 if self.first_lead == "dealer" else 0
             round.must_trump = self.must_trump
+            round.one_card = ONE_CARD_RULES.index(self.one_card) if cards == 1 else OPEN
             points = np.array(tabulate(self.scoring, cards, index + 1))
             if self.nil_bonus is not None and self._has_nil_bonus(index, trump):
                 points[0, 0] = self.nil_bonus
             round.points[: cards + 1, : cards + 1] = np.rint(points * POINT)
+            round.usual_score, round.spread = usual_score(points * POINT, self.players)
         return rounds
 
 
@@ -142,14 +196,36 @@ def _with_options(rules: Rules, options: dict[str, Any]) -> Rules:
     return changed
 
 
+@with_typed_options.register
+def _with_typed_options(rules: Rules, options: dict[str, Any]) -> Rules:
+    """Cap a listed schedule too, and point out what a new schedule inherits from Ohio's."""
+    typed = {plain(key): value for key, value in options.items()}
+    changed = with_options(rules, options)
+    if isinstance(changed.schedule, tuple) and changed.max_cards:
+        cap = changed.max_cards if "max-cards" in typed else DECK_SIZE
+        sizes = [min(size, cap) for size in changed.schedule]
+        changed = with_options(changed, {"schedule": sizes, "max_cards": None})
+    no_trump = [
+        str(n) for n, round in enumerate(rounds_of(changed), 1) if round.trump_rule == NO_TRUMP
+    ]
+    is_new_name = isinstance(changed.schedule, str) and changed.schedule != rules.schedule
+    if is_new_name and no_trump and changed.trump == "ohio" and "trump" not in typed:
+        has_bonus = changed.nil_bonus is not None and "nil-bonus" not in typed
+        bonus = f", where a nil scores {changed.nil_bonus:g}" if has_bonus else ""
+        warnings.warn(
+            f"These rules keep Ohio's no trump in round {', '.join(no_trump)}{bonus}. "
+            'Set trump to "turned" for none of that, or to "ohio" to keep it.',
+            stacklevel=4,
+        )
+    return changed
+
+
 def single_round(rules: Rules, cards: int, no_trump: bool | None = None) -> Rules:
     """Return a game of one round, played as the schedule's first round of that size is.
 
     `no_trump`, if given, says whether it has a trump suit.
     """
-    cards = whole_number(
-        f"With {rules.players} players, cards", cards, 1, DECK_SIZE // rules.players
-    )
+    cards = whole_number(f"With {rules.players} players, cards", cards, 1, rules._fullest_hand)
     same_size = [index for index, size in enumerate(rules.hand_sizes) if size == cards]
     same_kind = [i for i in same_size if (rules._trump_in(i, cards) == "none") == no_trump]
     index = (same_kind or same_size or [0])[0]
@@ -207,12 +283,14 @@ def _score_range(rules: Rules) -> tuple[int, int, int]:
 def _describe(rules: Rules) -> dict[str, str]:
     sizes = rules.hand_sizes
     trumps = [rules._trump_in(index, cards) for index, cards in enumerate(sizes)]
-    no_trump_from = trumps.index("none") if "none" in trumps else len(trumps)
-    if len(set(trumps)) == 1:
-        trump = trumps[0]
-    elif len(set(trumps[:no_trump_from])) == 1 and set(trumps[no_trump_from:]) == {"none"}:
-        trump = f"{trumps[0]}; none from round {no_trump_from + 1}"
-    else:
+    runs = [
+        (trump, [n for n, _ in same])
+        for trump, same in groupby(enumerate(trumps, 1), itemgetter(1))
+    ]
+    trump = "; ".join(
+        [trumps[0], *(f"{name} from round {numbers[0]}" for name, numbers in runs[1:])]
+    )
+    if len(runs) > 3:
         trump = ", ".join(trumps)
     where = rules.nil_rounds
     where = f"{where} rounds" if isinstance(where, str) else f"rounds {', '.join(map(str, where))}"
@@ -220,12 +298,14 @@ def _describe(rules: Rules) -> dict[str, str]:
     return {
         "Rules": rules.name,
         "Players": str(rules.players),
+        "Deck": f"{count(rules.deck)} cards, from {show(first_bit(rules.deck))[:-1]} up",
         "Hand sizes": " ".join(map(str, sizes)),
         "Trump": trump.replace("turned", "turned up"),
         "Hook": f"from {rules.hook} cards" if isinstance(rules.hook, int) else rules.hook,
         "Bidding": rules.bidding.replace("-", " "),
         "First lead": "the dealer" if rules.first_lead == "dealer" else "after the dealer",
         "Must trump": "yes" if rules.must_trump else "no",
+        "One-card rounds": rules.one_card,
         "Scoring": str(rules.scoring) if named else f"the function {_function_name(rules.scoring)}",
         "Nil bonus": "none" if rules.nil_bonus is None else f"{rules.nil_bonus:g} in {where}",
     }

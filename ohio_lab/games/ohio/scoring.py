@@ -1,9 +1,12 @@
 """Scoring systems. Whatever its source, a round's scoring ends as a table of bid against tricks."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, finite_number
 from ohio_lab.base.text import choose
@@ -123,3 +126,25 @@ def tabulate(scoring: ScoringFunction, cards: int, round: int) -> tuple[tuple[fl
 
     outcomes = range(cards + 1)
     return tuple(tuple(points(bid, tricks) for tricks in outcomes) for bid in outcomes)
+
+
+def usual_score(points: np.ndarray, players: int) -> tuple[int, int]:
+    """Estimate the mean and standard deviation of a round's score, from its table of points.
+
+    Bids are taken to be spread round a fair share of the tricks, with nils common where they pay
+    more than that share. They miss by one.
+    """
+    cards = len(points) - 1
+    bids = np.arange(cards + 1)
+    ways = [math.comb(cards, bid) * (players - 1) ** (cards - bid) for bid in range(cards + 1)]
+    shares = np.array(ways, float) / players**cards
+    if points[0, 0] > points[(fair := -(-cards // players)), fair]:
+        shares = (shares + (bids == 0)) / 2
+    made = 0.6 + 0.25 / cards
+    under, over = points[bids, abs(bids - 1)], points[bids, cards - abs(cards - bids - 1)]
+    scores, weights = (
+        [points[bids, bids], under, over],
+        np.outer([2 * made, 1 - made, 1 - made], shares),
+    )
+    mean = np.average(scores, weights=weights)
+    return round(mean), round(math.sqrt(np.average((scores - mean) ** 2, weights=weights)))

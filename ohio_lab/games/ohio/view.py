@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from ohio_lab.cards.sets import DECK, NO_CARD
+from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.cards.tricks import beating
 from ohio_lab.compiler.bits import count, unsigned
 from ohio_lab.compiler.jit import Record
 from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.games.ohio.play import is_bidding, legal_moves
-from ohio_lab.games.ohio.state import ROUND, TABLE
+from ohio_lab.games.ohio.state import OPEN, ROUND, TABLE
 from ohio_lab.model import steps
 from ohio_lab.model.match import POINT
 from ohio_lab.model.view import SeatView
@@ -21,11 +21,12 @@ class View(SeatView):
 
     `hand` is the set of cards held, and `legal` the set of cards, or of bids, open to the player.
     Positions count from 0, the first bidder, and wrap round the table. The fields that end in an
-    underscore are internal.
+    underscore are internal. In a forehead or blind round, `hand` is empty until all have bid.
     """
 
     hand: int
     legal: int
+    faces_: int
     round_: Record
     table_: Record
 
@@ -68,7 +69,25 @@ class View(SeatView):
     def unseen(self) -> int:
         """The set of cards that are in other hands or were not dealt."""
         turned = 0 if self.table_.turned == NO_CARD else 1 << self.table_.turned
-        return DECK & ~(self.hand | self.table_.played | turned)
+        return self.round_.deck & ~(self.hand | self.table_.played | turned | self.seen)
+
+    @property
+    def deck(self) -> int:
+        """The set of all cards in use."""
+        return self.round_.deck
+
+    @property
+    def seen(self) -> int:
+        """The set of cards on the others' foreheads."""
+        cards, faces = 0, self.faces_
+        while faces:
+            cards |= 1 << (faces & 63) >> 1
+            faces >>= 6
+        return cards
+
+    def card_of(self, position: int) -> int:
+        """Return the card on another player's forehead, or -1."""
+        return (self.faces_ >> 6 * (position % self.round_.players) & 63) - 1
 
     @property
     def winners(self) -> int:
@@ -137,4 +156,8 @@ compile_struct(View, round_=ROUND, table_=TABLE)
 def view_of(round: Record, deal: Record) -> View:
     """Return what the player to move sees."""
     hand = deal.hands[unsigned(deal.table.turn)]
-    return View(hand, legal_moves(round, deal.table, hand), round, deal.table)
+    legal, faces = legal_moves(round, deal.table, hand), 0
+    if round.one_card != OPEN:
+        hand = 0 if is_bidding(round, deal.table) else hand
+        faces = deal.faces & ~(63 << 6 * deal.table.turn)
+    return View(hand, legal, faces, round, deal.table)

@@ -1,15 +1,23 @@
 """`expert` at Peskac: a network for each half ranks the cards."""
 
 from ohio_lab.ai import search
-from ohio_lab.ai.network import log_odds, network_shape, rater, settings_dtype
+from ohio_lab.ai.network import (
+    errors_of,
+    forget_cards,
+    log_odds,
+    network_shape,
+    rater,
+    settings_dtype,
+)
 from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.compiler.calls import compiled_once
-from ohio_lab.compiler.jit import Record, inline, kernel
-from ohio_lab.compiler.memory import record_reader
+from ohio_lab.compiler.jit import Record, kernel
+from ohio_lab.compiler.memory import record_maker, record_reader
 from ohio_lab.compiler.vectors import LANES
 from ohio_lab.games.peskac import minuses_features, sevens_features
 from ohio_lab.games.peskac.minuses import KING_OF_SPADES, QUEENS
+from ohio_lab.games.peskac.state import TABLE
 from ohio_lab.games.peskac.view import PeskacView
 
 SHAPES = {
@@ -25,13 +33,15 @@ _rate_minuses, _rate_sevens = (
 )
 
 
-def _best_card(networks: Record, view: PeskacView, cards: int) -> int:
+def _best_card(settings: Record, view: PeskacView, cards: int) -> int:
+    networks, errors = settings.networks, errors_of(view, settings.card_noise, 0.0)
     if view.sevens:
-        return _rate_sevens(networks.sevens, view, cards, NO_CARD)[0]
-    return _rate_minuses(networks.minuses, view, cards, NO_CARD)[0]
+        return _rate_sevens(networks.sevens, view, cards, NO_CARD, errors)[0]
+    return _rate_minuses(networks.minuses, view, cards, NO_CARD, errors)[0]
 
 
-_call_network = compiled_once(_best_card, (SETTINGS["networks"], PeskacView, int), int)
+_call_network = compiled_once(_best_card, (SETTINGS, PeskacView, int), int)
+_new_table = record_maker(TABLE)
 
 
 @search.options_of.register(PeskacView)
@@ -46,12 +56,16 @@ def options_of(view: PeskacView) -> int:
     return view.legal & ~(plain & (plain << 1) + dead)
 
 
-@inline
-def best_move(networks: Record, view: PeskacView) -> int:
+@kernel
+def move(view: PeskacView, address: int) -> int:
     options = options_of(view)
-    return first_bit(options) if count(options) == 1 else _call_network((networks, view, options))
+    if count(options) == 1:
+        return first_bit(options)
+    return int(_call_network((settings_at(address), view, options)))
 
 
 @kernel
-def move(view: PeskacView, address: int) -> int:
-    return best_move(settings_at(address).networks, view)
+def casual_move(view: PeskacView, address: int) -> int:
+    table = _new_table()  # in Sevens every card that has been played is in sight
+    forget_cards(view, 0.0 if view.sevens else settings_at(address).forgetting, table)
+    return int(move(PeskacView(view.hand, view.legal, view.given, view.round_, table), address))

@@ -34,7 +34,14 @@ class Peskac(CardGame):
             return sevens.WINNERS_POINTS >> state.PLAYERS - 1, sevens.WINNERS_POINTS
         return minuses.LOWEST, minuses.HIGHEST
 
-    bots = MappingProxyType({"novice": novice.move, "counter": counter.move, "expert": expert.move})
+    bots = MappingProxyType(
+        {
+            "novice": novice.move,
+            "counter": counter.move,
+            "casual": expert.casual_move,
+            "expert": expert.move,
+        }
+    )
     networks = expert.SHAPES
 
     @property

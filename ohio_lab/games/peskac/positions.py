@@ -91,10 +91,10 @@ def _round_of(rules: PeskacRules, kind: str) -> np.ndarray:
 
 def read_position(rules: PeskacRules, typed: TypedPosition) -> Position:
     """Check a position. The player who made the first move is in position 0."""
-    if typed.bids or not (typed.trump == NOT_GIVEN or means_no_trump(typed.trump)):
+    if typed.bids or typed.seen or not (typed.trump == NOT_GIVEN or means_no_trump(typed.trump)):
         raise InputError(f"There are no bids and no trump in {rules.name}.")
     held, history = parse_cards(typed.hand), read_moves(typed.moves)
-    kind = _kind_of(rules, held, history)
+    kind = rules.schedule[typed.round - 1] if typed.round else _kind_of(rules, held, history)
     position = Position(_round_of(rules, kind), records(DEAL))
     hand_set = sum(1 << card for card in held)
     fault, card = _replay(*position, hand_set, np.array(history, np.int64))

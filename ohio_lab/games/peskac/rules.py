@@ -24,6 +24,7 @@ from ohio_lab.model.steps import new_rounds
 
 ACES = {"low": ACE_LOW, "high": ACE_HIGH, "either": ACE_LOW | ACE_HIGH}
 SCORE_STEP = 2
+USUAL_SCORES = ((-8, 13), (15, 12))  # by kind: the mean, and about the standard deviation
 READERS: dict[str, Any] = {
     "name": str,
     "schedule": lambda value: tuple(
@@ -61,6 +62,7 @@ class PeskacRules(GameRules):
     def _rounds(self) -> np.recarray:
         rounds = new_rounds(ROUND, PLAYERS, self.hand_sizes)
         rounds.kind = [KINDS.index(kind) for kind in self.schedule]
+        rounds.usual_score, rounds.spread = np.array(USUAL_SCORES)[rounds.kind].T * POINT
         rounds.ace, rounds.play_gift = ACES[self.ace], self.play_gift
         return rounds
 

@@ -58,6 +58,7 @@ def lay_out(view: PeskacView, settings: Record, work: Record, number: int) -> No
         _deal_sevens(view, work.world)
     else:
         deal_world(view, work.world)
+    search.draw_models(view, settings, work.world)
     search.take_world(view, settings, work)
     work.deal.given[view.position] = view.given
 

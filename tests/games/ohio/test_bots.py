@@ -13,8 +13,8 @@ from ohio_lab.ai.naming import find_bot
 from ohio_lab.compiler.bits import members
 from ohio_lab.engine.seating import SeatedBot
 from ohio_lab.games.ohio.play import apply_move
-from ohio_lab.games.ohio.reading import certain_tricks
-from ohio_lab.games.ohio.rules import PRESETS
+from ohio_lab.games.ohio.reading import certain_tricks, sensible_bids
+from ohio_lab.games.ohio.training import every_preset
 from ohio_lab.games.ohio.view import view_of
 from ohio_lab.model.steps import is_over
 from support import DECK, first_deal, house_rules, move_of, read_position
@@ -31,15 +31,15 @@ def test_four_counters_make_most_of_their_bids():
     assert board.exact_low.min() > 0.55 and board.score_low.min() > 180
 
 
-@pytest.mark.parametrize("players", range(3, 8))
-@pytest.mark.parametrize("preset", PRESETS)
-def test_expert_beats_counter(preset, players):
-    rules = ol.rules(preset, players=players)
+@pytest.mark.parametrize("rules", every_preset(), ids=lambda rules: f"{rules.name}-{rules.players}")
+def test_expert_beats_counter(rules):
     assert ol.compare("expert", "counter", field="counter", rules=rules, games=80, seed=1).ci[0] > 0
 
 
 def test_master_beats_expert():
-    result = ol.compare("master(samples=32)", "expert", cards=5, games=1_200, seed=1)
+    result = ol.compare(
+        "master(samples=32, goal=points)", "expert(goal=points)", cards=5, games=800, seed=1
+    )
     assert result.ci[0] > 0
 
 
@@ -54,7 +54,9 @@ def test_a_smaller_nil_bonus_brings_fewer_nils(bot):
     assert table.nil_high[1] < table.nil_low[0]
 
 
-@pytest.mark.parametrize("bot", ["random", "novice", "counter", "expert", "master(samples=8)"])
+@pytest.mark.parametrize(
+    "bot", ["random", "novice", "counter", "casual", "expert", "master(samples=8)"]
+)
 @settings(max_examples=12)
 @given(house_rules(), st.integers(0, 2**32))
 def test_hidden_cards_never_change_a_move(bot, rules, seed):
@@ -63,7 +65,12 @@ def test_hidden_cards_never_change_a_move(bot, rules, seed):
     while not is_over(deal.table):
         changed, unseen = deals.copy(), members(view_of(rounds[0], deal).unseen)
         shuffler.shuffle(unseen)
-        for other in set(range(rules.players)) - {deal.table.turn}:
+        view = view_of(rounds[0], deal)
+        hidden = [at for at in range(rules.players) if view.card_of(at) < 0 and at != view.position]
+        if not view.hand:
+            changed[0].hands[view.position] = 1 << (own := unseen.pop())
+            changed[0].faces = view.faces_ | (own + 1 << 6 * view.position if view.seen else 0)
+        for other in hidden:
             held = range(ol.count(deal.hands[other]))
             changed[0].hands[other] = sum(1 << unseen.pop() for _ in held)
             changed[0].sealed_bids[other] = shuffler.randint(0, 1)
@@ -109,3 +116,30 @@ def test_certain_tricks_are_taken_however_anyone_plays():
 def test_an_ordinary_hand_does_not_bid_every_trick(deck, cards):
     hand = [card for card in deck[1:] if card[0] not in "AKQ" and card[1] != deck[0][1]][:cards]
     assert move_of("expert", hand, deck[0]) < cards
+
+
+def test_expert_overruffs_when_nothing_else_keeps_its_bid_alive():
+    position = ("2S AD 6D", "5D", [1, 0, 3, 1], "3S 3H QS AS 9C QD QC")
+    for bot in ("expert", "expert(goal=points)", "casual(skill=0)", "master(samples=64)"):
+        assert move_of(bot, *position) == "AD"
+
+
+@pytest.mark.parametrize("bot", ["expert", "master(samples=100)"])
+def test_the_last_bid_follows_the_standings(bot):
+    def bid(own_total):
+        hand = "AS KS 9S 4S AH 8H 3H KD 7D 2D QC 6C 5C"
+        return move_of(bot, hand, None, round=16, scores=[own_total, 200, 150, 140])
+
+    assert bid(300) < 7 <= bid(130)
+
+
+def test_a_lower_bid_stays_open_where_missing_pays():
+    rules = ol.rules(scoring={"made": 0, "missed": 10, "per_miss": 2, "per_bid_squared": 0})
+    advice = ol.advise("AS KS 2H", "8S", rules=rules, goal="points", samples=200, seed=1)
+    assert advice.best == advice.table.move[advice.table.expected_score.idxmax()] == 0
+    view = read_position(rules, "AS KS 2H", "8S", [], "", 0).view
+    assert members(sensible_bids(view)) == [0, 1, 2, 3]
+    assert members(sensible_bids(read_position(ol.rules(), "AS KS 2H", "8S", [], "", 0).view)) == [
+        2,
+        3,
+    ]

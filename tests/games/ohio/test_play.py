@@ -67,6 +67,11 @@ def check_by_the_book(rules, deal, offers):
     hands, trump = [set(hand) for hand in deal["hands"]], (deal["trump"] or " ")[-1]
     assert len(set().union(*hands) - {deal["trump"]}) == players * cards
 
+    assert all(
+        RANKS.index(card[0]) >= RANKS.index(rules.lowest_card.replace("10", "T"))
+        for hand in hands
+        for card in hand
+    )
     is_hooked = rules.hook == "always" or (rules.hook != "off" and cards >= rules.hook)
     barred = cards - sum(deal["bids"]) + deal["bids"][deal["dealer"]]
     for position in range(players):
@@ -103,7 +108,7 @@ def test_every_mix_of_house_rules_goes_by_the_book(rules):
 
 @given(house_rules())
 def test_built_in_bots_play_legally_under_any_rules(rules):
-    bots = (["expert", "counter", "novice", "master(samples=2)"] * 2)[: rules.players]
+    bots = (["expert", "counter", "master(samples=2)", "casual", "novice"] * 2)[: rules.players]
     rows = ol.simulate(rules, bots, games=2, seed=1, threads=1).rows()
     deals = rows.groupby(["game", "round"])
     assert (deals.tricks.sum() == deals.cards.first()).all()
@@ -166,3 +171,39 @@ def test_each_seat_has_each_position_equally_at_each_size(mixed_run):
     table = mixed_run.bid_success(["seat", "cards", "position"])
     assert len(table) == 4 * 13 * 4
     assert (table.groupby("cards").n.nunique() == 1).all()
+
+
+@given(house_rules())
+def test_a_bidder_sees_just_what_the_one_card_rule_allows(rules):
+    rules, sights = ol.rules(rules, schedule=[1]), []
+
+    def spy(view):
+        faces = [
+            code(card) if card >= 0 else None for card in map(view.card_of, range(view.players))
+        ]
+        if view.bidding:
+            sights.append((list(map(code, members(view.hand))), faces, ol.count(view.unseen)))
+        return members(view.legal)[0]
+
+    (deal,) = recorded(rules, spy, 1)
+    cards = [hand[0] for hand in deal["hands"]]
+    for position, (hand, faces, unseen) in enumerate(sights):
+        others = [None if at == position else card for at, card in enumerate(cards)]
+        assert hand == ([cards[position]] if rules.one_card == "open" else [])
+        assert faces == (others if rules.one_card == "forehead" else [None] * rules.players)
+        in_sight = len(hand) + sum(map(bool, faces)) + (len(deal["trump"] or "") == 2)
+        assert unseen == ol.count(rules.deck) - in_sight
+
+
+def test_a_view_has_the_round_and_the_standings():
+    seen = {}
+
+    def spy(view):
+        seen[view.round] = (view.rounds_left, [view.total_of(at) for at in range(4)])
+        return members(view.legal)[0]
+
+    deals, totals = recorded(ol.rules(schedule=[1, 2, 3, 2]), spy, 1), np.zeros(4)
+    for number, deal in enumerate(deals, 1):
+        assert seen[number] == (4 - number, np.roll(totals, -deal["dealer"] - 1).tolist())
+        totals += deal["scores"]
+    assert totals.any()

@@ -89,7 +89,7 @@ def _forecast(
             rewind(round, deals[0], log)
             for position in range(round.players):
                 bid, view = move_at(round, log, position), view_of(round, deals[0])
-                chance = rate(settings[0].networks, view, 1 << bid, bid, True)[1]
+                chance = chance_of_bid(settings[0], view, bid)
                 out[game, index, position] = chance
                 apply_move(round, deals[0], bid)
 
@@ -182,7 +182,7 @@ def _bid_nil(view: View, address: int) -> int:
 @kernel
 def _bid_tricks(view: View, address: int) -> int:
     bids = options_of(view) & ~1 or view.legal & ~1 or view.legal
-    return rate(settings_at(address).networks, view, bids, 0, False)[0]
+    return rate(settings_at(address), view, bids, 0, WORTH)[0] if view.hand else last_bit(bids)
 
 
 def _avoider(family: CardGame, weights: str | Path | None) -> CompiledPolicy:

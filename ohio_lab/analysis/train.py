@@ -70,7 +70,11 @@ def _test(
 ) -> dict[str, Any]:
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate(
-        [Entry(rules, find_bot(path), Field((field,)))], range(games), MAX_SEED - seed, threads, False
+        [Entry(rules, find_bot(path), Field((field,)))],
+        range(games),
+        MAX_SEED - seed,
+        threads,
+        False,
     )
     columns = measure_columns(played).items()
     kept = {name: values[0] for name, values in columns}

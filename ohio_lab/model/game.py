@@ -19,9 +19,8 @@ from ohio_lab.base.errors import InputError, finite_number, whole_number
 from ohio_lab.cards.notation import Cards, code, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.generics import belong_together
-from ohio_lab.model.rules import GameRules, round_alone
 from ohio_lab.model.match import POINT, match_before
-from ohio_lab.model.rules import GameRules, rounds_of
+from ohio_lab.model.rules import GameRules, round_alone, rounds_of
 from ohio_lab.model.steps import RESULT, Position
 
 

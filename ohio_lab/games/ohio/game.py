@@ -5,11 +5,11 @@ from importlib import import_module
 from types import MappingProxyType
 from typing import Any
 
+from ohio_lab.ai.search import USUAL_RIVALS
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards.notation import SUIT_NAMES, read_trump
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import count, first_bit
-from ohio_lab.ai.search import USUAL_RIVALS
 from ohio_lab.engine.tallies import NILS
 from ohio_lab.games.ohio import (  # noqa: F401
     belief,

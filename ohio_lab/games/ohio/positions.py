@@ -17,7 +17,7 @@ from ohio_lab.cards.notation import (
     show_cards,
     trump_code,
 )
-from ohio_lab.cards.sets import NO_CARD, suit_cards, suit_of
+from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.compiler.jit import Record, kernel, records
 from ohio_lab.games.ohio.play import apply_move, begin_round, is_bidding, legal_moves

@@ -59,7 +59,7 @@ def test_intervals_treat_a_game_as_one_unit(mixed_run, rows, by):
 def test_rounds_that_move_together_widen_an_interval():
     def streaky(view):  # after a first round without points, it bids for every trick
         match = view.table_.match
-        return view.cards if match.round and not match.totals[view.position] else 0
+        return view.cards if match.index and not match.totals[view.position] else 0
 
     bots = [ol.bot(streaky, play="random", compiled=False), *["random"] * 3]
     run = ol.simulate(ol.rules(schedule=[5] * 12), bots, games=100, seed=1)

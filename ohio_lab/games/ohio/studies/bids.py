@@ -16,10 +16,11 @@ from ohio_lab.analysis.duplicate import WIN, Entry, measure_columns, paired, pla
 from ohio_lab.analysis.study import Layout, Study, chart_by, draw_lines, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
 from ohio_lab.cards.sets import DECK
+from ohio_lab.compiler.bits import last_bit
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.compiler.memory import packed
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.expert import options_of, rate, settings_at
+from ohio_lab.games.ohio.expert import WORTH, chance_of_bid, options_of, rate, settings_at
 from ohio_lab.games.ohio.game import OHIO
 from ohio_lab.games.ohio.rules import single_round
 from ohio_lab.games.ohio.state import DEAL

@@ -39,7 +39,8 @@ def has_a_choice(game: ol.Game) -> bool:
 
 
 def shoot(page: Page, name: str, html: str, style: str) -> None:
-    page.set_content(f'<div id="shot" style="display: inline-block; {style}">{html}</div>')
+    shot = f'<div id="shot" style="display: inline-block; {style}">{html}</div>'
+    page.set_content(f"<!doctype html>{shot}")
     page.locator("#shot").screenshot(path=IMAGES / f"play-{name}.png")
 
 

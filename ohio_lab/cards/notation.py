@@ -205,8 +205,8 @@ def read_trump(trump: object) -> tuple[int, int]:
     return suit_of(turned), turned
 
 
-def trump_code(deal: Any) -> str | None:
+def trump_code(trumps: int, turned: int) -> str | None:
     """Return the turned card, or the suit's letter if no card is shown, or None at no trump."""
-    if deal["turned"] != NO_CARD:
-        return code(deal["turned"])
-    return SUITS[members(deal["trumps"])[0] >> 4] if deal["trumps"] else None
+    if turned != NO_CARD:
+        return code(turned)
+    return SUITS[(int(trumps).bit_length() - 1) >> 4] if trumps else None

@@ -8,9 +8,11 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from ohio_lab.base.errors import MAX_SEED, InputError, brief, first_problem
@@ -18,7 +20,7 @@ from ohio_lab.base.text import choose, labels_for, plain
 from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, trump_code
 from ohio_lab.cards.sets import suit_cards
 from ohio_lab.compiler.bits import count, members
-from ohio_lab.compiler.jit import Record, records
+from ohio_lab.compiler.jit import records
 from ohio_lab.model.game import CardGame, game_of, games
 from ohio_lab.model.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
 from ohio_lab.model.rules import (
@@ -36,8 +38,6 @@ MAX_LINE = 1_000_000  # characters: a hundred rounds of a user's scoring functio
 MAX_LINE_UP = 2_000  # characters
 CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
 OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
-
-_SUITS_DOWNWARD = [suit_cards(suit) for suit in (3, 2, 1, 0)]
 
 
 class _Place(BaseModel):
@@ -73,11 +73,13 @@ class Codec:
     def __init__(self, game: CardGame) -> None:
         self.game = game
 
-    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
-        """Write a `DEAL`, finished or not, in which the seat `first` is in position 0."""
-        table, fields = deal["table"], {"hands": hand_codes(deal, first, players)}
-        trump = {"trump": trump_code(deal)} if deal["trumps"] else {}
-        return fields | trump | {"moves": card_codes(table["moves"][: count(table["played"])])}
+    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
+        """Write `DEAL`s, finished or not. `firsts` are their seats in position 0."""
+        for deal, hands in zip(deals, hand_codes(deals, firsts, players), strict=True):
+            table, shown = deal["table"], trump_code(deal["trumps"], deal["turned"])
+            trump = {"trump": shown} if shown else {}
+            moves = card_codes(table["moves"][: count(table["played"])])
+            yield {"hands": hands, **trump, "moves": moves}
 
     def rules_in(self, line: Any, hands: list[list[int]]) -> GameRules:
         """Return the rules of a line's round alone."""
@@ -141,46 +143,61 @@ def _suit_codes(cards: int) -> list[str]:
     return [CODES[card] for card in reversed(members(cards))]
 
 
-def hand_codes(deal: Record, first: int, players: int) -> list[list[str]]:
-    """Write the hands as they were dealt, by seat, each from its highest spade down."""
-    return [
-        [name for suit in _SUITS_DOWNWARD for name in _suit_codes(hand & suit)]
-        for hand in by_seat(deal["dealt"].tolist(), first, players)
-    ]
+def hand_codes(deals: np.ndarray, firsts: list[int], players: int) -> Iterator[list[list[str]]]:
+    """Write each deal's hands as they were dealt, by seat, from the highest spade down."""
+    codes, (clubs, diamonds, hearts, spades) = _suit_codes, map(suit_cards, range(4))
+    for hands, first in zip(deals["dealt"].tolist(), firsts, strict=True):
+        yield [
+            codes(hand & spades)
+            + codes(hand & hearts)
+            + codes(hand & diamonds)
+            + codes(hand & clubs)
+            for hand in by_seat(hands, first, players)
+        ]
 
 
 def _scores_of(round: Round) -> list[float]:
     return [as_points(round.score_of(seat)) for seat in round.deal.seats]
 
 
-class _RoundWriter:
-    """Makes the fields of one round of a game, however many times that is played."""
+def _written(
+    rules: GameRules,
+    number: int,
+    names: Sequence[str],
+    seed: int,
+    played: Sequence[tuple[int, int, list[float] | None]],
+    deals: np.ndarray,
+) -> Iterator[dict[str, Any]]:
+    """Make the fields of each time that one round was played.
 
-    def __init__(self, rules: GameRules, number: int, names: Sequence[str], seed: int) -> None:
-        game = game_of(rules)
-        usual = as_options(game.usual_rules)
-        changes = {key: value for key, value in as_options(rules).items() if value != usual[key]}
-        self.codec, self.players = _codec_of(game), rules.players
-        self.heading = {"format": RECORD_FORMAT, "kind": game.kind_of(rules), "game": 0}
-        self.heading |= {"round": number, "players": names}
-        self.footing = {"seed": seed, "rules": changes}
-
-    def fields(self, game: int, first: int, deal: Record, scores: list[Any] | None) -> dict:
-        own = self.codec.fields(deal, first, self.players)
+    `played` has the game's number, the seat in position 0 and, if the deal is over, the scores.
+    """
+    game = game_of(rules)
+    usual = as_options(game.usual_rules)
+    changes = {key: value for key, value in as_options(rules).items() if value != usual[key]}
+    heading = {"format": RECORD_FORMAT, "kind": game.kind_of(rules)}
+    own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules.players)
+    for (game_number, _, scores), own in zip(played, own_fields, strict=True):
+        place = {"game": game_number, "round": number, "players": names}
         ending = {"unfinished": True} if scores is None else {"scores": scores}
-        return {**self.heading, "game": game, **own, **ending, **self.footing}
+        yield {**heading, **place, **own, **ending, "seed": seed, "rules": changes}
 
 
 def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Any) -> Iterator[str]:
     """Write each deal of an `engine.seating.Chunk` of simulated games."""
-    rounds = len(rules.hand_sizes)
-    writers = [_RoundWriter(round_alone(rules, i), i + 1, names, seed) for i in range(rounds)]
-    played = zip(chunk.logs, chunk.results["score"].tolist(), strict=True)
-    for game, (deals, scores) in enumerate(played, chunk.first_game):
-        for index, writer in enumerate(writers):
-            first, points = first_seat(game, index, rules.players), [*map(as_points, scores[index])]
-            fields = writer.fields(game, first, deals[index], points)
-            yield json.dumps(fields | {"rounds": rounds}) + "\n"
+    rounds, by_round = len(rules.hand_sizes), []
+    for index in range(rounds):
+        played = [
+            (game, first_seat(game, index, rules.players), [*map(as_points, scores)])
+            for game, scores in enumerate(
+                chunk.results["score"][:, index].tolist(), chunk.first_game
+            )
+        ]
+        alone, deals = round_alone(rules, index), chunk.logs[:, index]
+        by_round.append(_written(alone, index + 1, names, seed, played, deals))
+    for fields in chain.from_iterable(zip(*by_round, strict=True)):
+        fields["rounds"] = rounds
+        yield json.dumps(fields) + "\n"
 
 
 def saved_line(
@@ -188,8 +205,9 @@ def saved_line(
 ) -> str:
     """Write a round of a live game, with who the bots are and, on the first, the game's rules."""
     deal, scores = round.deal, _scores_of(round) if round.is_over else None
-    writer = _RoundWriter(deal.rules, deal.number, names, deal.seed)
-    fields = writer.fields(deal.game, deal.seat_at(0), round.state, scores) | {"bots": bots}
+    played = [(deal.game, deal.seat_at(0), scores)]
+    (fields,) = _written(deal.rules, deal.number, names, deal.seed, played, round.position.deals)
+    fields["bots"] = bots
     if deal.number == 1:
         fields["game_rules"] = as_options(game_rules)
     leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)

@@ -141,7 +141,7 @@ def position_of(view: View) -> dict[str, Any]:
     table, seen = view.table_, map(view.card_of, range(view.players))
     return {
         "cards": int(view.cards),
-        "trump": trump_code(table),
+        "trump": trump_code(view.trumps, view.turned),
         "hand": [code(card) for card in members(view.hand)],
         "bids": [max(int(bid), 0) for bid in table.bids[: table.bids_made]],
         "moves": [code(card) for card in table.moves[: table.cards_played]],

@@ -1,10 +1,12 @@
 """A round of Ohio stepped by seat, and the fields that it has in a record."""
 
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.cards.notation import show, trump_code
-from ohio_lab.compiler.jit import Record
 from ohio_lab.games.ohio.play import is_bidding
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import NO_BID
@@ -48,19 +50,25 @@ class OhioLine(Line):
 class OhioCodec(Codec):
     line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
 
-    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
-        table = deal["table"]
-        bids = deal["sealed_bids"].tolist()[: table["bids_made"]] + [None] * players
-        fields = {
-            "dealer": (first - 1) % players,
-            "hands": hand_codes(deal, first, players),
-            "trump": trump_code(table),
-            "bids": by_seat(bids, first, players),
-            "moves": card_codes(table["moves"][: table["cards_played"]]),
-        }
-        if not table["tricks_left"]:
-            fields["tricks"] = by_seat(table["tricks"].tolist(), first, players)
-        return fields
+    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
+        tables, all_hands = deals["table"], hand_codes(deals, firsts, players)
+        # Whole columns are taken at once, since reading a record's field is slow.
+        columns = [tables[name].tolist() for name in ("bids_made", "cards_played", "tricks_left")]
+        columns += [deals["sealed_bids"].tolist(), tables["tricks"].tolist(), tables["moves"]]
+        trumps = map(trump_code, deals["trumps"].tolist(), deals["turned"].tolist())
+        for first, hands, trump, bids_made, played, tricks_left, bids, tricks, moves in zip(
+            firsts, all_hands, trumps, *columns, strict=True
+        ):
+            fields = {
+                "dealer": (first - 1) % players,
+                "hands": hands,
+                "trump": trump,
+                "bids": by_seat(bids[:bids_made] + [None] * players, first, players),
+                "moves": card_codes(moves[:played]),
+            }
+            if not tricks_left:
+                fields["tricks"] = by_seat(tricks, first, players)
+            yield fields
 
     def rules_in(self, line: OhioLine, hands: list[list[int]]) -> GameRules:
         """Rules that name several rounds give the one that has this size and trump."""

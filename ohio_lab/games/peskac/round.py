@@ -1,12 +1,14 @@
 """Deals of Minuses and Sevens stepped by seat, and the fields that they have in a record."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards.notation import SUIT_NAMES, show
 from ohio_lab.cards.sets import rank_of
 from ohio_lab.compiler.bits import members
-from ohio_lab.compiler.jit import Record
 from ohio_lab.games.peskac.play import opening_card
 from ohio_lab.games.peskac.positions import UNSEEN_GIFT, read_moves
 from ohio_lab.games.peskac.results import move_code
@@ -103,9 +105,10 @@ class SevensRound(PeskacRound):
 
 
 class PeskacCodec(Codec):
-    def fields(self, deal: Record, first: int, players: int) -> dict[str, Any]:
-        moves = deal["cards"][: deal["table"]["moves_made"]].tolist()
-        return {"hands": hand_codes(deal, first, players), "moves": list(map(move_code, moves))}
+    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
+        all_hands, lengths = hand_codes(deals, firsts, players), deals["table"]["moves_made"]
+        for hands, moves, length in zip(all_hands, deals["cards"], lengths.tolist(), strict=True):
+            yield {"hands": hands, "moves": list(map(move_code, moves[:length].tolist()))}
 
     def moves_in(self, line: Line, deal: Deal) -> list[tuple[int, bool]]:
         if deal.trumps:

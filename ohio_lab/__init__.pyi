@@ -9,6 +9,7 @@ from .analysis.catalogue import reference as reference
 from .analysis.catalogue import study as study
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
+from .analysis.hands import hands as hands
 from .analysis.run import Run as Run
 from .analysis.simulate import load as load
 from .analysis.simulate import simulate as simulate
@@ -33,12 +34,16 @@ from .cards.sets import suit_of as suit_of
 from .compiler.bits import count as count
 from .games.ohio.rules import Rules as Rules
 from .games.ohio.run import OhioRun as OhioRun
+from .games.ohio.sheets.sheet import Sheet as Sheet
+from .games.ohio.sheets.sheet import sheet as sheet
 from .games.ohio.studies.guide import Guide as Guide
 from .games.ohio.view import View as View
 from .games.peskac.minuses import penalty as penalty
 from .games.peskac.rules import PeskacRules as PeskacRules
 from .games.peskac.run import PeskacRun as PeskacRun
 from .games.peskac.view import PeskacView as PeskacView
+from .live.drill import Drill as Drill
+from .live.drill import drill as drill
 from .live.game import Game as Game
 from .live.game import play as play
 from .live.review import Review as Review

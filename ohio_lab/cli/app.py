@@ -19,19 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    runs.simulate,
-    runs.report,
-    experiments.compare,
-    experiments.tournament,
-    experiments.study,
-    positions.advise,
-    tables.play,
-    tables.review,
-    experiments.train,
-    positions.engine,
-    experiments.notebooks,
-):
+for command in (*runs.COMMANDS, *positions.COMMANDS, *tables.COMMANDS, *experiments.COMMANDS):
     app.command()(command)
 
 

@@ -172,3 +172,6 @@ def notebooks(
         from jupyterlab.labapp import LabApp
 
         LabApp.launch_instance([str(folder.resolve())])  # in this process, so that it hears Ctrl-C
+
+
+COMMANDS = (compare, tournament, study, train, notebooks)

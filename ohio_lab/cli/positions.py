@@ -88,3 +88,6 @@ def engine(
     with shared.clean_output():
         for answer in answers(sys.stdin.buffer, house_rules, SeatedBot(find_bot(bot)), seed):
             print(answer, file=output, flush=True)
+
+
+COMMANDS = (advise, engine)

@@ -74,3 +74,6 @@ def report(
     if json:
         return shared.print_json(shared.run_data(run) | {"report": str(page)})
     print(f"{run}\nReport: {page}")
+
+
+COMMANDS = (simulate, report)

@@ -68,3 +68,6 @@ def review(
     from ohio_lab.live.terminal.playing import print_review
 
     print_review(open_review(file, game=game, round=round, player=player, samples=samples)._graded)
+
+
+COMMANDS = (play, review)

@@ -53,8 +53,11 @@ def check_capacity(rules: GameRules, games: int) -> None:
 
 @cache
 def _tallies_class(names: tuple[str, ...]) -> Any:
-    tallies: Any = namedtuple("Tallies", names)  # type: ignore[misc]
-    tallies.__reduce__ = lambda self: (_tallies_from, (names, tuple(self)))
+    def pickled(tallies: Any) -> Any:
+        return _tallies_from, (names, tuple(tallies))
+
+    tallies = namedtuple("Tallies", names)  # type: ignore[misc]
+    setattr(tallies, "__reduce__", pickled)  # noqa: B010
     return tallies
 
 

@@ -241,8 +241,7 @@ def _numbered(fields: dict[str, Any], earlier: int) -> dict[str, Any]:
     return {"game": game, "round": index + 1} | fields
 
 
-def read_deal(fields: dict[str, Any]) -> RecordedDeal:
-    """Replay one line, and refuse it unless every move and score is right."""
+def _checked_line(fields: dict[str, Any]) -> tuple[Line, Codec, list[str]]:
     version = fields.get("format", RECORD_FORMAT)
     if plain(version).removesuffix(".0") != str(RECORD_FORMAT):
         raise InputError(f"This release reads format {RECORD_FORMAT}, not {brief(version)}.")
@@ -252,8 +251,12 @@ def read_deal(fields: dict[str, Any]) -> RecordedDeal:
     for key in codec.lists_by_seat:
         if (values := getattr(line, key)) is not None and len(values) != len(line.hands):
             raise InputError(f"There are {len(line.hands)} hands, but {len(values)} {key}.")
-    names = line.players or [f"Seat {seat}" for seat in range(len(line.hands))]
+    return line, codec, line.players or [f"Seat {seat}" for seat in range(len(line.hands))]
 
+
+def read_deal(fields: dict[str, Any]) -> RecordedDeal:
+    """Replay one line, and refuse it unless every move and score is right."""
+    line, codec, names = _checked_line(fields)
     round = begin(_deal_in(line, codec))
     _replay(round, codec.moves_in(line, round.deal), names)
     if round.is_over:
@@ -358,6 +361,15 @@ def _as_object(line: str) -> dict[str, Any]:
 def _game_rules_in(deal: RecordedDeal) -> GameRules | None:
     options = deal.line.game_rules
     return None if options is None else _codec_of(deal.round.game).rules_from(options)
+
+
+def read_results(path: Path) -> Iterator[tuple[int, Any, list[str], GameRules]]:
+    """Give each line's number, fields, players and round's rules, without replaying its moves."""
+    for number, fields in _lines_in(path):
+        with _at_line(path, number):
+            line, codec, names = _checked_line(fields)
+            rules = codec.rules_in(line, list(map(parse_cards, line.hands)))
+        yield number, line, names, rules
 
 
 def _as_game(deals: list[RecordedDeal], game_rounds: Any) -> RecordedGame:

@@ -160,16 +160,13 @@ class Rules(GameRules):
                     f"Round {index + 1} deals {cards} cards to each of {self.players} players, "
                     f"but the deck has {count(self.deck)}: the most is {self._fullest_hand}."
                 )
-            trump = self._trump_in(index, cards)
-            round.trump_rule = TRUMP_RULES[trump]
-            round.hook = cards >= self.hook if isinstance(self.hook, int) else self.hook == "always"
+            round.trump_rule = TRUMP_RULES[self._trump_in(index, cards)]
+            round.hook = is_hooked(self, cards)
             round.simultaneous = self.bidding == "simultaneous"
             round.first_leader = self.players - 1 if self.first_lead == "dealer" else 0
             round.must_trump = self.must_trump
             round.one_card = ONE_CARD_RULES.index(self.one_card) if cards == 1 else OPEN
-            points = np.array(tabulate(self.scoring, cards, index + 1))
-            if self.nil_bonus is not None and self._has_nil_bonus(index, trump):
-                points[0, 0] = self.nil_bonus
+            points = points_in(self, index)
             round.points[: cards + 1, : cards + 1] = np.rint(points * POINT)
             round.usual_score, round.spread = usual_score(points * POINT, self.players)
         return rounds
@@ -239,6 +236,26 @@ def single_round(rules: Rules, cards: int, no_trump: bool | None = None) -> Rule
 def _round_alone(rules: Rules, index: int) -> Rules:
     cards = rules.hand_sizes[index]
     return _alone(rules, index, cards, rules._trump_in(index, cards))
+
+
+def round_at_table(rules: Rules, players: int, index: int, cards: int) -> Rules:
+    """Return a round alone, at a table of any size. It can be scored, but may not be dealable."""
+    seated = replace(rules, players=players)
+    return _alone(seated, index, cards, seated._trump_in(index, cards))
+
+
+def points_in(rules: Rules, index: int) -> np.ndarray:
+    """Return a round's points, by bid and then tricks."""
+    cards = rules.hand_sizes[index]
+    points = np.array(tabulate(rules.scoring, cards, index + 1))
+    if rules.nil_bonus is not None and rules._has_nil_bonus(index, rules._trump_in(index, cards)):
+        points[0, 0] = rules.nil_bonus
+    return points
+
+
+def is_hooked(rules: Rules, cards: int) -> bool:
+    """Say whether the bids are forbidden to add up to a hand of this size."""
+    return cards >= rules.hook if isinstance(rules.hook, int) else rules.hook == "always"
 
 
 def _alone(rules: Rules, index: int, cards: int, trump: str) -> Rules:

@@ -13,7 +13,7 @@ import numpy as np
 from ohio_lab.ai.winning import payoff
 from ohio_lab.ai.worlds import WORLD, deal_world
 from ohio_lab.cards.streams import draw
-from ohio_lab.compiler.bits import count, first_bit, nth_bit, unsigned
+from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
 from ohio_lab.compiler.memory import copy_record, record_maker, record_maker_for, record_reader
@@ -152,7 +152,7 @@ def _roll_out_endgame(view: Any, search: Record, move: int) -> None:
 
 
 @jit
-def _try_move(view: Any, settings: Record, search: Record, move: int) -> None:
+def try_move(view: Any, settings: Record, search: Record, move: int) -> None:
     if view.tricks_left <= settings.late_tricks and not view.bidding:
         _roll_out_endgame(view, search, move)
     else:
@@ -160,28 +160,9 @@ def _try_move(view: Any, settings: Record, search: Record, move: int) -> None:
 
 
 @jit
-def _next_world(view: Any, settings: Record, search: Record, number: int, stream: int) -> None:
+def next_world(view: Any, settings: Record, search: Record, number: int, stream: int) -> None:
     lay_out(view, settings, search, number)
     search.deal.table.bots_stream = stream
-
-
-@kernel
-def sample_outcomes(
-    settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, scores: np.ndarray,
-    successes: np.ndarray,
-) -> None:  # fmt: skip
-    """Run one chain. Fill in, by world and legal move, the success and each position's score."""
-    view = view_of(rounds[0], deals[0])
-    search, distinct = new_search(view), distinct_moves(view)
-    for world in range(len(scores)):
-        _next_world(view, settings[0], search, world, draw(view.table_.bots_stream, world))
-        for number in range(count(view.legal)):
-            move = nth_bit(view.legal, number)
-            if distinct >> move & 1:
-                _try_move(view, settings[0], search, move)
-            successes[world, number] = succeeds(view, search.trial.table)
-            for position in range(view.players):
-                scores[world, number, position] = score(view.round_, search.trial.table, position)
 
 
 WORLDS_A_CHAIN = 32
@@ -223,7 +204,7 @@ def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
 
 @inline
 def _outcome(view: Any, settings: Record, search: Record, move: int) -> float:
-    _try_move(view, settings, search, move)
+    try_move(view, settings, search, move)
     return payoff(view.round_, search.trial.table, view.position, settings.goal)
 
 
@@ -240,7 +221,7 @@ def master_move(view: Any, address: int) -> int:
     # The cap on trials bounds the time of a move with many close options.
     while rivals and worlds < most_worlds and trials < 4 * most_worlds:
         stream = draw(view.table_.bots_stream, worlds)
-        _next_world(view, settings, search, worlds % WORLDS_A_CHAIN, stream)
+        next_world(view, settings, search, worlds % WORLDS_A_CHAIN, stream)
         par, untried = _outcome(view, settings, search, usual), rivals
         while untried:
             option = first_bit(untried)

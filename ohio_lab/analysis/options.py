@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.search import sample_outcomes
+from ohio_lab.ai.outcomes import sample_outcomes
 from ohio_lab.ai.winning import OWN_POINTS, margin_weight, win_chances
 from ohio_lab.base.errors import BotError
 from ohio_lab.cards.streams import draw
@@ -83,10 +83,11 @@ def _sample(
             np.zeros((tried, moves, view.players), np.int64),
             np.zeros((tried, moves), bool),
         )
+        tables = np.zeros((tried, moves), game_at(position.rounds).table)
         for chain, row in enumerate(sums, chains.start):
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
-            sample_outcomes(searcher.settings, position.rounds, deals, scores, made)
+            sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
             measures = _measures(view, scores, made)
             row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
         return sums

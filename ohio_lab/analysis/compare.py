@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,7 +24,9 @@ from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
 from ohio_lab.engine.workers import workers_for
 from ohio_lab.model.presets import RulesSource, game_rules, rules_title
 from ohio_lab.stats.display import (
+    BOT,
     BOT_RESULTS,
+    WINS,
     Summarised,
     Summary,
     table_summary,
@@ -32,6 +34,10 @@ from ohio_lab.stats.display import (
     with_interval,
 )
 from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 FIRST_LOOK, USUAL_CAP = 100, 200_000
 # Bots that seldom differ look exactly equal at first, so a narrow interval needs some differences.
@@ -90,12 +96,29 @@ class Comparison(Summarised):
             f"each played from every seat against {self.field}, seed {self.seed}"
         )
 
+    def _columns(self) -> dict[str, Any]:
+        names = told_apart(self.bots, ["first", "second"])
+        return {"bot": names} | measure_columns(self._measured, self._entries)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """Each bot's points a game, its share of the wins, and of any bids that it made."""
+        import pandas as pd
+
+        return pd.DataFrame(self._columns())
+
+    def plot(self, ax: "Axes | None" = None, *, measure: str | None = None) -> "Axes":
+        """Chart each bot's share of the wins, or another `measure` of the table."""
+        from ohio_lab.analysis.study import Layout, Study, chart_by
+
+        layout = Layout("Two bots on the same cards", BOT_RESULTS, WINS, chart_by(BOT))
+        return Study(self.table, self.note, self.seed, layout).plot(ax, measure=measure)
+
     def _summary(self) -> Summary:
         is_capped = self.precision_reached is False and not self.partial
         return table_summary(
             self.verdict,
-            {"bot": told_apart(self.bots, ["first", "second"])}
-            | measure_columns(self._measured, self._entries),
+            self._columns(),
             BOT_RESULTS,
             f"{self.note}. In brackets, 95% intervals."
             + (" The cap came before the precision." if is_capped else ""),

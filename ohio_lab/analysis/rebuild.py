@@ -12,10 +12,11 @@ import typer
 from ohio_lab.analysis.catalogue import INDEX, table_folder
 from ohio_lab.analysis.duplicate import TABLES, read_table
 from ohio_lab.analysis.simulate import simulate
-from ohio_lab.analysis.study import Study, as_csv
+from ohio_lab.analysis.study import Study
 from ohio_lab.analysis.topic import CountedTopic, Setup, watch
 from ohio_lab.base.text import choose
 from ohio_lab.model.game import game_of, games
+from ohio_lab.stats.page import as_csv
 from ohio_lab.store.folder import PLAN, TALLIES
 
 DATA_FORMAT = 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -156,6 +157,16 @@ class Run(Summarised):
         if (target := folder or self.folder) is None:
             raise InputError("This run has no folder of its own: name one for the report.")
         return write_report(self, user_path(target))
+
+    def _frame(self) -> pd.DataFrame:
+        return self.scoreboard()
+
+    def _draw(self, ax: Any) -> Any:
+        return self.plot.final_scores(ax)
+
+    def _page(self) -> str:
+        with TemporaryDirectory() as scratch:
+            return self.report(scratch).read_text(encoding="utf-8")
 
     def _summary(self) -> Summary:
         names = told_apart(self.bots, [f"seat {seat}" for seat in range(len(self.bots))])

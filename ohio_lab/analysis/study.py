@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from html import escape
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import PathSource, replacing, user_path, writing
 from ohio_lab.base.text import choose
 from ohio_lab.stats import charts
 from ohio_lab.stats.display import Column, Summarised, Summary, table_summary
+from ohio_lab.stats.page import checked_target as checked_target
+from ohio_lab.stats.page import page_html, summary_html
 from ohio_lab.stats.tables import kept_rows
 
 MOST_ROWS_SHOWN = 30
-CHART_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -56,21 +53,10 @@ class Study(Summarised):
         chosen = measures[choose("measure", measure, measures)] if measure else None
         return self._layout.chart(self, ax, chosen)
 
-    def save(self, path: PathSource) -> Path:
-        """Write the table (`.csv`), a page (`.html`) or the chart (`.png`, `.svg` or `.pdf`)."""
-        target = checked_target(path)
-        if target.suffix.lower() in CHART_SUFFIXES:
-            charts.save_chart(self.plot, target)
-            return target
-        text = as_csv(self.table) if target.suffix.lower() == ".csv" else self._page()
-        with writing(target), replacing(target) as unfinished:
-            unfinished.write_text(text, encoding="utf-8")
-        return target
-
     def _page(self) -> str:
-        head = f'<!doctype html><meta charset="utf-8"><title>{escape(self._layout.title)}</title>'
-        style = "<style>body { font-family: sans-serif } td, th { padding: .2em 1em }</style>"
-        return head + style + self._summary(len(self.table)).as_html()
+        return page_html(
+            self._layout.title, summary_html(self._summary(len(self.table)), self.plot)
+        )
 
     def _summary(self, most: int = MOST_ROWS_SHOWN) -> Summary:
         layout, unshown = self._layout, len(self.table) - most
@@ -81,27 +67,6 @@ class Study(Summarised):
             layout.columns,
             f"{more}{self.note}. In brackets, 95% intervals. {layout.explanation}".strip(),
         )
-
-
-def checked_target(path: PathSource) -> Path:
-    """Return the file that a study is to be saved in, or refuse one that it cannot be."""
-    target = user_path(path)
-    if target.suffix.lower() not in (".csv", ".html", *CHART_SUFFIXES):
-        raise InputError(f"The file must end in .csv, .html, .png, .svg or .pdf, unlike {path}.")
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot write to {path}: there is no folder {target.parent}.")
-    return target
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    """Write a table as CSV, in which a user's text stays text."""
-
-    def as_text(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
-        return f"'{cell}" if is_formula else cell  # or a spreadsheet would run it
-
-    safe = table.map(as_text).rename(columns=as_text)
-    return str(safe.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
 
 
 Chart = Callable[[Study, Axes | None, Column | None], Axes]

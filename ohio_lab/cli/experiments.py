@@ -26,11 +26,14 @@ def compare(
     threads: shared.Threads = None,
     scheduler: shared.Scheduler = None,
     device: shared.Device = "cpu",
+    save: shared.Save = None,
     json: shared.Json = False,
 ) -> None:
     """Give two bots the same cards, and say which wins more games."""
     import ohio_lab
 
+    if save:
+        shared.check_saves(save)
     with shared.clean_output():
         result = ohio_lab.compare(
             first, second, field=field, rules=rules, games=games,
@@ -54,6 +57,8 @@ def compare(
         shared.print_json({name: getattr(result, name) for name in names})
     else:
         print(result)
+    for path in save or ():
+        result.save(path)
     shared.fail_if_partial(result)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,8 @@ INK, FAINT, MUTED = "#222222", "#E4E4E4", "#A9B8C4"
 FIGURE: dict[str, Any] = {"figsize": (7.4, 4.2), "layout": "constrained", "facecolor": "white"}
 NARROW = (4.8, 4.0)  # inches, at which the words can still be read when the chart fits a phone
 PIXELS_ACROSS = 960
-LETTERS_AN_INCH = 13  # of a note under a title, with room for the labels to its left
+CHART_SUFFIXES = (".png", ".svg", ".pdf")
+POINT_LETTERS_AN_INCH = 110  # letters times their size, with room for the labels to their left
 LONGEST_NAME = 36  # letters on a line, beside a bar
 FEWEST = 30  # a figure from fewer cases than this is not drawn
 BARS = "Bars show the margin for luck (95%)"
@@ -99,9 +100,13 @@ def framed(
     """
     ax = ax or new_axes()
     margin = min(max((len(str(name)) for name in names), default=0), LONGEST_NAME)
-    note_lines = textwrap.wrap(
-        literal(note), max(int(LETTERS_AN_INCH * _inches_across(ax)) - margin, 20)
-    )
+
+    def wrapped(text: str, size: float) -> list[str]:
+        letters = int(POINT_LETTERS_AN_INCH / size * _inches_across(ax)) - margin
+        return textwrap.wrap(text, max(letters, 20))
+
+    note_lines = wrapped(literal(note), 8.5)
+    title, x_label = "\n".join(wrapped(title, 12)), "\n".join(wrapped(x_label, 10))
     ax.set_title(literal(title), loc="left", size=12, weight="bold", pad=8 + 11 * len(note_lines))
     under_title = (0, 1), (0, 6), "axes fraction", "offset points"
     ax.annotate("\n".join(note_lines), *under_title, size=8.5, color="#555555", va="bottom")
@@ -184,16 +189,25 @@ def lines(ax: Axes, table: pd.DataFrame, x: str, y: str, group: str | None = Non
     return ax
 
 
-def save_chart(draw: Callable[[Axes], Any], path: Path, is_narrow: bool = False) -> None:
-    """Draw to a file, without opening a window."""
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"A chart's file must end in .png, .svg or .pdf, unlike {path}.")
+def drawn(draw: Callable[[Axes], Any], is_narrow: bool = False) -> Figure:
+    """Draw a chart without opening a window."""
     figure = Figure(**FIGURE)
     if is_narrow:
         figure.set_size_inches(NARROW)
     draw(figure.add_subplot())
+    return figure
+
+
+def write_figure(figure: Figure, file: Path | BinaryIO) -> None:
+    figure.savefig(file, dpi=PIXELS_ACROSS / figure.get_figwidth())
+
+
+def save_chart(draw: Callable[[Axes], Any], path: Path, is_narrow: bool = False) -> None:
+    if path.suffix.lower() not in CHART_SUFFIXES:
+        raise InputError(f"A chart's file must end in .png, .svg or .pdf, unlike {path}.")
+    figure = drawn(draw, is_narrow)
     with writing(path):
-        figure.savefig(path, dpi=PIXELS_ACROSS / figure.get_figwidth())
+        write_figure(figure, path)
 
 
 RATES: dict[str, Any] = {"cmap": "viridis", "vmin": 0, "vmax": 1}
@@ -235,31 +249,6 @@ def heat_map(
         bar = ax.figure.colorbar(image, ax=ax, label=label, format=style, pad=0.02)
         bar.ax.spines[:].set_visible(False)
     return _add_fonts(ax)
-
-
-def advice_chart(
-    table: pd.DataFrame,
-    labels: Sequence[str],
-    best: int | str,
-    situation: str,
-    aim: str,
-    ax: Axes | None,
-) -> Axes:
-    kind = "Bid" if isinstance(best, int) else "Card"
-    title = f"What each {kind.lower()} is worth"
-    x_label = f"{kind}, and the chance of {aim} (bars are 95% intervals)"
-    ax = framed(ax, title, x_label, "Expected points", situation)
-    ax.bar(
-        range(len(table)),
-        table.expected_score,
-        yerr=errors(table, "expected_score", "score_low", "score_high"),
-        color=[COLOURS[0] if is_best else MUTED for is_best in table.best],
-        ecolor=INK,
-        width=0.7,
-    )
-    ticks = [f"{label}\n{chance:.0%}" for label, chance in zip(labels, table.chance, strict=True)]
-    ax.set_xticks(range(len(table)), ticks)
-    return ax
 
 
 def bars_across(

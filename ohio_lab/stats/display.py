@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from ohio_lab.base.files import PathSource
 from ohio_lab.stats.intervals import FEWEST_GAMES, end_names
 
 
@@ -67,10 +69,39 @@ class Summary(NamedTuple):
 
 
 class Summarised:
-    """Shows itself as its `Summary`."""
+    """A result, which shows itself as its `Summary` and can be saved.
+
+    One that has no `table` and `plot` says what stands in for them.
+    """
 
     def _summary(self) -> Summary:
         raise NotImplementedError
+
+    def _frame(self) -> Any:
+        return self.table  # type: ignore[attr-defined]
+
+    def _draw(self, ax: Any) -> Any:
+        return self.plot(ax)  # type: ignore[attr-defined]
+
+    def _page(self) -> str:
+        from ohio_lab.stats.page import page_html, summary_html
+
+        summary = self._summary()
+        return page_html(summary.heading, summary_html(summary, self._draw))
+
+    def save(self, path: PathSource) -> Path:
+        """Write a page (`.html`), the table (`.csv`) or the chart (`.png`, `.svg` or `.pdf`).
+
+        The page is one file, which needs no Python or network and fits a phone.
+        """
+        from ohio_lab.stats import charts, page
+
+        target = page.checked_target(path)
+        if target.suffix.lower() in charts.CHART_SUFFIXES:
+            charts.save_chart(self._draw, target)
+            return target
+        is_table = target.suffix.lower() == ".csv"
+        return page.write_text(target, page.as_csv(self._frame()) if is_table else self._page())
 
     def __repr__(self) -> str:
         return self._summary().as_text()

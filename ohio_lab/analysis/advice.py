@@ -27,6 +27,7 @@ from ohio_lab.cards.notation import Cards, code, show
 from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_at, read_position
 from ohio_lab.model.presets import RulesSource
 from ohio_lab.model.presets import rules as find_rules
+from ohio_lab.model.rules import GameRules
 from ohio_lab.model.steps import Position
 from ohio_lab.stats.display import Column, Summarised, Summary, with_interval
 from ohio_lab.stats.intervals import end_names
@@ -189,9 +190,11 @@ def advise(
     samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
     totals = None if scores is None else read_scores(scores)
     typed = TypedPosition(hand, trump, read_bids(bids), moves, seen, round, totals)
-    position = read_position(find_rules(rules), typed)
+    position = read_position(house_rules := find_rules(rules), typed)
     others = None if opponents is None else find_bots(opponents)
-    return advice_at(position, samples, seed_or_fresh(seed), weights, threads, goal, others)
+    return advice_at(
+        position, samples, seed_or_fresh(seed), weights, threads, goal, others, house_rules
+    )
 
 
 def advice_at(
@@ -202,10 +205,12 @@ def advice_at(
     threads: int | None = None,
     goal: str = "win",
     opponents: Sequence[Bot | None] | None = None,
+    rules: GameRules | None = None,
 ) -> Advice:
     """Weigh the options of a checked position. Only the view of the player to move is read.
 
     `opponents` are by position, with or without the player's own. None stands for the usual mix.
+    `rules` are the whole game's. Without them the chance of winning is the bots' rough estimate.
     """
     view, game = position.view, game_at(position.rounds)
     own, usual = rollout_bot(game, weights, goal), mix_of(game, USUAL_RIVALS, weights)
@@ -213,7 +218,7 @@ def advice_at(
     rivals = [usual if bot is None else [(without_search(bot), 1.0)] for bot in named]
     is_unnamed = not any(named)
     searcher = searching_policy(game, own, rivals, goal, samples, LATE_TRICKS if is_unnamed else 0)
-    weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed)
+    weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed, rules)
     best, (situation, verb, success) = best_option(weighed.options), game.describe_choice(view)
     assumed = f"Assumes that {_in_words(rivals)}, and that you play on as expert does."
     if weighed.is_exact:

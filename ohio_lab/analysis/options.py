@@ -1,12 +1,14 @@
 """Measuring each legal move of a position, in the same sampled worlds."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ohio_lab.ai.outcomes import sample_outcomes
 from ohio_lab.ai.winning import OWN_POINTS, margin_weight, win_chances
+from ohio_lab.analysis.chances import futures, shares_won
 from ohio_lab.base.errors import BotError
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
@@ -14,6 +16,7 @@ from ohio_lab.engine.workers import checked_threads, in_chunks
 from ohio_lab.model.game import game_at
 from ohio_lab.model.match import POINT, has_standings
 from ohio_lab.model.policy import CompiledPolicy
+from ohio_lab.model.rules import GameRules
 from ohio_lab.model.steps import Position
 from ohio_lab.stats.intervals import binomial_interval, sample_mean
 
@@ -60,21 +63,36 @@ def best_option(options: list[Option]) -> int:
     return next(option.move for option in options if option.best)
 
 
-def _measures(view: Any, scores: np.ndarray, successes: np.ndarray) -> np.ndarray:
-    """Return the four measures, by world and move."""
+def _measures(
+    view: Any, scores: np.ndarray, successes: np.ndarray, gains: np.ndarray | None
+) -> np.ndarray:
+    """Return the four measures, by world and move. `gains` are what later rounds may bring."""
     match, own = view.table_.match, scores[..., view.position]
     margin = own - (scores.sum(axis=-1) - own) / (view.players - 1)
-    win = win_chances(match.totals[: view.players] + scores, match.variance_left)[
-        ..., view.position
-    ]
-    return np.stack([successes, own / POINT, margin / POINT, win])
+    totals = match.totals[: view.players] + scores
+    wins = win_chances(totals, match.variance_left) if gains is None else shares_won(totals, gains)
+    return np.stack([successes, own / POINT, margin / POINT, wins[..., view.position]])
+
+
+def _futures_by_chain(rules: GameRules | None, match: Any) -> Sequence[np.ndarray | None]:
+    """Give each chain its own futures, so that the intervals cover their sampling too."""
+    if rules is None or not has_standings(match) or not match.rounds_left:
+        return [None] * CHAINS
+    # The next round's position 0 is this round's position 1.
+    return np.array_split(np.roll(futures(rules, match.index + 1), 1, axis=-1), CHAINS)
 
 
 def _sample(
-    position: Position, searcher: CompiledPolicy, worlds: int, seed: int, threads: int | None
+    position: Position,
+    searcher: CompiledPolicy,
+    worlds: int,
+    seed: int,
+    threads: int | None,
+    rules: GameRules | None,
 ) -> np.ndarray:
     """Return sums over each chain's worlds, by chain, success or failure, measure and move."""
     view, moves = position.view, count(position.view.legal)
+    gains = _futures_by_chain(rules, view.table_.match)
 
     def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
         searcher.link()  # type: ignore[misc]
@@ -88,7 +106,7 @@ def _sample(
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
             sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
-            measures = _measures(view, scores, made)
+            measures = _measures(view, scores, made, gains[chain])
             row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
         return sums
 
@@ -119,11 +137,12 @@ def weigh_options(
     seed: int,
     threads: int | None,
     may_count: bool,
+    rules: GameRules | None,
 ) -> Weighed:
     """Weigh every legal move. `may_count` allows a game's exact answer, where it has one."""
     view, game, worlds = position.view, game_at(position.rounds), -(-samples // CHAINS)
     moves, match = members(view.legal), view.table_.match
-    means = _sample(position, searcher, worlds, seed, threads) / worlds
+    means = _sample(position, searcher, worlds, seed, threads, rules) / worlds
     if exact := may_count and game.exact_outcomes(position):
         means = _reweighed(means, exact[1])
         means[:, 0, SCORE], means[:, 1, SCORE] = exact[0], 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from ohio_lab.ai.bots import (
 from ohio_lab.ai.naming import BotSource, find_bots
 from ohio_lab.ai.search import LATE_TRICKS, USUAL_RIVALS
 from ohio_lab.analysis.options import Option, Weighed, best_option, weigh_options
+from ohio_lab.analysis.reasons import Trial, listed, reasons_for
 from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
 from ohio_lab.cards.notation import Cards, code, show
@@ -44,6 +46,16 @@ AIMS = {
     "points": ("your own points", Column("expected_score", "Expected score", ".2f")),
 }
 
+# A card, filled from the bottom as far as it takes tricks. It is white in a dark notebook too.
+CARD_HTML = (
+    '<span style="display:inline-block;width:2.7em;margin:0 .2em .3em 0;padding:.3em 0;'
+    "border:1px solid #999;border-radius:.35em;text-align:center;line-height:1.7;color:#222;"
+    'background:linear-gradient(0deg,#b5dcf4 {chance:.0%},#fff {chance:.0%})">'
+    '<b style="color:{ink}">{card}</b><br><small style="color:#222">{chance:.0%}</small></span>'
+)
+INKS = ("#222", "#b00020", "#b00020", "#222")  # by suit
+HAND_CAPTION = "How often each card takes a trick."
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Advice(Summarised):
@@ -58,6 +70,7 @@ class Advice(Summarised):
     _verb: str
     _success: str  # what `chance` is the chance of
     _weighed: Weighed
+    _position: Position
 
     @property
     def goal(self) -> str:
@@ -70,6 +83,34 @@ class Advice(Summarised):
 
     def _move(self, option: Option, card_form: Any = code) -> Any:
         return option.move if self._is_bid else card_form(option.move)
+
+    def _trial(self, move: int) -> Trial:
+        options = sorted(self._options)
+        number = [option.move for option in options].index(move)
+        endings = {name: field[:, number] for name, field in self._weighed.endings.items()}
+        return Trial(str(self._move(options[number], show)), options[number], endings)
+
+    def _why(self, move: int | None = None) -> list[str]:
+        """Explain the best move beside a legal `move`; beside the runner-up, if it is the best."""
+        best = best_option(self._options)
+        other = self._weighed.runner_up if move in (None, best) else move
+        trials = [self._trial(each) for each in (best, other) if each is not None]
+        reasons = reasons_for(self._position.view)
+        if other in self._weighed.equals:
+            same = f"{listed(trial.name for trial in trials)} come to the same in every deal."
+            return [same, *reasons.lines(trials[:1])[:2]]
+        return reasons.lines(trials)
+
+    @property
+    def why(self) -> list[str]:
+        """Two or three lines on what the best move does in the deals, beside the runner-up."""
+        return self._why()
+
+    @property
+    def _trick_chances(self) -> dict[int, float]:
+        """For a bid: how often each card of the hand, by its number, takes a trick."""
+        best = self._trial(best_option(self._options))
+        return reasons_for(self._position.view).trick_chances(best)
 
     def _records(self) -> list[dict[str, Any]]:
         is_lone = np.isnan(self._options[0].win)
@@ -99,8 +140,8 @@ class Advice(Summarised):
         from ohio_lab.stats import charts
 
         kind, measure = "Bid" if self._is_bid else "Card", AIMS[self.goal][1]
-        x_label = f"{kind}, and the chance of {self._success} (bars are 95% intervals)"
-        title = f"What each {kind.lower()} is worth"
+        x_label = f"{kind}, and the % chance of {self._success}"
+        title = f"What each {kind.lower()} is worth, with 95% intervals"
         ax = charts.framed(ax, title, x_label, measure.label, self._situation)
         value, low, high = np.array(self._figures(measure.name)).T
         colours = [
@@ -113,7 +154,9 @@ class Advice(Summarised):
         ]
         errors = np.abs([value - low, high - value])
         ax.bar(range(len(value)), value, 0.7, yerr=errors, color=colours, ecolor=charts.INK)
-        ticks = [f"{self._move(option, show)}\n{option.chance:.0%}" for option in self._options]
+        ticks = [
+            f"{self._move(option, show)}\n{100 * option.chance:.0f}" for option in self._options
+        ]
         ax.set_xticks(range(len(value)), ticks)
         ax.yaxis.set_major_formatter("{x:.0%}" if self.goal == "win" else "{x:g}")
         return ax
@@ -123,7 +166,7 @@ class Advice(Summarised):
         close = [str(self._move(option, show)) for option in self._options if option.close]
         if not close:
             return f"{self._verb} {best}."
-        return f"{self._verb} {best}, though {' and '.join(close)} cannot be told apart from it."
+        return f"{self._verb} {best}, though {listed(close)} cannot be told apart from it."
 
     def _summary(self) -> Summary:
         measures = [Column("chance", f"Chance of {self._success}", ".1%"), AIMS["points"][1]]
@@ -151,6 +194,28 @@ class Advice(Summarised):
             f"The best is for {AIMS[self.goal][0]}. {method}. {self.opponents}",
             [option.best for option in self._options].index(True),
         )
+
+    def _why_html(self) -> str:
+        cards = "".join(
+            CARD_HTML.format(card=show(card), chance=chance, ink=INKS[card >> 4])
+            for card, chance in self._trick_chances.items()
+        )
+        hand = f"<div>{cards}</div><p><small>{HAND_CAPTION}</small></p>" if cards else ""
+        return f"{hand}<ul>{''.join(f'<li>{escape(line)}</li>' for line in self.why)}</ul>"
+
+    def __repr__(self) -> str:
+        summary, chances = self._summary(), self._trick_chances
+        cells = ([show(card) for card in chances], [f"{chance:.0%}" for chance in chances.values()])
+        hand = ["".join(f"{cell:>5}" for cell in row) for row in cells]
+        hand = [f"Card  {hand[0]}\nTakes {hand[1]}"] if len(chances) > 1 else []
+        table = summary._replace(heading="").as_text()
+        return "\n\n".join([summary.heading, *hand, "\n".join(self.why), table])
+
+    def _repr_html_(self) -> str:
+        return self._summary().as_html().replace("<table", f"{self._why_html()}<table", 1)
+
+    def _page(self) -> str:
+        return super()._page().replace("</h1>", f"</h1>\n{self._why_html()}", 1)
 
 
 def advise(
@@ -230,6 +295,7 @@ def advice_at(
         best if view.bidding else code(best), assumed, seed,
         0 if weighed.is_exact else weighed.worlds,
         situation, bool(view.bidding), verb, success, weighed,
+        Position(position.rounds, position.deals.copy()),
     )  # fmt: skip
 
 

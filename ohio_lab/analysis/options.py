@@ -9,6 +9,7 @@ import numpy as np
 from ohio_lab.ai.outcomes import sample_outcomes
 from ohio_lab.ai.winning import OWN_POINTS, margin_weight, win_chances
 from ohio_lab.analysis.chances import futures, shares_won
+from ohio_lab.analysis.reasons import Endings, reasons_for
 from ohio_lab.base.errors import BotError
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
@@ -57,6 +58,9 @@ class Weighed(NamedTuple):
     aim: str  # what the best option is best for: "win", "margin" or "points"
     worlds: int
     is_exact: bool  # whether the chances and the expected scores are counted, and not sampled
+    runner_up: int | None  # the move beside which to explain the best
+    equals: list[int]  # the moves that come to just the same as the best
+    endings: Endings  # each by world and legal move, lowest first
 
 
 def best_option(options: list[Option]) -> int:
@@ -89,10 +93,15 @@ def _sample(
     seed: int,
     threads: int | None,
     rules: GameRules | None,
-) -> np.ndarray:
-    """Return sums over each chain's worlds, by chain, success or failure, measure and move."""
+) -> tuple[np.ndarray, Endings]:
+    """Return each chain's sums, by success or failure, measure and move; and the endings."""
     view, moves = position.view, count(position.view.legal)
-    gains = _futures_by_chain(rules, view.table_.match)
+    gains, reasons = _futures_by_chain(rules, view.table_.match), reasons_for(view)
+    table = game_at(position.rounds).table
+    endings = {
+        name: np.empty((CHAINS * worlds, *field.shape[1:]), np.int8)
+        for name, field in reasons.kept(np.zeros((0, moves), table)).items()
+    }
 
     def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
         searcher.link()  # type: ignore[misc]
@@ -101,13 +110,16 @@ def _sample(
             np.zeros((tried, moves, view.players), np.int64),
             np.zeros((tried, moves), bool),
         )
-        tables = np.zeros((tried, moves), game_at(position.rounds).table)
+        tables = np.empty((tried, moves), table)
+        kept = reasons.kept(tables)
         for chain, row in enumerate(sums, chains.start):
             deals = position.deals.copy()
             deals["table"]["bots_stream"] = draw(seed, chain)
             sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
             measures = _measures(view, scores, made, gains[chain])
             row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
+            for name, field in kept.items():
+                endings[name][chain * tried : (chain + 1) * tried] = field
         return sums
 
     plain = any(policy.is_plain_python for policy in searcher.rollout_policies)
@@ -115,7 +127,7 @@ def _sample(
         with in_chunks(
             run_chains, range(CHAINS), 1 if plain else checked_threads(threads)
         ) as chunks:
-            return np.concatenate(list(chunks))
+            return np.concatenate(list(chunks)), endings
     except ValueError as error:
         failures = [failure for policy in searcher.rollout_policies for failure in policy.failures]
         raise BotError(f"An opponent failed: {[*failures, error][0]}.") from [*failures, None][0]
@@ -142,7 +154,8 @@ def weigh_options(
     """Weigh every legal move. `may_count` allows a game's exact answer, where it has one."""
     view, game, worlds = position.view, game_at(position.rounds), -(-samples // CHAINS)
     moves, match = members(view.legal), view.table_.match
-    means = _sample(position, searcher, worlds, seed, threads, rules) / worlds
+    sums, endings = _sample(position, searcher, worlds, seed, threads, rules)
+    means = sums / worlds
     if exact := may_count and game.exact_outcomes(position):
         means = _reweighed(means, exact[1])
         means[:, 0, SCORE], means[:, 1, SCORE] = exact[0], 0
@@ -156,7 +169,12 @@ def weigh_options(
     elif has_standings(match):
         aim, worth = "win", wins + margins * POINT * margin_weight(match)
     # Of equal options, the lowest bid or the lowest card.
-    best = max(range(len(moves)), key=lambda n: (worth[:, n].mean(), -(moves[n] % 16), -moves[n]))
+    best, *others = sorted(
+        range(len(moves)), key=lambda n: (-worth[:, n].mean(), moves[n] % 16, moves[n])
+    )
+    equals = {n for n in others if np.array_equal(sums[..., n], sums[..., best])}
+    # There is little to learn from an equal card, or from a bid that cannot be made.
+    others.sort(key=lambda n: n in equals or (view.bidding and not made[:, n].any()))
 
     def loss(values: np.ndarray) -> tuple[Any, ...]:
         return _mean(values[:, [best]] - values)
@@ -173,7 +191,10 @@ def weigh_options(
         (loss(worth)[1] <= 0) & ~is_best,
     ]  # fmt: skip
     options = list(map(Option._make, zip(*(np.asarray(c).tolist() for c in columns), strict=True)))
-    return Weighed(options if view.bidding else options[::-1], aim, worlds * CHAINS, bool(exact))
+    return Weighed(
+        options if view.bidding else options[::-1], aim, worlds * CHAINS, bool(exact),
+        moves[others[0]] if others else None, [moves[n] for n in equals], endings,
+    )  # fmt: skip
 
 
 def _mean(values: np.ndarray) -> tuple[Any, ...]:

@@ -49,13 +49,19 @@ def advise(
     chart: Annotated[
         Path | None, Option(metavar="FILE", help="Also draw the options, as PNG, SVG or PDF.")
     ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="PAGE.html", help="Also save the advice as one page.")
+    ] = None,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     json: shared.Json = False,
 ) -> None:
     """Weigh every legal bid or card for a hand."""
     import ohio_lab
+    from ohio_lab.cards.notation import code
 
+    if out:
+        shared.check_saves([out])
     with shared.clean_output():
         advice = ohio_lab.advise(
             " ".join(hand or ()), trump, bids=bids, moves=moves, seen=seen, round=round,
@@ -66,8 +72,12 @@ def advise(
         from ohio_lab.stats.charts import save_chart
 
         save_chart(advice.plot, user_path(chart))
+    if out:
+        advice.save(out)
     if json:
-        facts = {name: getattr(advice, name) for name in ("goal", "opponents", "samples", "seed")}
+        names = ("why", "goal", "opponents", "samples", "seed")
+        facts = {name: getattr(advice, name) for name in names}
+        facts["trick_chances"] = {code(card): p for card, p in advice._trick_chances.items()}
         return shared.print_json({"best": advice.best, "options": advice._records()} | facts)
     print(advice)
 

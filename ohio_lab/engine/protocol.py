@@ -18,7 +18,7 @@ MAX_LINE_BYTES = 10_000
 
 
 class _Request(BaseModel):
-    hand: list[str] | str
+    hand: list[str] | str = []
     trump: str | None = NOT_GIVEN
     cards: int | None = None
     bids: list[int] = []

@@ -20,6 +20,7 @@ from ohio_lab.cards.notation import (
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.compiler.jit import Record, kernel, records
+from ohio_lab.games.ohio import reasons  # noqa: F401
 from ohio_lab.games.ohio.play import apply_move, begin_round, is_bidding, legal_moves
 from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL, NO_TRUMP
@@ -62,7 +63,14 @@ def read_position(rules: Rules, typed: TypedPosition) -> Position:
     if fault != SOUND:
         raise InputError(_explain(fault, move, deal.table))
     others = [other for other in range(players) if other != deal.table.turn]
-    deal.faces = sum(card + 1 << 6 * other for other, card in zip(others, seen, strict=False))
+    faces = dict(zip(others, seen, strict=False))
+    for other, card in faces.items():
+        if deal.table.played_by[other] not in (0, 1 << card):
+            shown = show_cards(int(deal.table.played_by[other]))
+            raise InputError(
+                f"{shown} cannot be played by position {other}, who holds {show(card)}."
+            )
+    deal.faces = sum(card + 1 << 6 * other for other, card in faces.items())
     return position
 
 

@@ -89,7 +89,7 @@ MOST_TRICKS = 17
 # casual's errors: the most by which it misjudges a bid and a card, in the networks' units; the
 # chance that it forgets a suit's small cards; and how much better optimism makes a trick more look.
 ERRORS_AT_NO_SKILL = {"bid_noise": 1.6, "card_noise": 16.0, "forgetting": 1.0}
-LEAN_A_TRICK = 0.4
+LEAN_A_TRICK = 0.04
 
 
 @kernel
@@ -135,11 +135,15 @@ def casual_errors(skill: float, optimism: float) -> dict[str, float]:
     return errors | {"optimism": lean, "goal": OWN_POINTS}
 
 
+@cache
+def _shipped_weights(game: CardGame) -> Weights:
+    """Read them once, since a fit makes hundreds of `casual`s."""
+    return load_weights(None, game)
+
+
 def _casual(game: CardGame, skill: float, optimism: float) -> CompiledPolicy:
     _kernel_of(game, "casual")
-    return network_policy(
-        game, "casual", load_weights(None, game), **casual_errors(skill, optimism)
-    )
+    return network_policy(game, "casual", _shipped_weights(game), **casual_errors(skill, optimism))
 
 
 def _expert(

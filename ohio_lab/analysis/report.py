@@ -1,24 +1,25 @@
 """A run's report: one page that needs nothing else, and its charts as files."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from itertools import cycle
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from pandas.api.types import is_list_like
 
-from ohio_lab.base.files import replacing, writing
+from ohio_lab.base.files import writing
 from ohio_lab.model.rules import describe
 from ohio_lab.stats import charts as style
 from ohio_lab.stats.charts import framed, save_chart
-from ohio_lab.stats.display import counted
+from ohio_lab.stats.display import Summary, counted
 from ohio_lab.stats.intervals import binomial_interval
+from ohio_lab.stats.page import table_html, write_page
 from ohio_lab.store.folder import note_charts
 from ohio_lab.store.plan import BotNote
 
@@ -31,29 +32,61 @@ def _is_as_named(bot: BotNote) -> bool:
     return bot.name.partition("(")[0] == bot.origin.partition("(")[0]
 
 
-def write_report(run: "Run", folder: Path) -> Path:
-    """Write `report.html` and `charts/` in a folder, and return the page."""
-    page, charts = folder / "report.html", []
+Charts = dict[str, tuple[str, Callable[[Axes], Axes]]]  # by name, each with its caption
+
+
+def table_section(table: Summary | None) -> str:
+    """Return a table under its heading, or nothing if it has no rows."""
+    if not table or not table.rows:
+        return ""
+    note = f'<p class="note">{escape(table.note)}</p>\n' if table.note else ""
+    return f"<h2>{escape(table.heading)}</h2>\n{table_html(table)}{note}"
+
+
+def list_section(heading: str, sentences: Sequence[str]) -> str:
+    items = "".join(f"<li>{escape(sentence)}</li>\n" for sentence in sentences)
+    return f"<h2>{escape(heading)}</h2>\n<ul>\n{items}</ul>\n" if items else ""
+
+
+def settings_section(settings: Mapping[str, str]) -> str:
+    rows = (f"<tr><th>{escape(k)}</th><td>{escape(v)}</td></tr>\n" for k, v in settings.items())
+    return f"<h2>Settings</h2>\n<table>\n{''.join(rows)}</table>\n"
+
+
+def charts_section(folder: Path, charts: Charts, wide: Sequence[str] = ()) -> str:
+    """Write the charts to `charts/` in a folder, and return them as pictures within a page."""
     with writing(folder):
         (folder / "charts").mkdir(parents=True, exist_ok=True)
-        note_charts(folder, drawn := run.plot._for_report())
-        for name, (caption, draw) in drawn.items():
-            path, is_wide = folder / "charts" / f"{name}.png", name in run.plot._heat_maps
-            save_chart(draw, path, is_narrow=not is_wide)
-            png = b64encode(path.read_bytes()).decode()
-            charts.append({"caption": caption, "png": png, "is_wide": is_wide})
-        settings = describe(run.rules) | {
-            f"Seat {seat}": bot.name if _is_as_named(bot) else f"{bot.name}: {bot.origin}"
-            for seat, bot in enumerate(run._plan.bots)
-        }
-        settings |= {"Seed": str(run.seed), "Made by": f"Ohio Lab {run.version}"}
-        templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
-        text = templates.get_template("report.html.jinja").render(
-            scoreboard=run._summary(), details=run._details(), charts=charts, settings=settings
+        note_charts(folder, charts)
+    figures = ""
+    for name, (caption, draw) in charts.items():
+        save_chart(draw, path := folder / "charts" / f"{name}.png", is_narrow=name not in wide)
+        source = f"data:image/png;base64,{b64encode(path.read_bytes()).decode()}"
+        figures += (
+            ('<figure class="wide">' if name in wide else "<figure>")
+            + f'<div class="scroll"><img alt="{escape(caption)}" src="{source}"></div>'
+            + f"<figcaption>{escape(caption)}</figcaption></figure>\n"
         )
-        with replacing(page) as unfinished:
-            unfinished.write_text(text, encoding="utf-8")
-    return page
+    return f'<h2>Charts</h2>\n<div class="charts">\n{figures}</div>\n'
+
+
+def write_report(run: "Run", folder: Path) -> Path:
+    """Write `report.html` and `charts/` in a folder, and return the page."""
+    settings = describe(run.rules) | {
+        f"Seat {seat}": bot.name if _is_as_named(bot) else f"{bot.name}: {bot.origin}"
+        for seat, bot in enumerate(run._plan.bots)
+    }
+    settings |= {"Seed": str(run.seed), "Made by": f"Ohio Lab {run.version}"}
+    board = run._summary()
+    body = [
+        f"<h1>Ohio Lab report</h1>\n<p>{escape(board.heading)}. {escape(board.note)} "
+        "The figures describe these bots, and would differ with others.</p>\n",
+        table_section(board._replace(heading="Scoreboard", note="")),
+        table_section(run._details()),
+        charts_section(folder, run.plot._for_report(), run.plot._heat_maps),
+        settings_section(settings),
+    ]
+    return write_page(folder / "report.html", board.heading, "".join(body))
 
 
 HISTOGRAM_BARS = 40
@@ -98,7 +131,7 @@ class RunCharts:
         style.legend(ax, handles, list(bots))
         return ax
 
-    def _for_report(self) -> dict[str, tuple[str, Callable[[Axes], Axes]]]:
+    def _for_report(self) -> Charts:
         """Return each chart of the report by name, with its caption."""
         caption = "Where the curves overlap, the weaker bot can win a game."
         return {"final_scores": (caption, self.final_scores)}

@@ -26,7 +26,9 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this D
 Device = Annotated[str, Option(metavar="cpu|cuda", help="cuda plays on an NVIDIA GPU.")]
 Cards = Annotated[int | None, Option(help="Make each game one round of this many cards.")]
 FIELD_HELP = "The other seats: one bot, one for each from the left, or mixed."
-Field = Annotated[str | None, Option(metavar="BOT[,BOT...]", help=FIELD_HELP)]
+Field = Annotated[
+    str | None, Option("--field", "--opponents", metavar="BOT[,BOT...]", help=FIELD_HELP)
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Save = Annotated[
     list[Path] | None,

@@ -1,0 +1,1 @@
+"""Internal: a group's score sheets, from their files to a bot for each player."""

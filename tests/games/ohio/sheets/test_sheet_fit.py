@@ -1,0 +1,37 @@
+"""Known `casual`s are found again from their score sheet."""
+
+import numpy as np
+import pytest
+
+import ohio_lab as ol
+
+TRUE = np.array([(0.9, 0.0), (0.15, 0.0), (0.5, 0.8), (0.5, -0.8)])
+BOTS = [f"casual(skill={skill}, optimism={optimism})" for skill, optimism in TRUE]
+
+
+def settings_of(club):
+    return np.array([list(ol.bot(bot).parameters.values()) for bot in club.bots])
+
+
+def made_rates(bots):
+    return ol.simulate("ohio", bots, games=300, seed=2).bid_success("seat").rate.to_numpy()
+
+
+@pytest.fixture(scope="module")
+def rows():
+    rows = ol.simulate("ohio", BOTS, games=30, seed=1).rows()
+    return rows.assign(player="Seat " + rows.seat.astype(str))
+
+
+def test_thirty_games_give_back_the_table(rows):
+    club = ol.sheet(rows)
+    assert made_rates(club.bots) == pytest.approx(made_rates(BOTS), abs=0.05)
+    skill, _ = settings_of(club).T
+    assert skill[0] > skill[1] + 0.3
+
+
+def test_with_ticks_alone_a_guest_stays_near_the_default(rows):
+    ticks = rows.assign(made=rows.bid == rows.tricks).drop(columns=["tricks", "score"])
+    is_guest = (rows.game == 29) & (rows.seat == 2) & (rows["round"] > 14)
+    found = settings_of(ol.sheet(ticks.assign(player=ticks.player.mask(is_guest, "Guest"))))
+    assert found[4] == pytest.approx([0.5, 0], abs=0.35)

@@ -41,6 +41,7 @@ def study(
     *,
     rules: RulesSource = "ohio",
     bot: BotSource = "expert",
+    opponents: FieldSource | None = None,
     field: FieldSource | None = None,
     games: int | None = None,
     cards: int | None = None,
@@ -60,9 +61,13 @@ def study(
     - `"leads"`: the chance of winning from each lead, after each round.
     - `"skill"`: how well each scoring system, or each half of Peskac, rewards the better player.
 
-    `field` fills the other seats, as in `compare`. By default it is `bot` too, or for `"skill"`
-    `counter`. Only the seats that hold `bot` are counted.
+    `opponents`, also called `field`, fill the other seats: one bot, one for each seat from the
+    left, or `"mixed"`. By default they are `bot` too, or for `"skill"` `counter`. Only the seats
+    that hold `bot` are counted.
     """
+    if opponents is not None and field is not None:
+        raise InputError("opponents and field are the same thing, so give only one of them.")
+    field = field if opponents is None else opponents
     name, house_rules = choose("topic", topic, all_topics()), game_rules(rules, cards)
     chosen = {**game_of(house_rules).topics, **SHARED_TOPICS}.get(name)
     if chosen is None:
@@ -109,19 +114,21 @@ def at_tables(
 ) -> Study:  # fmt: skip
     """Ask the same question against several fields, and return the answers as one study.
 
-    `question` is `compare`, `study`, `sweep`, `tournament` or `reference`, and is given the other
-    arguments. By default the fields are `expert`s, `counter`s and a mixed one.
+    `question` is `compare`, `hands`, `study`, `sweep`, `tournament` or `reference`, and is given
+    the other arguments. By default the fields are `expert`s, `counter`s and a mixed one.
 
     >>> at_tables(study, "trumps", bot="counter", fields=["novice", "random"], games=9).field
     'novice; random'
     """
-    if not callable(question) or "field" in options:
+    if not callable(question) or options.keys() & {"field", "opponents"}:
         raise InputError('Write at_tables(ol.study, "bids"), with any fields=[...] as a list.')
-    if "seed" in inspect.signature(question).parameters:  # so that each table has the same cards
+    parameters = inspect.signature(question).parameters
+    word = "opponents" if "opponents" in parameters else "field"
+    if "seed" in parameters:  # so that each table has the same cards
         options["seed"] = seed_or_fresh(options.get("seed"))
     answers: dict[str, Study] = {}
     for field in [fields] if isinstance(fields, str) else fields:
-        answer = _as_study(question(*arguments, field=field, **options))
+        answer = _as_study(question(*arguments, **{word: field}, **options))
         answers[field if isinstance(field, str) else answer.field] = answer
         if answer.partial:
             break
@@ -150,9 +157,7 @@ def _together(answers: dict[str, Study]) -> Study:
     table = pd.concat([part.table for part in answers.values()], keys=answers, names=["field"])
     table = table.reset_index(0).reset_index(drop=True)
     own = last._layout
-    keys = [
-        column for column in own.columns if not column.style and column not in (CASES, own.measure)
-    ]
+    keys = [c for c in own.columns if not c.style and c.name not in ("n", own.measure.name)]
     if found := _row_key(table, keys) or keys:
         rows = table.groupby([key.name for key in found], sort=False).ngroup()
         table = table.iloc[rows.argsort(kind="stable")].reset_index(drop=True)
@@ -160,7 +165,7 @@ def _together(answers: dict[str, Study]) -> Study:
     def chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
         table = study.table
         if not keys:
-            return own.chart(study, ax, measure)
+            return chart_by(FIELD)(study, ax, measure)
         for key in _row_key(table, keys):
             if (
                 pd.api.types.is_numeric_dtype(table[key.name])

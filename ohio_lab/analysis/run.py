@@ -10,9 +10,12 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource, user_path
-from ohio_lab.engine.seating import Seating
+from ohio_lab.cards.notation import code, trump_code
+from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.compiler.bits import members
+from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.tallies import scale_of
-from ohio_lab.engine.workers import play_all
+from ohio_lab.engine.workers import fitted, play_all, play_whole
 from ohio_lab.model.match import POINT
 from ohio_lab.model.presets import rules_title
 from ohio_lab.stats.display import (
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 
     from ohio_lab.analysis.report import RunCharts
 
-MAX_ROWS = 50_000_000
+MAX_ROWS, MAX_ROWS_WITH_HANDS = 50_000_000, 5_000_000
 
 
 class Run(Summarised):
@@ -123,20 +126,48 @@ class Run(Summarised):
             }
         )
 
-    def rows(self, games: int | None = None) -> pd.DataFrame:
+    def rows(self, games: int | None = None, *, hands: Any = False) -> pd.DataFrame:
         """A row for each seat of each deal, for all games or the first `games`.
 
-        Rows that were not stored are found by playing the same games again.
+        `hands=True` adds each `hand`, its `trump` and every feature that `ohio_lab.hands` knows, or
+        `hands` names the features. Rows that were not stored are found by playing the games again.
         """
         from ohio_lab.store import rows
 
         games = self.games if games is None else whole_number("games", games, 1, self.games)
-        most = MAX_ROWS // (self.rules.players * len(self.rules.hand_sizes))
+        limit = MAX_ROWS_WITH_HANDS if hands else MAX_ROWS
+        most = limit // (self.rules.players * len(self.rules.hand_sizes))
         if games > most:
-            raise InputError(f"That is over {MAX_ROWS:,} rows. Ask for rows(games={most}) at most.")
+            raise InputError(f"That is over {limit:,} rows. Ask for rows(games={most}) at most.")
         if self.folder and self._plan.rows:
-            return rows.as_frame(rows.read_rows(self.folder, self._plan, self._outcome, games))
-        return rows.as_frame(rows.rows_table(self.rules, self.bots, 0, self._replay(games)))
+            table = rows.read_rows(self.folder, self._plan, self._outcome, games)
+        else:
+            table = rows.rows_table(self.rules, self.bots, 0, self._replay(games))
+        return (
+            self._with_hands(rows.as_frame(table), games, hands) if hands else rows.as_frame(table)
+        )
+
+    def _with_hands(self, rows: pd.DataFrame, games: int, names: Any) -> pd.DataFrame:
+        """Deal the cards again. They follow from the seed alone, so the quickest bot will do."""
+        from ohio_lab.analysis.vocabulary import Hands, hands_of, vocabulary_of, written
+
+        vocabulary = vocabulary_of(self.rules)
+        features = vocabulary.features if names is True else vocabulary.find_all(names)
+        seating = Seating(self.rules, line_up(self.rules, "random"), self.seed)
+
+        def deal(games: range, stop: np.ndarray) -> Any:
+            return np.broadcast_arrays(*hands_of(seating.play(games, stop, logged=True))[:2])
+
+        held, trumps = map(np.concatenate, zip(*play_whole(deal, games, fitted(None)), strict=True))
+        dealt = Hands(
+            held, trumps, {name: rows[name].to_numpy().reshape(held.shape) for name in rows}
+        )
+        suits = {mask: trump_code(mask, NO_CARD) for mask in np.unique(trumps)}
+        return rows.assign(
+            hand=[" ".join(map(code, reversed(members(hand)))) for hand in held.ravel().tolist()],
+            trump=[suits[mask] for mask in trumps.ravel().tolist()],
+            **{k: written(v, v(dealt).ravel()) for k, v in features.items() if k not in rows},
+        )
 
     def _replay(self, games: int) -> np.ndarray:
         if self._seating is None:

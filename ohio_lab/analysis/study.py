@@ -15,6 +15,7 @@ from ohio_lab.stats.page import page_html, summary_html
 from ohio_lab.stats.tables import kept_rows
 
 MOST_ROWS_SHOWN = 30
+OLDER_NAMES = {"made_rate": "exact_rate"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Study(Summarised):
     field: str = "expert"
     partial: bool = False
 
+    @property
+    def opponents(self) -> str:
+        """Whom the answer assumes in the other seats: the same as `field`."""
+        return self.field
+
     def where(self, **values: Any) -> Self:
         """Keep the rows with these values, or lists of values: `study.where(cards=8)`."""
         return replace(self, table=kept_rows(self.table, values).reset_index(drop=True))
@@ -50,6 +56,7 @@ class Study(Summarised):
     def plot(self, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
         """Draw the study's chart. `measure` picks another of the table's measures."""
         measures = {c.name: c for c in self._layout.columns if c.style and c.name in self.table}
+        measure = OLDER_NAMES.get(measure or "", measure)
         chosen = measures[choose("measure", measure, measures)] if measure else None
         return self._layout.chart(self, ax, chosen)
 

@@ -50,6 +50,10 @@ class Setup:
         """Whether each seat holds the bot. A study counts only those that do."""
         return np.array([bot == self.bot for bot in self.seating().bots])
 
+    def sums(self, chunk: Chunk, groups: np.ndarray, size: int, *values: np.ndarray) -> np.ndarray:
+        """Return `block_sums` over the bot's hands, from arrays by game, round and seat."""
+        return block_sums(chunk.first_game, np.where(self.own_seats, groups, -1), size, values)
+
     def after(self, games: int) -> "Setup":
         """Return the setup as it turned out, once so many games had been played."""
         return replace(self, games=games, partial=games < self.games)

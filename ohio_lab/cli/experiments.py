@@ -2,12 +2,27 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ohio_lab.base.files import shipped_folder, user_path, writing
 from ohio_lab.cli import shared
+
+
+def _facts(result: Any, names: str) -> dict[str, Any]:
+    return {name: getattr(result, name) for name in names.split()}
+
+
+def _show(result: Any, paths: list[Path] | None, data: dict[str, Any] | None) -> None:
+    """Print a result, or its `data` as JSON, and save it."""
+    if data:
+        shared.print_json(data)
+    else:
+        print(result)
+    for path in paths or ():
+        result.save(path)
+    shared.fail_if_partial(result)
 
 
 def compare(
@@ -40,26 +55,8 @@ def compare(
             precision=precision, cards=cards, seed=seed, threads=threads,
             scheduler=scheduler, device=device,
         )  # fmt: skip
-    if json:
-        names = (
-            "games",
-            "difference",
-            "ci",
-            "win_difference",
-            "win_ci",
-            "verdict",
-            "bots",
-            "field",
-            "seed",
-            "precision_reached",
-            "partial",
-        )
-        shared.print_json({name: getattr(result, name) for name in names})
-    else:
-        print(result)
-    for path in save or ():
-        result.save(path)
-    shared.fail_if_partial(result)
+    names = "games difference ci win_difference win_ci verdict bots field seed precision_reached"
+    _show(result, save, _facts(result, f"{names} partial") if json else None)
 
 
 def tournament(
@@ -101,7 +98,9 @@ def study(
     topic: Annotated[str, Argument(help=TOPICS)],
     rules: shared.Rules = "ohio",
     bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
-    field: shared.Field = None,
+    opponents: Annotated[
+        str | None, Option("--opponents", "--field", metavar="BOT[,BOT...]", help=shared.FIELD_HELP)
+    ] = None,
     games: Annotated[int | None, Option(help="Each topic has its own default.")] = None,
     cards: shared.Cards = None,
     seed: shared.Seed = None,
@@ -115,10 +114,55 @@ def study(
     shared.check_saves(save)
     with shared.clean_output():
         result = ohio_lab.study(
-            topic, rules=rules, bot=bot, field=field,
+            topic, rules=rules, bot=bot, opponents=opponents,
             games=games, cards=cards, seed=seed, threads=threads,
         )  # fmt: skip
     shared.show_study(result, save, json)
+
+
+def hands(
+    rules: shared.Rules = "ohio",
+    cards: Annotated[int | None, Option(help="How many cards are in a hand.")] = None,
+    where: Annotated[
+        str | None, Option(metavar="TEXT", help='Which hands: "trumps >= 3, aces = 0".')
+    ] = None,
+    by: Annotated[
+        str | None,
+        Option(metavar="NAME[,NAME]", help="Features to group by. A wrong name lists them all."),
+    ] = None,
+    hand: Annotated[
+        str | None, Option(metavar="CARDS", help="Fix some or all of the cards.")
+    ] = None,
+    trump: Annotated[str | None, Option(metavar="CARD|SUIT|none", help="Fix the trump.")] = None,
+    bid: Annotated[
+        str | None, Option(metavar="N[,N...]", help="Force each of these bids, on the same deals.")
+    ] = None,
+    bots: Annotated[
+        str,
+        Option(metavar="A,B,C,D", help="One for all, or one a seat. The first holds the hand."),
+    ] = "expert",
+    opponents: shared.Field = None,
+    deals: Annotated[int, Option(help="How many hands that fit to play.")] = 10_000,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    save: shared.Save = None,
+    json: shared.Json = False,
+) -> None:
+    """Say how hands of any pattern do: their tricks, bids and points."""
+    import ohio_lab
+
+    shared.check_saves(save)
+    with shared.clean_output():
+        result = ohio_lab.hands(
+            rules, cards=cards, where=where, by=by, hand=hand, trump=trump, bid=bid,
+            bots=bots, opponents=opponents, deals=deals, seed=seed, threads=threads,
+        )  # fmt: skip
+    # Peskac has no bids, nor Sevens any tricks.
+    groups = [
+        {"mean_tricks": None, "exact_rate": None} | row for row in result.table.to_dict("records")
+    ]
+    facts = _facts(result, "share note seed opponents partial")
+    _show(result, save, facts | {"groups": groups} if json else None)
 
 
 def train(
@@ -179,4 +223,4 @@ def notebooks(
         LabApp.launch_instance([str(folder.resolve())])  # in this process, so that it hears Ctrl-C
 
 
-COMMANDS = (compare, tournament, study, train, notebooks)
+COMMANDS = (compare, tournament, study, hands, train, notebooks)

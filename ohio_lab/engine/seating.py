@@ -74,10 +74,8 @@ class Seating:
     def play(self, games: range, stop: np.ndarray, logged: bool = False) -> Chunk:
         """Play `games`. Once `stop[0]` is set this returns at once, with nothing of use."""
         rounds, card_game = rounds_of(self.rules), game_of(self.rules)
-        cursors, placed = (
-            records(loop.cursor_dtype(card_game.deal)),
-            self.source(games, len(rounds)),
-        )
+        cursors = records(loop.cursor_dtype(card_game.deal))
+        placed = self.source(games, len(rounds))
         results = np.empty((len(games), len(rounds), len(self.bots)), card_game.result)
         logs = np.zeros((len(games) if logged else 0, len(rounds)), card_game.deal)
         tables = records(card_game.table, len(rounds) if self._has_search else 0)
@@ -92,12 +90,8 @@ class Seating:
             if not cursors[0].deal.table.tricks_left:  # no bot has been asked yet
                 raise
             cause = error
-        cursor = cursors[0]
-        game, index, players = (
-            int(cursor.game),
-            int(cursor.deal.table.match.index),
-            len(self.bots),
-        )
+        cursor, players = cursors[0], len(self.bots)
+        game, index = int(cursor.game), int(cursor.deal.table.match.index)
         seat = seat_at(first_seat(game, index, players), cursor.deal.table.turn, players)
         where = f" in seat {seat}, game {game}, round {index + 1}, seed {self.seed}"
         raise bot_error(self.bots[seat], where, rounds[index], cursor.deal, cursor.move, cause)

@@ -238,13 +238,18 @@ def play_chunks(
     return reached
 
 
+def play_whole(work: Work[Played], games: int, workers: Workers) -> list[Played]:
+    """Return the outcomes of `work` for the first `games` games: all of them, or none."""
+    played: list[Played] = []
+    if play_chunks(work, range(games), workers, played.append) < games:
+        raise KeyboardInterrupt
+    return played
+
+
 def play_all(
     seating: Seating, games: int, logged: bool = False, threads: int | None = None
 ) -> Chunk:
-    """Play the first `games` games into memory: all of them, or none."""
-    work = partial(seating.play, logged=logged)
-    played: list[Chunk] = []
-    if play_chunks(work, range(games), fitted(threads, seating), played.append) < games:
-        raise KeyboardInterrupt
+    """Play the first `games` games into memory."""
+    played = play_whole(partial(seating.play, logged=logged), games, fitted(threads, seating))
     _, results, logs = zip(*played, strict=True)
     return Chunk(0, np.concatenate(results), np.concatenate(logs))

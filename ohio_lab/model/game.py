@@ -122,7 +122,7 @@ class CardGame:
         """Return the one round that a person has set up, with any `trump` as it was typed."""
         rounds = [round_alone(rules, index) for index in range(len(rules.hand_sizes))]
         if len(kinds := dict.fromkeys(map(self.kind_of, rounds))) > 1:
-            raise InputError(f"hand sets up one deal, so the rules must be {' or '.join(kinds)}.")
+            raise InputError(f"One deal is set up, so the rules must be {' or '.join(kinds)}.")
         return rounds[0]
 
     # Analysis. The properties import their modules when asked, which keeps a short run quick.
@@ -133,6 +133,11 @@ class CardGame:
     @property
     def run_class(self) -> Any:
         """The game's own subclass of `analysis.run.Run`, with its measures, tables and charts."""
+        return None
+
+    @property
+    def vocabulary_class(self) -> Any:
+        """The game's own subclass of `analysis.vocabulary.Vocabulary`, with its hands' features."""
         return None
 
     @property

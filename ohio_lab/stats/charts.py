@@ -77,7 +77,8 @@ def _add_fonts(ax: Axes) -> Axes:
 
 
 def _inches_across(ax: Axes) -> float:
-    return float(ax.figure.bbox.width / ax.figure.dpi)
+    columns = getattr(ax.get_gridspec(), "ncols", 1)
+    return float(ax.figure.bbox.width / ax.figure.dpi / columns)
 
 
 def new_axes() -> Axes:

@@ -77,6 +77,18 @@ def game_mean(values: np.ndarray, **options: Any) -> Estimate:
     return interval(mean, error_powers((values - mean) / len(values)), len(values), **options)
 
 
+@np.errstate(all="ignore")
+def group_means(groups: np.ndarray, values: np.ndarray, **options: Any) -> Estimate:
+    """Estimate each group's mean from a value for each of its games. NaN is no value."""
+    size, known = groups.max() + 1, ~np.isnan(values)
+    groups, values = groups[known], values[known]
+    games = np.bincount(groups, minlength=size)
+    means = np.bincount(groups, values, size) / games
+    errors = (values - means[groups]) / games[groups]
+    powers = [np.bincount(groups, errors**power, size) for power in (2, 3, 4)]
+    return interval(means, powers, games, **options)
+
+
 def sample_mean(values: np.ndarray) -> Estimate:
     """Estimate a mean from values that are near normal, such as timings, of which two will do."""
     return game_mean(values, span=0, fewest=2)

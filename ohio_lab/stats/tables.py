@@ -15,6 +15,7 @@ from ohio_lab.stats.intervals import Statistic, jackknife, with_ends
 Keys = str | Iterable[str] | None
 
 OTHER_WORDS = {
+    "first-seat": "first_position", "first-round-seat": "first_position",
     "hand-size": "cards", "t": "10", "jack": "J", "queen": "Q", "king": "K", "ace": "A",
 }  # fmt: skip
 

@@ -29,6 +29,8 @@ PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html",
 PARTS = f"{DEALS}/part-{'[0-9]' * 8}.parquet"
 CHART_LIST = f"{CHARTS}/.written"  # tells the report's charts from a user's own
 COUNTERS = ("games", "seconds", "record_bytes")
+# Format 2 may lack these, and format 1, which has a bare number of parts, any added since it.
+LATER_TALLIES = ("rounds",)
 
 
 class _StoredPlan(BaseModel):
@@ -81,8 +83,8 @@ def read_outcome(folder: Path, tallies: Any) -> Outcome:
             if file.zip.testzip():
                 raise ValueError("a checksum is wrong")
             for name, tally in tallies._asdict().items():
-                # Format 1, which has a bare number of parts, lacks the tallies added since.
-                if f"{name}.places" in file or file["parts"].ndim:
+                is_later = name in LATER_TALLIES or file["parts"].ndim == 0
+                if f"{name}.places" in file or not is_later:
                     tally.put(file[f"{name}.places"], file[f"{name}.counts"])
             outcome = Outcome(tallies, **{name: file[name].item() for name in COUNTERS})
             if file["parts"].ndim == 0:  # format 1 kept only their number

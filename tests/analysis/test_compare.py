@@ -157,7 +157,7 @@ def test_rule_sweeps(name, values):
     [
         (lambda: ol.sweep("nil_bonsu", [1]), "Did you mean 'nil_bonus'"),
         (lambda: ol.sweep("players", []), "from 1 to 100 values"),
-        (lambda: ol.sweep("players", [4, 9]), "from 3 to 7"),
+        (lambda: ol.sweep("players", [4, 11]), "from 3 to 10"),
         (lambda: ol.sweep("nil_bonus", range(100), games=10**6), "100,000 at most"),
         (lambda: ol.tournament(["counter"]), "from 2 to 20"),
         (lambda: ol.tournament("counter,Counter"), "entered twice"),

@@ -41,6 +41,7 @@ class OhioCharts(RunCharts):
             "cards": "hands of {} cards",
             "bid": "bids of {}",
             "position": "position {} in the bidding",
+            "first_position": "position {} in the first round",
             "total_bid": "bids that add up to {}",
         }
     )

@@ -96,6 +96,10 @@ class Ohio(CardGame):
         return import_module(f"{__package__}.run").OhioRun
 
     @property
+    def vocabulary_class(self) -> Any:
+        return import_module(f"{__package__}.vocabulary").OhioVocabulary
+
+    @property
     def topics(self) -> Any:
         return import_module(f"{__package__}.studies").TOPICS
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ohio_lab.compiler.bits import add_to, unsigned
-from ohio_lab.compiler.jit import Record
+from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.engine.tallies import BIDS_MADE, NILS, Scale, add_round_tallies, add_to_sums
 from ohio_lab.games.ohio.rules import Rules
 from ohio_lab.games.ohio.state import ROUND
@@ -47,6 +47,7 @@ def tally_shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
         # By game, round and seat. It shows how far the hands of one game move together.
         "sample": (SAMPLE_HANDS // (rounds * players), rounds, players),
         "tricks": (players, sizes, bids, bids),  # by seat, size, bid and tricks
+        "rounds": (players, rounds, players, bids, WINS + 1),  # by seat, round, position and bid
     }
 
 
@@ -54,12 +55,20 @@ def round_groups(rules: Rules) -> list[int]:
     return [sizes_of(rules).index(cards) for cards in rules.hand_sizes]
 
 
+@inline
+def _add_hand(cell: np.ndarray, outcome: int, score: int, win: int) -> None:
+    add_to(cell, outcome, 1)
+    add_to(cell, SCORE, score)
+    add_to(cell, SCORE_SQUARED, score * score)
+    add_to(cell, WINS, win)
+
+
 @add_round_tallies.register(RESULT)
 def _add_rounds(
     game: np.ndarray, tallies: Any, scale: Scale, sizes: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
-    cells, sample, tricks_taken = tallies
+    cells, sample, tricks_taken, rounds = tallies
     players, wins = len(bots), scratch[0]
     for round in range(len(sizes)):
         deal, size, total_bid = game[round], unsigned(sizes[round]), 0
@@ -69,11 +78,10 @@ def _add_rounds(
         for seat in range(players):
             bid, tricks = deal[seat].bid, deal[seat].tricks
             score = int(deal[seat].score / scale.unit)
-            cell = cells[seat, size, unsigned(deal[seat].position), total, unsigned(bid)]
-            add_to(cell, OVERBID * (bid > tricks) + UNDERBID * (bid < tricks), 1)
-            add_to(cell, SCORE, score)
-            add_to(cell, SCORE_SQUARED, score * score)
-            add_to(cell, WINS, wins[seat])
+            position = unsigned(deal[seat].position)
+            outcome = OVERBID * (bid > tricks) + UNDERBID * (bid < tricks)
+            _add_hand(cells[seat, size, position, total, unsigned(bid)], outcome, score, wins[seat])
+            _add_hand(rounds[seat, round, position, unsigned(bid)], outcome, score, wins[seat])
             add_to(tricks_taken[seat, size, unsigned(bid)], tricks, 1)
             if number < len(sample):
                 add_to(sample[number, round], seat, 1 + int(tricks) + SAMPLE_BID * int(bid))

@@ -37,7 +37,9 @@ if TYPE_CHECKING:
     from ohio_lab.games.ohio.charts import OhioCharts
     from ohio_lab.stats.tables import Keys
 
-KEYS = ("bot", "seat", "cards", "bid", "position", "total_bid")
+ROUND_KEYS = ("round", "first_position")  # these have a tally of their own
+KEYS = ("bot", "seat", "cards", "bid", "position", "total_bid", *ROUND_KEYS)
+RATES = {MADE: "exact_rate", OVERBID: "overbid_rate", UNDERBID: "underbid_rate", WINS: "win_rate"}
 KEY_LIMIT = 256  # above every value of a key
 # Where the first games have few of a group's hands, this many more are taken to move together as
 # much as they could, so that its interval errs wide.
@@ -68,19 +70,20 @@ class _Groups:
     """The hands of a run that pass some filters, in groups."""
 
     def __init__(self, run: OhioRun, by: list[str], filters: dict[str, list[Any]]) -> None:
-        self.run, self.cells, self.sample = (
-            run,
-            run._cells.where(filters),
-            run._sample.where(filters),
-        )
+        self.run, self.sample = run, run._sample.where(filters)
+        self.cells = run._cells_with({*by, *filters}).where(filters)
         codes, first, self.of_cell = np.unique(
             self.cells.codes(by), return_index=True, return_inverse=True
         )
         self.of_sample, self.size = codes.searchsorted(self.sample.codes(by)), len(codes)
         self.keys = {key: self.cells.keys[key][first] for key in by}
         self.n = self._total(self.cells.counts[:, :SCORE].sum(axis=1))
-        self.seats = np.minimum(*(self._holds(key).sum(axis=1) for key in ("seat", "position")))
-        self.rounds = self._holds("cards")[:, run.rules.hand_sizes].sum(axis=1)
+        places = self.cells.keys.keys() & {"seat", "position", "first_position"}
+        self.seats = np.min([self._holds(key).sum(axis=1) for key in places], axis=0)
+        if "round" in self.cells.keys:
+            self.rounds = self._holds("round").sum(axis=1)
+        else:
+            self.rounds = self._holds("cards")[:, run.rules.hand_sizes].sum(axis=1)
         self.is_whole_table = (self.seats == run.rules.players) & ("bid" not in [*by, *filters])
 
     def _total(self, values: np.ndarray) -> np.ndarray:
@@ -140,13 +143,21 @@ class OhioRun(Run):
     """A run of Ohio or one of its relatives.
 
     Each table is tidy, with `n` and a 95% interval from `low` to `high`. It groups `by` any of
-    `bot`, `seat`, `cards`, `bid`, `position` and `total_bid`; the same words, as keywords, keep
-    only some deals: `run.bid_success("bid", bot="expert", cards=13)`. Empty groups are left out.
+    `bot`, `seat`, `cards`, `bid`, `position`, `total_bid`, `round` and `first_position`, which is
+    the position in a game's first round. The same words, as keywords, keep only some deals:
+    `run.bid_success("bid", bot="expert", cards=13)`. Empty groups are left out.
     """
 
     def _hands(self, keys: dict[str, np.ndarray], counts: np.ndarray) -> _Hands:
-        """Add the key `bot`, which is the first seat of that name."""
+        """Add the key `bot`, which is the first seat of that name, and those that a round gives."""
         bots = np.array([self.bots.index(name) for name in self.bots])
+        if "round" in keys:
+            index = keys["round"] - 1
+            first_position = (keys["position"] + index) % self.rules.players
+            keys |= {
+                "cards": np.take(self.rules.hand_sizes, index),
+                "first_position": first_position,
+            }
         return _Hands(keys | {"bot": bots[keys["seat"]]}, counts.astype(float))
 
     @cached_property
@@ -155,6 +166,19 @@ class OhioRun(Run):
         seat, size, position, total_bid, bid = places = np.nonzero(cells[..., :SCORE].any(axis=-1))
         keys = {"seat": seat, "position": position, "total_bid": total_bid, "bid": bid}
         return self._hands(keys | {"cards": np.take(sizes_of(self.rules), size)}, cells[places])
+
+    def _cells_with(self, keys: set[str]) -> _Hands:
+        """Return the tally that has these keys."""
+        if keys.isdisjoint(ROUND_KEYS):
+            return self._cells
+        cells = self._outcome.tallies.rounds
+        if "total_bid" in keys:
+            raise InputError("total_bid is not counted round by round. Group the rows() instead.")
+        if cells[..., :SCORE].sum() < self.deals * self.rules.players:
+            raise InputError("The release that began this run did not count by round. Use rows().")
+        seat, index, position, bid = places = np.nonzero(cells[..., :SCORE].any(axis=-1))
+        found = {"seat": seat, "round": index + 1, "position": position, "bid": bid}
+        return self._hands(found, cells[places])
 
     @cached_property
     def _sample(self) -> _Hands:
@@ -171,7 +195,7 @@ class OhioRun(Run):
         players = self.rules.players
         keys = {
             "game": game, "seat": seat, "bid": bid, "total_bid": bid.sum(axis=2)[game, round],
-            "cards": np.take(self.rules.hand_sizes, round),
+            "round": round + 1,
             "position": (seat - first_seat(numbers[game], round, players)) % players,
         }  # fmt: skip
         counts = np.stack([bid == tricks, bid > tricks, bid < tricks, scores, scores**2, wins], -1)
@@ -205,7 +229,10 @@ class OhioRun(Run):
         table[names] = np.transpose(groups.estimate(measure))
         if measure < SCORE:
             table[["mean_score", "score_low", "score_high"]] = np.transpose(groups.estimate(SCORE))
-        if measure == WINS and {*keys, *filters} <= {"bot", "seat"}:  # its cases are whole games
+        if measure in RATES:
+            table[RATES[measure]] = table.rate
+        if measure == WINS and {*keys, *filters} <= {"bot", "seat", "first_position"}:
+            # Its cases are whole games.
             table["n"] //= len(self.rules.hand_sizes)
         return table
 

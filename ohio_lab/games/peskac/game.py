@@ -76,6 +76,10 @@ class Peskac(CardGame):
     def run_class(self) -> Any:
         return import_module(f"{__package__}.run").PeskacRun
 
+    @property
+    def vocabulary_class(self) -> Any:
+        return import_module(f"{__package__}.vocabulary").PeskacVocabulary
+
     def skill_variants(self, rules: Any) -> dict[str, Any]:
         halves = {kind: [k for k in rules.schedule if k == kind] for kind in rules.schedule}
         alone = {kind: with_options(rules, {"schedule": deals}) for kind, deals in halves.items()}

@@ -7,8 +7,10 @@ from matplotlib.figure import Figure
 import ohio_lab as ol
 from ohio_lab.games.ohio.charts import CAPTIONS
 from ohio_lab.stats.intervals import binomial_interval, error_powers, game_mean, interval
+from support import SAMPLES
 
 GROUPINGS = [["bot"], ["cards", "bid"], ["bot", "position"], ["total_bid"], ["bot", "cards", "bid"]]
+GROUPINGS += [["round", "bid"], ["bot", "first_position"]]
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +20,7 @@ def rows(mixed_run):
     is_top = totals == totals.groupby(rows.game).transform("max")
     return rows.assign(
         total_bid=rows.groupby(["game", "round"]).bid.transform("sum"),
+        first_position=rows.groupby(["game", "seat"]).position.transform("first"),
         bot=rows.bot.astype(str),
         bid_success=rows.bid == rows.tricks,
         overbidding=rows.bid > rows.tricks,
@@ -102,6 +105,22 @@ def test_filters(mixed_run, rows):
     assert mixed_run.tricks_taken(bot="novice").n.sum() == 3_000 * 16
     with pytest.raises(ol.InputError, match="Did you mean 'position'"):
         mixed_run.bid_success("positon")
+
+
+def test_a_rate_has_the_same_full_name_in_every_result(mixed_run):
+    board = mixed_run.scoreboard()
+    assert np.allclose(mixed_run.bid_success("seat").exact_rate, board.exact_rate)
+    assert np.allclose(mixed_run.win_rate("seat").win_rate, board.win_rate)
+
+
+def test_the_first_rounds_seat_is_a_matter_of_whole_games(mixed_run):
+    table = mixed_run.win_rate("first-round seat")
+    assert table.n.tolist() == [3_000] * 4 and table.rate.sum() == pytest.approx(1)
+    assert np.allclose(table.high - table.low, 2 * 1.96 * (0.25 * 0.75 / 3_000) ** 0.5, rtol=0.1)
+    with pytest.raises(ol.InputError, match="total_bid is not counted round by round"):
+        mixed_run.bid_success("round", total_bid=3)
+    with pytest.raises(ol.InputError, match="did not count by round"):
+        ol.load(SAMPLES / "run-ohio-format-2").bid_success("round")
 
 
 def test_an_empty_group_has_no_row(mixed_run):

@@ -15,26 +15,15 @@ from ohio_lab.ai.weights import expert_settings, load_weights
 from ohio_lab.analysis.duplicate import WIN, Entry, measure_columns, paired, play_duplicate
 from ohio_lab.analysis.study import Layout, Study, chart_by, draw_lines, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
-from ohio_lab.cards.sets import DECK
+from ohio_lab.analysis.vocabulary import DEAL_POINTS, SUITS, hands_of, vocabulary_of
 from ohio_lab.compiler.bits import last_bit
 from ohio_lab.compiler.jit import kernel, records
-from ohio_lab.compiler.memory import packed
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.expert import WORTH, chance_of_bid, options_of, rate, settings_at
 from ohio_lab.games.ohio.game import OHIO
 from ohio_lab.games.ohio.rules import single_round
 from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.ohio.studies.hands import (
-    DEAL_POINTS,
-    HAND_SIZE,
-    QUEEN,
-    RANK_NAMES,
-    SIZES,
-    SUITS,
-    Hands,
-    first_middle_rank,
-    ranks_under,
-)
+from ohio_lab.games.ohio.studies.hands import HAND_SIZE, SIZES
 from ohio_lab.games.ohio.view import View
 from ohio_lab.model.game import CardGame
 from ohio_lab.model.match import POINT
@@ -52,9 +41,11 @@ OVER, UNDER = Column("overbid_rate", "Too high", ".1%"), Column("underbid_rate",
 
 
 def _count_bids(setup: Setup, chunk: Chunk) -> np.ndarray:
-    hands = Hands(setup, chunk)
-    outcomes = [hands.made, hands.bids > hands.tricks, hands.bids < hands.tricks, hands.scores]
-    return hands.sums(hands.cards * SIZES + hands.bids, len(BIDS), *outcomes)
+    bids, tricks, scores = (chunk.results[name] for name in ("bid", "tricks", "score"))
+    groups = np.array(setup.rules.hand_sizes)[:, None] * SIZES + bids
+    return setup.sums(
+        chunk, groups, len(BIDS), bids == tricks, bids > tricks, bids < tricks, scores
+    )
 
 
 def _bids_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
@@ -108,10 +99,11 @@ def predicted_chances(setup: Setup, chunk: Chunk) -> np.ndarray:
 
 
 def _count_forecasts(setup: Setup, chunk: Chunk) -> np.ndarray:
-    chances = np.rint(predicted_chances(setup, chunk) * FINE).astype(np.int64)
+    chances = np.take_along_axis(predicted_chances(setup, chunk), chunk.results["position"], -1)
+    chances = np.rint(chances * FINE).astype(np.int64)
     bands = np.minimum(chances * len(BANDS) // FINE, len(BANDS) - 1)
-    hands = Hands(setup, chunk)
-    return hands.sums(bands, len(BANDS), chances, hands.made)
+    made = chunk.results["bid"] == chunk.results["tricks"]
+    return setup.sums(chunk, bands, len(BANDS), chances, made)
 
 
 def _calibration_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
@@ -171,13 +163,8 @@ def _measure_styles(setup: Setup) -> Study:
 
 STYLES = Topic(_measure_styles, 2_000)
 
-HONOURS, MOST_HONOURS = DECK & ~ranks_under(QUEEN), 12
+MOST_HONOURS = 12
 NIL_KEYS = grid(exposed_suits=range(len(SUITS) + 1), honours=range(MOST_HONOURS + 1))
-
-
-@kernel
-def _bid_nil(view: View, address: int) -> int:
-    return view.nearest_bid(0.0)
 
 
 @kernel
@@ -190,16 +177,11 @@ def _avoider(family: CardGame, weights: str | Path | None) -> CompiledPolicy:
     return CompiledPolicy(_bid_tricks, expert_settings(load_weights(weights, family), family))
 
 
-def _first_middle_rank(setup: Setup) -> int:
-    return first_middle_rank(int(rounds_of(setup.rules)[0].deck))
-
-
 def _count_nils(setup: Setup, nil: Chunk, other: Chunk) -> np.ndarray:
     as_nil, as_other = nil.results[:, 0, 0], other.results[:, 0, 0]
-    held = nil.logs["dealt"][np.arange(len(as_nil)), 0, as_nil["position"]]
-    suits, low_cards = held[:, None] & SUITS, ranks_under(_first_middle_rank(setup))
-    exposed = ((suits != 0) & (suits & low_cards == 0)).sum(axis=1)
-    groups = exposed * (MOST_HONOURS + 1) + np.bitwise_count(held & HONOURS)
+    features, hands = vocabulary_of(setup.rules).features, hands_of(nil)
+    exposed, honours = (features[name](hands)[:, 0, 0] for name in NIL_KEYS)
+    groups = exposed * (MOST_HONOURS + 1) + honours
     has_choice = (as_nil["bid"] == 0) & (as_other["bid"] > 0)  # a hook may bar one
     values = [as_nil["tricks"] == 0, as_nil["score"] - as_other["score"]]
     return block_sums(nil.first_game, np.where(has_choice, groups, -1), len(NIL_KEYS), values)
@@ -209,22 +191,19 @@ def _measure_nils(setup: Setup) -> Study:
     """Play each of the largest hands at no trump twice: as a nil, and as anything but."""
     cards = max(setup.rules.hand_sizes)
     setup = replace(setup, rules=single_round(setup.rules, cards, no_trump=True))
-    bidders = (
-        Policy("nil", lambda _: CompiledPolicy(_bid_nil, packed())),
-        Policy("no nil", _avoider, (("weights", setup.expert_weights()),)),
-    )
-    _, player = policies_of(setup.bot)
-    seatings = [setup.seating(Bot(bidder.origin, bidder, player)) for bidder in bidders]
+    vocabulary = vocabulary_of(setup.rules)
+    avoider = Policy("no nil", _avoider, (("weights", setup.expert_weights()),))
+    bots = vocabulary.bidding(setup.bot, 0), Bot("no nil", avoider, policies_of(setup.bot)[1])
+    seatings = list(map(setup.seating, bots))
     played, (sums,) = watch(setup, seatings, [_count_nils])
-    table = played.tabulate(NIL_KEYS, sums, made_rate=mean_of(1), gain=mean_of(2, POINT))
+    made = dict.fromkeys([MADE.name, "made_rate"], mean_of(1))  # the second is its older name
+    table = played.tabulate(NIL_KEYS, sums, None, gain=mean_of(2, POINT), **made)
 
-    middle = RANK_NAMES[_first_middle_rank(setup)]
-    exposed = Column("exposed_suits", f"Suits held with no card under {middle}")
-    honours = Column("honours", "Aces, kings and queens")
+    exposed, honours = (Column(name, vocabulary.features[name].label) for name in NIL_KEYS)
     gain = Column("gain", "Points gained by bidding nil", "+.1f")
     layout = Layout(
         "When a nil at no trump pays",
-        (exposed, honours, CASES, Column("made_rate", "Nils made", ".1%"), gain),
+        (exposed, honours, CASES, MADE._replace(label="Nils made"), gain),
         gain,
         heat_chart(exposed, honours),
         "The gain is over the best other bid, on the same cards.",

@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 
 from ohio_lab.analysis.study import Layout, Study, draw_lines, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup
+from ohio_lab.analysis.vocabulary import DEAL_POINTS
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.rules import Rules
-from ohio_lab.games.ohio.studies.hands import DEAL_POINTS, HAND_SIZE
+from ohio_lab.games.ohio.studies.hands import HAND_SIZE
 from ohio_lab.model.match import POINT
 from ohio_lab.model.rules import rounds_of
 from ohio_lab.stats.display import CASES, Column

@@ -13,35 +13,37 @@ from ohio_lab.ai.bots import BUILT_IN, Bot, policies_of
 from ohio_lab.analysis.duplicate import TABLES, WIN, Entry, paired, play_duplicate, read_table
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.analysis.topic import CountedTopic, Setup
+from ohio_lab.analysis.vocabulary import SUITS, Hands, hands_of, vocabulary_of
 from ohio_lab.base.errors import MAX_SEED
 from ohio_lab.cards.notation import card, show_cards
-from ohio_lab.cards.sets import DECK, TWOS, suit_cards
-from ohio_lab.compiler.bits import count, first_bit
-from ohio_lab.compiler.jit import inline, kernel, records
+from ohio_lab.cards.sets import DECK, ONE_SUIT, suit_cards
+from ohio_lab.compiler.bits import first_bit
+from ohio_lab.compiler.jit import Record, inline, kernel, records
 from ohio_lab.compiler.memory import record_reader
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.state import DEAL, NO_TRUMP
-from ohio_lab.games.ohio.studies.hands import (
-    HAND_SIZE,
-    QUEEN,
-    RANK_NAMES,
-    SIZES,
-    TEN,
-    Hands,
-    first_middle_rank,
-    ranks_under,
-)
+from ohio_lab.games.ohio.state import NO_TRUMP, OPEN
+from ohio_lab.games.ohio.studies.hands import HAND_SIZE, SIZES
 from ohio_lab.games.ohio.view import View
+from ohio_lab.games.ohio.vocabulary import QUEEN, RANK_NAMES, TEN, card_features, first_middle_rank
 from ohio_lab.model.policy import CompiledPolicy, Policy
 from ohio_lab.model.rules import rounds_of
-from ohio_lab.model.steps import apply_move, move_at, rewind, view_of
 from ohio_lab.stats.charts import framed, heat_map
 from ohio_lab.stats.display import Column, Summary, counted, with_interval
 from ohio_lab.stats.intervals import end_names, with_ends
 
+# The features that the guide counts, after the number that it starts with.
+OF_CARDS = (
+    "trump_ace", "trump_king", "trump_queen", "high_trumps", "middle_trumps", "low_trumps",
+    "side_aces", "side_kings", "side_queens", "side_high", "side_low",
+    "exposed_suits", "short_suits", "long_cards",
+)  # fmt: skip
+OF_PLAY = ("leads", "bidders_heard", "heard")
+FIRST_OF_PLAY = 1 + len(OF_CARDS)
+ITEM_COUNT = FIRST_OF_PLAY + len(OF_PLAY)
+
 
 def item_names(deck: int) -> list[str | None]:
-    """Put in words each thing that `count_items` counts, or give None if a deck lacks its cards."""
+    """Put each item in the guide's words, or give None if a deck lacks its cards."""
     lowest, middle = first_bit(deck), first_middle_rank(deck)
 
     def each(kind: str, first: int, stop: int) -> str | None:
@@ -60,44 +62,29 @@ def item_names(deck: int) -> list[str | None]:
     ]  # fmt: skip
 
 
-ITEM_COUNT = len(item_names(DECK))
 TRICKS, NIL = 0, 1  # the two counts: tenths of a trick, and tenths of a case for bidding nil
 TENTHS = 10
-ACES, KINGS, QUEENS, TENS_UP = TWOS << 12, TWOS << 11, TWOS << 10, TWOS * 0b11 << TEN
 
-# By hand size, whether there is a trump, count and item.
-SHEET = np.dtype([("tenths", "i8", (SIZES, 2, 2, ITEM_COUNT)), ("is_covered", "i8", (SIZES, 2))])
+SHEET = np.dtype(
+    [
+        ("tenths", "i8", (SIZES, 2, 2, ITEM_COUNT)),  # by size, having a trump, count and item
+        ("is_covered", "i8", (SIZES, 2)),
+        ("numbers", "i1", (2, ONE_SUIT + 1, len(OF_CARDS))),  # by being trumps, holding and item
+    ]
+)
 _sheet_at = record_reader(SHEET)
 
 
 @inline
-def count_items(
-    deck: int, hand: int, trump_suit: int, leads: int, heard: int, total_bid: int
-) -> tuple[int, ...]:
-    """Return how many a bidder has of each of `item_names`."""
-    low = ranks_under(first_middle_rank(deck))
-    trumps, others = hand & trump_suit, hand & ~trump_suit
-    exposed = short = long = 0
+def _add_up(view: View, sheet: Record, tenths: np.ndarray) -> int:
+    total = tenths[0] + tenths[FIRST_OF_PLAY] * (view.position == view.first_leader)
+    total += tenths[FIRST_OF_PLAY + 1] * (view.position if view.bid_of(0) >= 0 else 0)
+    total += tenths[FIRST_OF_PLAY + 2] * view.total_bid
     for suit in range(4):
-        if suit_cards(suit) != trump_suit:
-            held = others & suit_cards(suit)
-            exposed += held != 0 and held & low == 0
-            short += count(held) <= 1
-            long += max(count(held) - 4, 0)
-    return (
-        1, count(trumps & ACES), count(trumps & KINGS), count(trumps & QUEENS),
-        count(trumps & TENS_UP), count(trumps & ranks_under(TEN) & ~low), count(trumps & low),
-        count(others & ACES), count(others & KINGS), count(others & QUEENS),
-        count(others & TENS_UP), count(others & low),
-        exposed, short, long, leads, heard, total_bid,
-    )  # fmt: skip
-
-
-@inline
-def _items_of(view: View) -> tuple[int, ...]:
-    leads, heard = int(view.position == view.first_leader), view.position
-    heard = heard if view.bid_of(0) >= 0 else 0
-    return count_items(view.round_.deck, view.hand, view.trumps, leads, heard, view.total_bid)
+        is_trumps, holding = int(suit_cards(suit) == view.trumps), view.hand >> 16 * suit & ONE_SUIT
+        for item, number in enumerate(sheet.numbers[is_trumps, holding]):
+            total += tenths[1 + item] * number
+    return total
 
 
 @kernel
@@ -105,26 +92,9 @@ def bid_by_guide(view: View, address: int) -> int:
     sheet, has_trump = _sheet_at(address), int(view.trumps != 0)
     if not sheet.is_covered[view.cards, has_trump]:
         raise ValueError("the guide has no column for this round")
-    tricks = nil = 0
-    for item, number in enumerate(_items_of(view)):
-        tricks += number * sheet.tenths[view.cards, has_trump, TRICKS, item]
-        nil += number * sheet.tenths[view.cards, has_trump, NIL, item]
-    return view.nearest_bid(0.0 if nil > 0 else tricks / TENTHS)
-
-
-@kernel
-def _list_bids(rounds: np.ndarray, logs: np.ndarray, deals: np.ndarray, out: np.ndarray) -> None:
-    """Fill `out` by round, game and position with each bidder's items, and then the bid."""
-    for game in range(len(logs)):
-        for index in range(len(rounds)):
-            round, log = rounds[index], logs[game, index]
-            rewind(round, deals[0], log)
-            for position in range(round.players):
-                row = out[index, game, position]
-                for item, number in enumerate(_items_of(view_of(round, deals[0]))):
-                    row[item] = number
-                row[ITEM_COUNT] = bid = move_at(round, log, position)
-                apply_move(round, deals[0], bid)
+    column = sheet.tenths[view.cards, has_trump]
+    is_nil = _add_up(view, sheet, column[NIL]) > 0
+    return view.nearest_bid(0.0 if is_nil else _add_up(view, sheet, column[TRICKS]) / TENTHS)
 
 
 # The nil count is fitted to this many tenths either side of zero, so that rounding loses little.
@@ -135,11 +105,12 @@ LEAST_USE = 0.015  # an item stays if the squared error would grow by this share
 
 def _count(setup: Setup, chunk: Chunk) -> np.ndarray:
     """Sum the products of each two of a bid and its items: by round, for nils and the rest."""
-    games, rounds, players = chunk.results.shape
-    listed = np.empty((rounds, games, players, ITEM_COUNT + 1))
-    _list_bids(rounds_of(setup.rules), chunk.logs, records(DEAL), listed)
-    listed *= Hands(setup, chunk).is_own.swapaxes(0, 1)[..., None]
-    rows = listed.reshape(rounds, games * players, ITEM_COUNT + 1)
+    hands, features = hands_of(chunk), vocabulary_of(setup.rules).features
+    is_seen = rounds_of(setup.rules)["one_card"][:, None] == OPEN
+    hands = hands._replace(held=np.where(is_seen, hands.held, 0))
+    listed = np.ones((ITEM_COUNT + 1, *hands.held.shape))
+    listed[1:] = [features[name](hands) for name in (*OF_CARDS, *OF_PLAY, "bid")]
+    rows = listed[..., setup.own_seats].transpose(2, 1, 3, 0).reshape(len(is_seen), -1, len(listed))
     kinds = np.stack([rows * (rows[..., -1:] == 0), rows * (rows[..., -1:] != 0)], axis=1)
     return np.asarray(kinds.swapaxes(-1, -2) @ kinds)
 
@@ -203,7 +174,7 @@ HOW_NIL = "Where there is a nil column, add that up first, and bid nil if it com
 HOW_NO_TRUMP = "NT is no trump, where all four suits are side suits."
 EXAMPLE_CARDS = "AS KH 4S 7H 2C JS 9D QD 3H TC 8S AC 5D KD 6C QH 9C"  # the first that the deck has
 EXAMPLE_SIZE = 5
-SPADES = suit_cards(3)
+SPADES = SUITS[-1]
 
 FIELD = Column("field", "In the other seats")
 COST, WIN_COST = (
@@ -242,7 +213,10 @@ class Guide(Study):
 
     @cached_property
     def _sheet(self) -> np.ndarray:
-        sheet, items = records(SHEET), item_names(self.deck)
+        sheet, items, features = records(SHEET), item_names(self.deck), card_features(self.deck)
+        holdings, trumps = np.arange(ONE_SUIT + 1), np.array([[0], [ONE_SUIT]])
+        for item, name in enumerate(OF_CARDS):
+            sheet["numbers"][0, ..., item] = features[name].total(holdings, trumps, ONE_SUIT)
         for row in self.table.to_dict("records"):
             place = (0, row["cards"], int(row["trump"]))
             kind = NIL if row["count"] == "nil" else TRICKS
@@ -283,7 +257,8 @@ class Guide(Study):
         cards, trump = min(columns, key=lambda column: (-column[1], abs(column[0] - EXAMPLE_SIZE)))
         in_deck = [bit for name in EXAMPLE_CARDS.split() if (bit := 1 << card(name)) & self.deck]
         hand, tenths = sum(in_deck[:cards]), self._sheet["tenths"][0, cards, trump]
-        numbers = count_items(self.deck, hand, SPADES if trump else 0, 1, 0, 0)
+        example = Hands(np.array(hand), np.array(SPADES if trump else 0))
+        numbers = [1, *(int(card_features(self.deck)[name](example)) for name in OF_CARDS), 1, 0, 0]
         terms = [
             f"{item}: {_signed(value)}" if number == 1 else f"{item}: {number} × {_signed(value)}"
             for item, number, value in zip(

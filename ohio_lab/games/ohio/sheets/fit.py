@@ -32,7 +32,8 @@ LEAST, MOST = np.array([0, -2]), np.array([1, 2])
 PRIOR_SPREAD = np.array([0.3, 0.5])
 SCATTERS = ((0.35, 0.7), (0.2, 0.3))  # round the default, and then round the first estimate
 GRID = np.stack(np.meshgrid(*map(np.linspace, LEAST, MOST, (41, 81))), axis=-1).reshape(-1, 2)
-SEATS, TABLE_DEALS = 100, 800  # simulated for each scatter
+SEATS = 100  # simulated for each scatter
+TABLE_DEALS = (100, 800)  # a trial table plays as many as the sheet has, within these limits
 SWEEPS = 30
 
 
@@ -108,7 +109,7 @@ def _play_trial(dealer: Dealer, settings: np.ndarray, seed: int) -> pd.DataFrame
     """Return the terms and then the figures of each bid at one table, by its kind of round."""
     casual, terms = find_bot("casual"), _terms(settings)
     bots = [casual(skill=skill, optimism=optimism) for skill, optimism in settings.tolist()]
-    rows = dealer.play(bots, TABLE_DEALS, seed)
+    rows = dealer.play(bots, np.clip(dealer.counts.sum(), *TABLE_DEALS), seed)
     both = np.hstack([terms, (terms.sum(axis=0) - terms) / (len(bots) - 1)])
     return pd.DataFrame(both[rows.seat]).join(_figures(rows)).set_index(rows.kind)
 

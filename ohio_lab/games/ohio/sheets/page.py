@@ -14,7 +14,7 @@ from ohio_lab.analysis.report import charts_section, list_section, settings_sect
 from ohio_lab.base.errors import InputError
 from ohio_lab.games.ohio.sheets.sheet import Sheet, rate_table, rates_summary
 from ohio_lab.model.rules import describe
-from ohio_lab.stats.charts import BARS, COLOURS, as_percent, bars_across, framed, lines
+from ohio_lab.stats.charts import BARS, COLOURS, MUTED, as_percent, bars_across, framed, lines
 from ohio_lab.stats.display import Summary, counted, with_interval
 from ohio_lab.stats.page import write_page
 from ohio_lab.stats.tables import kept_rows
@@ -24,7 +24,7 @@ MOST_DRAWN = len(COLOURS)  # people in one chart: those with the most bids
 MOST_PERIODS = 8
 MADE = "Bids made exactly"
 CAPTIONS = {
-    "players": "Where two bars overlap, the sheet may be too short to say who is better.",
+    "players": "Bots are grey. Where two margins overlap, the sheet may be too short to say who is better.",
     "misses": "A bid is too high if it takes fewer tricks than it named.",
     "bid_success": "The group's bids together, and the bots' in the same rounds.",
     "position_success": "Later bidders have heard more, but the first bidder usually leads.",
@@ -70,19 +70,18 @@ class SheetCharts:
 
     def players(self, ax: Axes | None = None, **where: Any) -> Axes:
         """Each player's bids made, from the best down."""
-        rows, ax = (
-            self._rows(where, False),
-            self._frame(ax, where, "Who makes their bids", MADE, ""),
-        )
-        table = rate_table(rows, rows.made, ["player"])
-        return self._bars(ax, table.sort_values("rate", ascending=False))
+        ax = self._frame(ax, where, "Who makes their bids", MADE, "")
+        rows = self._rows(where, False)
+        table = rate_table(rows, rows.made, ["player"]).sort_values("rate", ascending=False)
+        for bar, name in zip(self._bars(ax, table).patches, table.player, strict=False):
+            if name not in self._sheet.players:
+                bar.set_facecolor(MUTED)
+        return ax
 
     def misses(self, ax: Axes | None = None, **where: Any) -> Axes:
         """How often each player bids too high, and too low."""
-        rows, ax = (
-            self._rows(where, False),
-            self._frame(ax, where, "How bids miss", "Of all bids", ""),
-        )
+        ax = self._frame(ax, where, "How bids miss", "Of all bids", "")
+        rows = self._rows(where, False)
         ways = {"too high": rows.bid > rows.tricks, "too low": rows.bid < rows.tricks}
         tables = [rate_table(rows, miss, ["player"]).assign(way=way) for way, miss in ways.items()]
         return self._bars(ax, pd.concat(tables, ignore_index=True), "way")
@@ -152,7 +151,7 @@ def write_sheet_report(sheet: Sheet, folder: Path) -> Path:
     if has_run(folder):
         raise InputError(f"{folder} holds a run, whose report would be replaced. Name another.")
     both, people = sheet.with_bots(), sheet._people
-    figures = both._figures()
+    figures, fitted = both._figures(), sheet._fitted()
     is_drawn = {
         "misses": people.tricks.count(),
         "bid_success": people.cards.count(),
@@ -166,13 +165,17 @@ def write_sheet_report(sheet: Sheet, folder: Path) -> Path:
     }
     settings = describe(sheet.rules)
     del settings["Players"], settings["Hand sizes"]  # the sheet has its own
+    if (people.players != sheet.rules.players).any():
+        del settings["Deck"], settings["Trump"]  # which can depend on the size of the table
     body = [
         f"<h1>Your table</h1>\n<p>{escape(figures.heading)}. "
         "In brackets is the margin for luck (95%).</p>\n",
         list_section("What the sheet settles", sheet.findings()),
         table_section(figures._replace(heading="How the bids ended")),
         charts_section(folder, charts),
-        *map(table_section, [*_breakdowns(both), _trend(sheet), sheet._fitted()]),
+        *map(table_section, [*_breakdowns(both), _trend(sheet)]),
+        list_section(fitted.heading, [*map(": ".join, fitted.rows)]),
+        f'<p class="note">{fitted.note}</p>\n',
         list_section("What the sheet cannot say", sheet.notes),
         list_section("Mistakes in the sheet", sheet.problems),
         settings_section(settings),

@@ -198,7 +198,7 @@ class Sheet(Summarised):
         pairs, found = self.differences(), []
         leads = pairs[pairs.is_clear].groupby("player", sort=False).other.agg(list)
         for player, others in leads.head(MOST_SHOWN).items():
-            found.append(f"{player} makes more bids than {_and(others)}.")
+            found.append(f"{player} makes the bid more often than {_and(others)}.")
         if len(leads) > MOST_SHOWN:
             found.append(f"{len(leads) - MOST_SHOWN} more players are clearly ahead of someone.")
         if not pairs.is_clear.all():

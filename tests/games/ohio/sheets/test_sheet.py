@@ -65,8 +65,8 @@ def test_bids_that_end_alike_count_as_one_round(read):
 def test_who_is_ahead_and_who_is_improving():
     club = invented(lambda game: [0.9, 0.3 + 0.4 * (game >= 20), 0.5], games=40)
     assert club.findings()[0] in (
-        "Ana makes more bids than Bo and Cy.",
-        "Ana makes more bids than Cy and Bo.",
+        "Ana makes the bid more often than Bo and Cy.",
+        "Ana makes the bid more often than Cy and Bo.",
     )
     assert "too short to tell any other two players apart" in club.findings()[1]
     assert club.findings()[2:] == ["Improving: Bo."]

@@ -14,7 +14,16 @@ from ohio_lab.analysis.report import charts_section, list_section, settings_sect
 from ohio_lab.base.errors import InputError
 from ohio_lab.games.ohio.sheets.sheet import Sheet, rate_table, rates_summary
 from ohio_lab.model.rules import describe
-from ohio_lab.stats.charts import BARS, COLOURS, MUTED, as_percent, bars_across, framed, lines
+from ohio_lab.stats.charts import (
+    BARS,
+    COLOURS,
+    MUTED,
+    as_percent,
+    bars_across,
+    framed,
+    lines,
+    say_if_empty,
+)
 from ohio_lab.stats.display import Summary, counted, with_interval
 from ohio_lab.stats.page import write_page
 from ohio_lab.stats.tables import kept_rows
@@ -24,7 +33,7 @@ MOST_DRAWN = len(COLOURS)  # people in one chart: those with the most bids
 MOST_PERIODS = 8
 MADE = "Bids made exactly"
 CAPTIONS = {
-    "players": "Bots are grey. Where two margins overlap, the sheet may be too short to say who is better.",
+    "players": "Bots are grey. Where two margins overlap, luck may be all the difference.",
     "misses": "A bid is too high if it takes fewer tricks than it named.",
     "bid_success": "The group's bids together, and the bots' in the same rounds.",
     "position_success": "Later bidders have heard more, but the first bidder usually leads.",
@@ -62,7 +71,7 @@ class SheetCharts:
 
     def _bars(self, ax: Axes, table: pd.DataFrame, group: str | None = None) -> Axes:
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        return bars_across(ax, table, "player", "rate", group)
+        return ax if say_if_empty(ax, table) else bars_across(ax, table, "player", "rate", group)
 
     def _lines(self, ax: Axes, rows: pd.DataFrame, key: str) -> Axes:
         table = rate_table(rows, rows.made, ["player", key])

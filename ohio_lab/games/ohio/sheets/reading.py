@@ -105,6 +105,10 @@ def _saved_rounds(path: Path, reading: Reading) -> Iterator[Written]:
             raise InputError(f"{path} is a record of {line.kind}, which has no bids.")
         if line.game_rules and not reading.has_stated_rules:
             reading.rules = with_options(Rules(), line.game_rules)
+        if (rules.scoring, rules.hook) != (reading.rules.scoring, reading.rules.hook):
+            reading.notes.append(
+                f"{path.name} is judged by its own rules, not {reading.rules.name}."
+            )
         entries = [
             {"player": name, "bid": text_of(bid), "tricks": text_of(tricks)}
             | {"dealer": text_of(seat == line.dealer)}

@@ -95,6 +95,8 @@ def test_a_sheet_says_which_figures_it_cannot_give():
     for words in ["Tricks were not", "No dealer", "No hand size", "default casual", "One game"]:
         assert words in repr(club.with_bots())
     assert "too high  " not in repr(club)
+    for chart in (club.plot.misses, club.plot.bid_success, club.plot.position_success):
+        assert chart().texts[-1].get_text() == "Too few cases to draw"
 
 
 def test_bots_are_dealt_the_sheet_s_rounds(read):

@@ -201,6 +201,8 @@ def test_a_saved_game_is_a_sheet_with_its_own_rules():
 def test_a_record_of_bots_tells_namesakes_apart_and_needs_bids():
     club = ol.sheet(SAMPLES / "deals-ohio-format-1.jsonl")
     assert (club.players, club.problems) == (["counter 1", "counter 2", "novice", "random"], [])
+    other = ol.sheet(SAMPLES / "deals-ohio-format-1.jsonl", rules="kachuful")
+    assert (other.problems, "by its own rules" in other.notes[0]) == ([], True)
     with pytest.raises(ol.InputError, match="no bids"):
         ol.sheet(SAMPLES / "deals-peskac-format-1.jsonl")
 

@@ -22,7 +22,7 @@ from ohio_lab.store.folder import PLAN, TALLIES
 DATA_FORMAT = 1
 
 
-def rebuild(folder: Path, deals: int = 2_000_000, seed: int = 1, game: str | None = None) -> None:
+def rebuild(folder: Path, deals: int = 1_000_000, seed: int = 1, game: str | None = None) -> None:
     """Write every game's tables, or one's, from a run of expert against each of three fields."""
     for name in games() if game is None else [choose("game", game, games())]:
         rules = games()[name].usual_rules

@@ -1,21 +1,25 @@
 """A study's answer: one tidy table that can describe, draw and save itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.base.text import choose
 from ohio_lab.stats import charts
-from ohio_lab.stats.display import Column, Summarised, Summary, table_summary
+from ohio_lab.stats.display import Column, Summarised, Summary, table_summary, with_interval
+from ohio_lab.stats.intervals import Estimate, end_names
 from ohio_lab.stats.page import checked_target as checked_target
 from ohio_lab.stats.page import page_html, summary_html
 from ohio_lab.stats.tables import kept_rows
 
 MOST_ROWS_SHOWN = 30
 OLDER_NAMES = {"made_rate": "exact_rate"}
+
+Side = Mapping[str, Any] | float
 
 
 @dataclass(frozen=True)
@@ -55,10 +59,37 @@ class Study(Summarised):
 
     def plot(self, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
         """Draw the study's chart. `measure` picks another of the table's measures."""
+        return self._layout.chart(self, ax, self._measure(measure) if measure else None)
+
+    def _measure(self, name: str) -> Column:
         measures = {c.name: c for c in self._layout.columns if c.style and c.name in self.table}
-        measure = OLDER_NAMES.get(measure or "", measure)
-        chosen = measures[choose("measure", measure, measures)] if measure else None
-        return self._layout.chart(self, ax, chosen)
+        return measures[choose("measure", OLDER_NAMES.get(name, name), measures)]
+
+    def check(self, claim: str, measure: str, higher: Side, lower: Side = 0) -> str:
+        """Say at which tables a `claim` holds: that `measure` is greater in `higher` than `lower`.
+
+        Each is a number, or picks one row for each table as `where` does. A claim holds or fails
+        only where the two 95% intervals do not overlap.
+
+        >>> print(ol.reference("trumps").check("Trumps take tricks", "mean_tricks",
+        ...     {"cards": 8, "trumps": 4}, {"cards": 8, "trumps": 0}))
+        Trumps take tricks. Tricks taken:
+          against expert it holds: ...
+        """
+        column, lines = self._measure(measure), []
+        table = self.table if "field" in self.table else self.table.assign(field=self.field)
+        for field, rows in table.groupby("field", sort=False):
+            high, low = (_estimate(rows, column.name, side) for side in (higher, lower))
+            verdict = (
+                "holds" if high.low > low.high else "FAILS" if high.high < low.low else "is unclear"
+            )
+            figures = [
+                with_interval(*estimate, column.style)
+                for estimate, side in ((high, higher), (low, lower))
+                if isinstance(side, Mapping)
+            ]
+            lines.append(f"  against {field} it {verdict}: {' and '.join(figures)}")
+        return "\n".join([f"{claim}. {column.label}:", *lines])
 
     def _page(self) -> str:
         return page_html(
@@ -74,6 +105,15 @@ class Study(Summarised):
             layout.columns,
             f"{more}{self.note}. In brackets, 95% intervals. {layout.explanation}".strip(),
         )
+
+
+def _estimate(table: pd.DataFrame, measure: str, side: Side) -> Estimate:
+    if not isinstance(side, Mapping):
+        return Estimate(*[finite_number("Each side that is not a dict", side)] * 3)
+    rows = kept_rows(table, side)[[measure, *end_names(measure)]]
+    if len(rows) > 1:
+        raise InputError(f"{dict(side)} picks {len(rows)} rows at a table, and must pick one.")
+    return Estimate(*rows.max())  # NaN, if there is no such row
 
 
 Chart = Callable[[Study, Axes | None, Column | None], Axes]

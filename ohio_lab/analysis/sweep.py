@@ -26,7 +26,7 @@ from ohio_lab.base.text import choose, plain
 from ohio_lab.engine.workers import workers_for
 from ohio_lab.model import presets
 from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules, as_options
+from ohio_lab.model.rules import GameRules, as_options, describe
 from ohio_lab.stats.display import MADE, POINTS, WINS, Column
 from ohio_lab.stats.intervals import with_ends
 
@@ -120,6 +120,9 @@ def sweep(
             f". These games have from {table.rounds.min()} to {table.rounds.max()} rounds, "
             "and a longer one brings more points"
         )
+    described = pd.DataFrame([describe(entry.rules) for entry in entries])
+    if name != "rules" and len(differing := described.columns[described.nunique() > 1]) > 1:
+        note += f". The games differ in these ways: {', '.join(differing).lower()}"
     layout = Layout(
         f"Varying {name}", (*keys, POINTS, DIFFERENCE, WINS, MADE, NILS), POINTS, chart_by(varied),
         "Each game is played from every seat, and differences are taken game by game.",

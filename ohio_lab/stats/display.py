@@ -112,6 +112,7 @@ class Summarised:
 
 def with_interval(value: float, low: float, high: float, style: str = ".1f") -> str:
     """Write `12.3 (11.0 to 13.6)`, or the value alone if it is certain or has no interval."""
+    style = style.replace(".", "z.")  # so that nothing is written as -0.0
     if math.isnan(low) or low == high:
         return "unknown" if math.isnan(value) else f"{value:{style}}"
     ends = (f"{end:{style}}".rstrip("%") for end in (low, high))

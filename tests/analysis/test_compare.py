@@ -79,6 +79,8 @@ def test_a_sweep_says_how_its_games_differ():
     result = ol.sweep("rules", rules, bot="counter", games=2, seed=1)
     assert result.table.value.tolist() == ["ohio", "ohio with hook=5", "ohio with players=3"]
     assert result.table.rounds.tolist() == [16, 16, 19] and "from 16 to 19 rounds" in result.note
+    decks = ol.sweep("lowest_card", [2, "J"], cards=4, bot="counter", games=2, seed=1)
+    assert "differ in these ways: deck, trump" in decks.note  # no card is left to turn
 
 
 @pytest.mark.parametrize("size", [{"games": 100}, {"precision": 2.5}])

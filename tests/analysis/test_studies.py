@@ -16,6 +16,7 @@ from ohio_lab.compiler.bits import members
 from support import ROOT, move_of, recorded
 
 COUNTER = {"bot": "counter", "games": 300, "seed": 1}
+CROWDED = ol.rules("oh-hell", players=10, lowest_card=4, one_card="forehead")
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +81,8 @@ def test_rounds_and_leads(hands):
 
 def test_scoring_studies_find_what_must_be_so():
     styles = ol.study("styles", games=100, seed=1).table.set_index("style")
-    assert (styles.cost_low.drop("best expected score") > 0).all()
+    assert styles.cost.iloc[0] == 0 != styles.cost["best expected score"]
+    assert (styles.cost_low[["one higher", "two lower", "two higher"]] > 0).all()
     assert styles.exact_rate.idxmax() == "likeliest number"
     nils = ol.study("nils", games=4_000, seed=1).where(exposed_suits=0).table.set_index("honours")
     assert nils.gain_low[1] > 0 > nils.gain_high[5]
@@ -112,11 +114,11 @@ def printed_count(item, hand, trump, heard):
     }[item]
 
 
-def printed_bid(guide, hand, trump, heard):
-    totals = Counter()
-    for row in guide.where(cards=len(hand), trump=bool(trump)).table.to_dict("records"):
+def printed_bid(guide, hand, trump, heard, cards=None):
+    totals, cards = Counter(), cards or len(hand)
+    for row in guide.where(cards=cards, trump=bool(trump)).table.to_dict("records"):
         totals[row["count"]] += row["tenths"] * printed_count(row["item"], hand, trump, heard)
-    nearest = min(range(len(hand) + 1), key=lambda bid: abs(10 * bid - totals["tricks"]))
+    nearest = min(range(cards + 1), key=lambda bid: abs(10 * bid - totals["tricks"]))
     return 0 if totals["nil"] > 0 else nearest
 
 
@@ -125,7 +127,10 @@ def check_guide(guide, rules):
         players, bids = len(deal["hands"]), []
         for seat in (np.arange(players) + deal["dealer"] + 1) % players:
             trump = deal["trump"] and deal["trump"][1]
-            assert deal["bids"][seat] == printed_bid(guide, deal["hands"][seat], trump, bids)
+            hand = counted = deal["hands"][seat]
+            if len(hand) == 1 and "count the cards on the others' foreheads" in str(guide):
+                counted = [card for (card,) in deal["hands"] if [card] != hand]
+            assert deal["bids"][seat] == printed_bid(guide, counted, trump, bids, len(hand))
             bids.append(deal["bids"][seat])
     held, bid = re.search(r"you hold (.*) with ♠ as trumps.* so bid (\d+)", guide._page()).groups()
     assert printed_bid(guide, [code(c) for c in members(ol.card_set(held))], "S", []) == int(bid)
@@ -138,6 +143,16 @@ def test_the_guide_bids_as_its_page_says():
     assert guide.cost[1] > 0 and ol.compare(guide.bot, "counter", games=50, seed=1).ci[0] > 0
     with pytest.raises(ol.BotError, match="no column"):
         move_of(guide.bot, "AS 4S", None)
+
+
+def test_a_guide_knows_the_deck_and_counts_only_what_a_bidder_sees():
+    rules = ol.rules("romanian-whist", schedule=[1, 1, 4, 8], hook="off", one_card="forehead")
+    guide = ol.study("guide", rules=rules, opponents="counter", games=300, seed=1)
+    check_guide(guide, rules)
+    assert not guide.table["item"].str.contains(r"\b[2-6]\b").any() and guide.opponents == "counter"
+    assert guide.where(cards=1, item="Ace of trumps").table.tenths.item() < 0
+    blind = ol.study("guide", rules=ol.rules(one_card="blind"), cards=1, games=300, seed=1).table
+    assert not blind[blind["item"].str.contains("trump|other")].tenths.any()
 
 
 def test_a_guide_is_costed_at_three_tables():
@@ -179,6 +194,16 @@ def test_tables_side_by_side():
     assert_frame_equal(both.where(field="novice").table.drop(columns="field"), alone)
     assert len(both.where(cards=8).plot().get_legend().texts) == 2
     assert sum(len(ax.images) for ax in both.plot().figure.axes) == 2
+    many, none, absent = ({"cards": 8, "trumps": number} for number in (3, 0, 9))
+    for sides, verdict in (
+        ((many, none), "holds"),
+        ((0, many), "FAILS"),
+        ((many, many), "is unclear"),
+        ((absent, 0), "is unclear"),
+    ):
+        assert both.check("Trumps win", "mean_tricks", *sides).count(f" it {verdict}: ") == 2
+    with pytest.raises(ol.InputError, match="must pick one"):
+        both.check("Trumps win", "mean_tricks", {"cards": 8})
     compared = ol.at_tables(ol.compare, "counter", "novice", games=30, seed=1)
     mixed = ol.compare("counter", "novice", field="expert counter novice", games=30, seed=1)
     assert compared.table.field.tolist() == ["expert", "counter", "mixed"]
@@ -193,9 +218,7 @@ def test_what_the_rules_make_certain_has_no_interval():
 
 
 @pytest.mark.parametrize("topic", all_topics())
-@pytest.mark.parametrize(
-    "options", [{"games": 1, "cards": 1}, {"games": 40, "rules": ol.rules("oh-hell", players=7)}]
-)
+@pytest.mark.parametrize("options", [{"games": 1, "cards": 1}, {"games": 40, "rules": CROWDED}])
 def test_small_and_unusual_studies_hold_up(topic, options):
     study = ol.study(topic, seed=1, threads=1, **options)
     assert_frame_equal(study.table, ol.study(topic, seed=1, threads=3, **options).table)

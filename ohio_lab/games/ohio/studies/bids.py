@@ -16,6 +16,7 @@ from ohio_lab.analysis.duplicate import WIN, Entry, measure_columns, paired, pla
 from ohio_lab.analysis.study import Layout, Study, chart_by, draw_lines, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
 from ohio_lab.analysis.vocabulary import DEAL_POINTS, SUITS, hands_of, vocabulary_of
+from ohio_lab.base.text import plain
 from ohio_lab.compiler.bits import last_bit
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.engine.seating import Chunk
@@ -129,8 +130,8 @@ CALIBRATION = CountedTopic(
     ),
 )
 
-WAYS_TO_BID: dict[str, dict[str, int]] = {
-    "best expected score": {},
+GOALS = {"win": "best chance of winning", "points": "best expected score"}
+WAYS_TO_BID: dict[str, dict[str, Any]] = {
     "likeliest number": {"likeliest": True},
     "one lower": {"shade": -1},
     "one higher": {"shade": 1},
@@ -144,19 +145,23 @@ STYLES_LAYOUT = Layout(
     (STYLE, POINTS, COST, MADE, WINS, WIN_COST),
     COST,
     chart_by(STYLE),
-    "Each game is played from every seat, and only the bids differ. "
+    "Each game is played from every seat, and only the bids differ. Costs are against the first. "
     "A shaded bid stays legal, so a nil cannot go lower.",
 )
 
 
 def _measure_styles(setup: Setup) -> Study:
     setup.expert_weights()
-    entries = [Entry(setup.rules, setup.bot(**way), setup.field) for way in WAYS_TO_BID.values()]
+    own_first = sorted(GOALS, key=lambda goal: goal != plain(setup.bot.parameters["goal"]))
+    ways = {GOALS[goal]: {"goal": goal} for goal in own_first} | WAYS_TO_BID
+    bidders = [policies_of(setup.bot(**way))[0] for way in ways.values()]
+    bots = [Bot(setup.bot.name, bidder, policies_of(setup.bot)[1]) for bidder in bidders]
+    entries = [Entry(setup.rules, bot, setup.field) for bot in bots]
     measured = play_duplicate(
         entries, range(setup.games), setup.seed, setup.threads, setup.progress
     )
     pairs = measured[:, :1], measured, np.array([entry == entries[0] for entry in entries])
-    columns = {"style": list(WAYS_TO_BID)} | measure_columns(measured, entries)
+    columns = {"style": list(ways)} | measure_columns(measured, entries)
     columns |= with_ends(COST.name, paired(*pairs)) | with_ends(WIN_COST.name, paired(*pairs, WIN))
     return setup.after(len(measured)).study(pd.DataFrame(columns), STYLES_LAYOUT)
 

@@ -21,7 +21,7 @@ from ohio_lab.compiler.bits import first_bit
 from ohio_lab.compiler.jit import Record, inline, kernel, records
 from ohio_lab.compiler.memory import record_reader
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.state import NO_TRUMP, OPEN
+from ohio_lab.games.ohio.state import FOREHEAD, NO_TRUMP, OPEN
 from ohio_lab.games.ohio.studies.hands import HAND_SIZE, SIZES
 from ohio_lab.games.ohio.view import View
 from ohio_lab.games.ohio.vocabulary import QUEEN, RANK_NAMES, TEN, card_features, first_middle_rank
@@ -80,8 +80,9 @@ def _add_up(view: View, sheet: Record, tenths: np.ndarray) -> int:
     total = tenths[0] + tenths[FIRST_OF_PLAY] * (view.position == view.first_leader)
     total += tenths[FIRST_OF_PLAY + 1] * (view.position if view.bid_of(0) >= 0 else 0)
     total += tenths[FIRST_OF_PLAY + 2] * view.total_bid
+    in_sight = view.hand | view.seen
     for suit in range(4):
-        is_trumps, holding = int(suit_cards(suit) == view.trumps), view.hand >> 16 * suit & ONE_SUIT
+        is_trumps, holding = int(suit_cards(suit) == view.trumps), in_sight >> 16 * suit & ONE_SUIT
         for item, number in enumerate(sheet.numbers[is_trumps, holding]):
             total += tenths[1 + item] * number
     return total
@@ -106,11 +107,14 @@ LEAST_USE = 0.015  # an item stays if the squared error would grow by this share
 def _count(setup: Setup, chunk: Chunk) -> np.ndarray:
     """Sum the products of each two of a bid and its items: by round, for nils and the rest."""
     hands, features = hands_of(chunk), vocabulary_of(setup.rules).features
-    is_seen = rounds_of(setup.rules)["one_card"][:, None] == OPEN
-    hands = hands._replace(held=np.where(is_seen, hands.held, 0))
+    sight = rounds_of(setup.rules)["one_card"][:, None]
+    foreheads = np.bitwise_or.reduce(hands.held, -1, keepdims=True) & ~hands.held
+    hands = hands._replace(
+        held=np.select([sight == OPEN, sight == FOREHEAD], [hands.held, foreheads])
+    )
     listed = np.ones((ITEM_COUNT + 1, *hands.held.shape))
     listed[1:] = [features[name](hands) for name in (*OF_CARDS, *OF_PLAY, "bid")]
-    rows = listed[..., setup.own_seats].transpose(2, 1, 3, 0).reshape(len(is_seen), -1, len(listed))
+    rows = listed[..., setup.own_seats].transpose(2, 1, 3, 0).reshape(len(sight), -1, len(listed))
     kinds = np.stack([rows * (rows[..., -1:] == 0), rows * (rows[..., -1:] != 0)], axis=1)
     return np.asarray(kinds.swapaxes(-1, -2) @ kinds)
 
@@ -145,7 +149,7 @@ def _whole_fit(products: np.ndarray, targets: np.ndarray, squares: float) -> np.
 def _fit(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     """Return a row for each item of each column of the guide."""
     rules, rounds, columns = setup.rules, rounds_of(setup.rules), []
-    items = item_names(int(rounds[0].deck))
+    items = item_names(rules.deck)
     has_trump = rounds["trump_rule"] != NO_TRUMP
     for cards, trump in sorted(set(zip(rules.hand_sizes, has_trump.tolist(), strict=True))):
         same = (rounds["cards"] == cards) & (has_trump == trump)
@@ -172,6 +176,10 @@ HOW = (
 )
 HOW_NIL = "Where there is a nil column, add that up first, and bid nil if it comes to more than 0."
 HOW_NO_TRUMP = "NT is no trump, where all four suits are side suits."
+HOW_ONE_CARD = {
+    "forehead": "With one card, count the cards on the others' foreheads as your hand.",
+    "blind": "With one card, which you cannot see, count as if you held no cards.",
+}
 EXAMPLE_CARDS = "AS KH 4S 7H 2C JS 9D QD 3H TC 8S AC 5D KD 6C QH 9C"  # the first that the deck has
 EXAMPLE_SIZE = 5
 SPADES = SUITS[-1]
@@ -200,6 +208,7 @@ class Guide(Study):
     cost_note: str = ""
     cost_rows: tuple[dict[str, Any], ...] = ()
     deck: int = DECK
+    one_card: str = "open"
 
     @property
     def costs(self) -> Study:
@@ -248,11 +257,14 @@ class Guide(Study):
             sentences.append(HOW_NIL)
         if not self.table.trump.all():
             sentences.append(HOW_NO_TRUMP)
+        if self.one_card in HOW_ONE_CARD and (self.table.cards == 1).any():
+            sentences.append(HOW_ONE_CARD[self.one_card])
         return " ".join(sentences)
 
     def _example(self) -> str:
         """Work one hand through the guide, in a column with trumps and of a middling size."""
-        if not (columns := np.argwhere(self._sheet["is_covered"][0]).tolist()):
+        covered = np.argwhere(self._sheet["is_covered"][0]).tolist()
+        if not (columns := [c for c in covered if c[0] > 1 or self.one_card == "open"]):
             return ""
         cards, trump = min(columns, key=lambda column: (-column[1], abs(column[0] - EXAMPLE_SIZE)))
         in_deck = [bit for name in EXAMPLE_CARDS.split() if (bit := 1 << card(name)) & self.deck]
@@ -357,7 +369,7 @@ def _with_costs(setup: Setup, guide: Guide) -> Guide:
 class _GuideTopic(CountedTopic):
     def finish(self, setup: Setup, sums: np.ndarray) -> Study:
         guide: Any = super().finish(setup, sums)
-        guide = replace(guide, deck=int(rounds_of(setup.rules)[0].deck))
+        guide = replace(guide, deck=setup.rules.deck, one_card=setup.rules.one_card)
         return guide if setup.partial else _with_costs(setup, guide)
 
 

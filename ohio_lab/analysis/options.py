@@ -78,9 +78,12 @@ def _measures(
     return np.stack([successes, own / POINT, margin / POINT, wins[..., view.position]])
 
 
-def _futures_by_chain(rules: GameRules | None, match: Any) -> Sequence[np.ndarray | None]:
+def _futures_by_chain(rules: GameRules | None, view: Any) -> Sequence[np.ndarray | None]:
     """Give each chain its own futures, so that the intervals cover their sampling too."""
-    if rules is None or not has_standings(match) or not match.rounds_left:
+    match = view.table_.match
+    if not match.rounds_left:
+        return [np.zeros((1, view.players), np.int64) if has_standings(match) else None] * CHAINS
+    if rules is None:
         return [None] * CHAINS
     # The next round's position 0 is this round's position 1.
     return np.array_split(np.roll(futures(rules, match.index + 1), 1, axis=-1), CHAINS)
@@ -96,7 +99,7 @@ def _sample(
 ) -> tuple[np.ndarray, Endings]:
     """Return each chain's sums, by success or failure, measure and move; and the endings."""
     view, moves = position.view, count(position.view.legal)
-    gains, reasons = _futures_by_chain(rules, view.table_.match), reasons_for(view)
+    gains, reasons = _futures_by_chain(rules, view), reasons_for(view)
     table = game_at(position.rounds).table
     endings = {
         name: np.empty((CHAINS * worlds, *field.shape[1:]), np.int8)
@@ -173,8 +176,8 @@ def weigh_options(
         range(len(moves)), key=lambda n: (-worth[:, n].mean(), moves[n] % 16, moves[n])
     )
     equals = {n for n in others if np.array_equal(sums[..., n], sums[..., best])}
-    # There is little to learn from an equal card, or from a bid that cannot be made.
-    others.sort(key=lambda n: n in equals or (view.bidding and not made[:, n].any()))
+    # An equal card explains nothing, and the bid that needs explaining is the one that scores most.
+    others.sort(key=lambda n: -scores[:, n].mean() if view.bidding else n in equals)
 
     def loss(values: np.ndarray) -> tuple[Any, ...]:
         return _mean(values[:, [best]] - values)

@@ -54,6 +54,14 @@ def test_top_trumps_explain_a_bid():
     assert advice._why(2) == advice.why
 
 
+def test_a_gamble_from_behind_says_what_the_safe_bid_lacks():
+    # A bid of 1 pays 11, and one of 2 pays 14, which is what it takes to catch the leader.
+    rules = ol.rules(schedule=[2, 2], trump="turned")
+    advice = advise("AS 6H", "7S", rules=rules, round=2, scores=[0, 12, 0, 0], opponents="novice")
+    assert advice.best == 2 and advice.table.expected_score.idxmax() == 1
+    assert re.match(r"A bid of 1 .* gains you .* but wins the game 0.0% of the time", advice.why[2])
+
+
 def test_the_cards_add_up_to_the_tricks():
     # Whatever is bid, a trick is a point and nothing else counts.
     rules = ol.rules(scoring=lambda bid, tricks, round: tricks, nil_bonus=False)

@@ -23,7 +23,7 @@ from ohio_lab.games.ohio.view import View
 
 MOST_NAMED = 3  # cards, or rivals, with a figure each in one line
 NEARLY_ALWAYS, MOSTLY = 0.95, 2 / 3
-TRIFLE = 0.05  # points
+TRIFLE, MANY_GAMES = 0.05, 0.02  # in points, and as a share of wins
 
 
 class BidReasons(Reasons):
@@ -91,7 +91,9 @@ class BidReasons(Reasons):
         gain = option.expected_score - best.option.expected_score
         rivals_gain = gain - (option.margin - best.option.margin)
         if gain >= TRIFLE:  # so why is it not the best?
-            cost = f"each rival {tenths(rivals_gain)}" if rivals_gain > gain else "wins less often"
+            cost = f"each rival {tenths(rivals_gain)}"
+            if rivals_gain <= gain or option.win_loss > MANY_GAMES:
+                cost = f"wins the game {option.win:.1%} of the time, not {best.option.win:.1%}"
             return f"{line}; it gains you {tenths(gain)} points, but {cost}."
         if option.expected_score >= pay + TRIFLE:
             return f"{line}; but missing pays more, so it scores {tenths(option.expected_score)}."

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import ohio_lab as ol
 from ohio_lab.ai.naming import find_bot
+from ohio_lab.ai.winning import WIN, payoff
 from ohio_lab.cards.notation import code
 from ohio_lab.compiler.bits import members
 from ohio_lab.engine.protocol import answers
@@ -110,6 +111,25 @@ def test_advice_on_a_card_and_on_a_gift():
     gift = ol.advise(hand, moves="7D >", rules="sevens", samples=400, seed=1)
     assert len(gift.table) == 12 and gift.best not in ("7H", "8D") and "Give" in str(gift)
     assert gift.table.expected_score.between(4, 32).all() and len(gift.plot().patches) == 12
+
+
+@pytest.mark.parametrize(("lead", "share"), [(0.01, 1), (0, 0.5), (-0.01, 0)])
+def test_the_last_round_uses_the_true_result(lead, share):
+    (deal,) = recorded(ol.rules("minuses"), "counter", 1)
+    *moves, last = deal["moves"]
+    opener, own = (
+        next(seat for seat in range(4) if card in deal["hands"][seat]) for card in ("2C", last)
+    )
+    finals = {own: 100 + lead, (own + 1) % 4: 100}
+    scores = np.roll([finals.get(seat, 0) - deal["scores"][seat] for seat in range(4)], -opener)
+    rules, standings = ol.rules("peskac", schedule="sevens,minuses"), {"scores": scores.tolist()}
+    advice = ol.advise(last, moves=moves, rules=rules, round=2, samples=40, **standings)
+    assert advice.table.win[0] == share
+    # What master plays for is the same, but for a trifle of margin.
+    rounds, deals = read_position(rules, last, "", [], moves, 0, round=2, **standings)
+    apply_move(rounds[0], deals[0], ol.card(last))
+    worth = payoff(rounds[0], deals[0].table, (own - opener) % 4, WIN)
+    assert worth == pytest.approx(share, abs=0.02)
 
 
 @pytest.mark.parametrize(

@@ -194,9 +194,9 @@ def test_tables_side_by_side():
     assert_frame_equal(both.where(field="novice").table.drop(columns="field"), alone)
     assert len(both.where(cards=8).plot().get_legend().texts) == 2
     assert sum(len(ax.images) for ax in both.plot().figure.axes) == 2
-    many, none, absent = ({"cards": 8, "trumps": number} for number in (3, 0, 9))
+    many, few, absent = ({"cards": 8, "trumps": number} for number in (3, 1, 9))
     for sides, verdict in (
-        ((many, none), "holds"),
+        ((many, few), "holds"),
         ((0, many), "FAILS"),
         ((many, many), "is unclear"),
         ((absent, 0), "is unclear"),

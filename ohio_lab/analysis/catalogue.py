@@ -167,12 +167,15 @@ def _together(answers: dict[str, Study]) -> Study:
         if not keys:
             return chart_by(FIELD)(study, ax, measure)
         for key in _row_key(table, keys):
-            if (
-                pd.api.types.is_numeric_dtype(table[key.name])
-                or table[key.name].nunique() <= MOST_BARS
-            ):
+            is_number = pd.api.types.is_numeric_dtype(table[key.name])
+            if is_number or table[key.name].nunique() <= MOST_BARS:
                 common = table[table.n >= FEWEST] if CASES in own.columns else table
-                return chart_by(key, "field")(replace(study, table=common), ax, measure)
+                if is_number:  # each table keeps its colour, whichever has the first row
+                    common = pd.concat([common[common.field == field] for field in answers])
+                ax = chart_by(key, "field")(replace(study, table=common), ax, measure)
+                if legend := ax.get_legend():
+                    legend.set_title("Against")
+                return ax
         shown = [field for field in answers if field in set(table.field)] or list(answers)
         axes = panels(ax, len(shown))
         for field, panel in zip(shown, axes, strict=True):

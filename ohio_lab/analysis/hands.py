@@ -30,7 +30,7 @@ from ohio_lab.analysis.vocabulary import (
 from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
 from ohio_lab.cards.notation import Cards, check_in_deck, code, parse_cards, read_trump, show
 from ohio_lab.cards.sets import NO_CARD, suit_of
-from ohio_lab.engine.seating import Seating
+from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import fitted, play_chunks
 from ohio_lab.model.game import game_of
 from ohio_lab.model.presets import RulesSource, game_rules, rules_title
@@ -94,20 +94,20 @@ def hands(
     bids = _read_bids(bid, lone)
     keys = vocabulary.find_all(by)
     deals = whole_number("deals", deals, 1, MAX_HANDS // max(len(bids), 1))
-    own, rivals = _read_table(bots, opponents)
+    own, rivals = _read_table(lone, bots, opponents)
     holders: dict[Any, Bot] = {bid: vocabulary.bidding(own, bid) for bid in bids}
     holders = holders or {None: own}
     if bids:
         keys["bid"] = vocabulary.features["bid"]
 
     draws, trump_words = _trump_draws(vocabulary, trump)
-    described = [" ".join(map(show, held)), pattern, trump_words]
-    title = ", ".join(filter(None, [counted(lone.hand_sizes[0], "card"), *described]))
+    size, described = lone.hand_sizes[0], [" ".join(map(show, held)), pattern, trump_words]
+    asked = ", ".join(filter(None, [counted(size, "card"), *described]))
     of_cards = [each for each in conditions if isinstance(each.feature, CardFeature)]
     of_play = [each for each in conditions if isinstance(each.feature, PlayFeature)]
-    dealer = Dealer(of_cards, lone.hand_sizes[0], lone.players, vocabulary.deck, draws, seed)
+    dealer = Dealer(of_cards, size, lone.players, vocabulary.deck, draws, seed)
     if not dealer.share or not _can_be_met(of_play):
-        raise InputError(f"No hand fits: {title}.")
+        raise InputError(f"No hand fits all of: {asked}.")
 
     others = rivals.seated(lone.players)
     seatings = {b: Seating(lone, (bot, *others), seed, source=dealer) for b, bot in holders.items()}
@@ -116,7 +116,7 @@ def hands(
     rows, played = _play_until(deals, work, fitted(threads, *seatings.values()), progress)
     if rows.empty:
         raise InputError(
-            f"None of the first {played:,} deals went that way: {title}. "
+            f"None of the first {played:,} deals went that way: {asked}. "
             "These bots may never play so, or the hook may bar it. A bid can be forced with bid."
         )
 
@@ -129,7 +129,7 @@ def hands(
     columns = [Column(name, feature.label) for name, feature in keys.items()]
     shown = [each for each in measures if each.name.removeprefix("mean_") not in settled]
     layout = Layout(
-        title, (*columns, CASES, *shown),
+        f"Hands of {asked}", (*columns, CASES, *shown),
         DEAL_POINTS if "bid" in keys else shown[0],
         partial(_chart, columns) if keys else partial(_spread_chart, rows, outcome),
         _explanation(dealer.share, found, played, bids),
@@ -175,11 +175,13 @@ def _read_bids(bid: Any, rules: GameRules) -> list[int]:
     return list(dict.fromkeys(whole_number("bid", one, 0, rules.hand_sizes[0]) for one in listed))
 
 
-def _read_table(bots: Any, opponents: FieldSource | None) -> tuple[Bot, Field]:
-    first, *rest = listed_bots(bots) or ["expert"]
-    if rest and opponents is not None:
+def _read_table(rules: GameRules, bots: Any, opponents: FieldSource | None) -> tuple[Bot, Field]:
+    if opponents is None:
+        own, *others = line_up(rules, bots)
+        return own, Field(tuple(others))
+    if len(listed := listed_bots(bots)) != 1:
         raise InputError("With opponents, bots names only the bot that holds the hand.")
-    (own,), rivals = read_table([first], rest or opponents)
+    (own,), rivals = read_table(listed, opponents)
     return own, rivals
 
 

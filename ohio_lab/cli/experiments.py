@@ -98,9 +98,7 @@ def study(
     topic: Annotated[str, Argument(help=TOPICS)],
     rules: shared.Rules = "ohio",
     bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
-    opponents: Annotated[
-        str | None, Option("--opponents", "--field", metavar="BOT[,BOT...]", help=shared.FIELD_HELP)
-    ] = None,
+    opponents: shared.Field = None,
     games: Annotated[int | None, Option(help="Each topic has its own default.")] = None,
     cards: shared.Cards = None,
     seed: shared.Seed = None,

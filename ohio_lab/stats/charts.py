@@ -108,7 +108,7 @@ def framed(
 
     note_lines = wrapped(literal(note), 8.5)
     title, x_label = "\n".join(wrapped(title, 12)), "\n".join(wrapped(x_label, 10))
-    ax.set_title(literal(title), loc="left", size=12, weight="bold", pad=8 + 11 * len(note_lines))
+    ax.set_title(literal(title), loc="left", size=12, weight="bold", pad=9 + 12 * len(note_lines))
     under_title = (0, 1), (0, 6), "axes fraction", "offset points"
     ax.annotate("\n".join(note_lines), *under_title, size=8.5, color="#555555", va="bottom")
     ax.set(xlabel=literal(x_label), ylabel=literal(y_label), axisbelow=True)

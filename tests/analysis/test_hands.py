@@ -85,6 +85,7 @@ def test_patterns_as_people_type_them(typed, plain):
         ({"hand": "AS", "trump": "AS"}, "No hand fits"),
         ({"hand": "2S", "rules": "romanian-whist"}, "not in this deck"),
         ({"bid": "2,6"}, "from 0 to 5"),
+        ({"bots": "counter,novice"}, "seat 4 players, but 2 bots"),
         ({"cards": None}, "how many cards"),
         ({"rules": "minuses", "cards": None, "bid": 1}, "no bids in minuses"),
         ({"rules": "peskac", "cards": None}, "minuses or sevens"),

@@ -84,7 +84,7 @@ def card_features(deck: int) -> dict[str, CardFeature]:
             of_suit=lambda suit: (size(suit) - 4).clip(0),
         ),
         "exposed_suits": CardFeature(
-            f"Side suits with no card {under}",
+            f"Side suits held with no card {under}",
             suits="side",
             of_suit=lambda suit: (suit != 0) & (suit & low == 0),
         ),

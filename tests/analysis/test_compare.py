@@ -55,6 +55,7 @@ def test_the_verdict_follows_wins(win_ci, words):
         lambda **options: ol.tournament("counter novice", **options),
         lambda **options: ol.study("bids", bot="counter", **options),
         lambda **options: ol.study("guide", bot="counter", **options),
+        lambda games, field, **options: ol.hands(cards=3, opponents=field, deals=games, **options),
     ],
 )
 def test_an_interrupted_call_keeps_its_games(call, monkeypatch):
@@ -71,7 +72,7 @@ def test_an_interrupted_call_keeps_its_games(call, monkeypatch):
         cut = call(games=100_000, **QUICK)
     whole = call(games=reached[-1], **QUICK)
     assert cut.partial and not whole.partial and "(partial)" in str(cut)
-    assert cut.table.equals(whole.table) if hasattr(cut, "table") else cut.games == whole.games
+    assert cut.table.equals(whole.table)
 
 
 def test_a_sweep_says_how_its_games_differ():

@@ -17,7 +17,8 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.widgets import Table, Viewer, Widget
+from ohio_lab.live.notebook.viewer import Viewer
+from ohio_lab.live.notebook.widgets import STYLE, DrillTable, Table, Widget
 from ohio_lab.live.terminal.drawing import BAD, QUIET, frame_of
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -45,8 +46,7 @@ def shoot(page: Page, name: str, html: str, style: str) -> None:
 
 
 def shoot_widget(page: Page, name: str, widget: Widget, colours: str) -> None:
-    css = Path(ol.__file__).with_name("live").joinpath("notebook", "widget.css").read_text("utf-8")
-    html = f'<style>{css}</style><div class="ohio-lab">{widget.draw().html}</div>'
+    html = f'<style>{STYLE}</style><div class="ohio-lab">{widget.draw().html}</div>'
     shoot(page, name, html, f"width: 970px; {colours}")
 
 
@@ -65,10 +65,12 @@ def shoot_terminal(page: Page, name: str, game: ol.Game) -> None:
 
 
 def careless_game() -> ol.Game:
-    """Return a short game in which Ana always takes her first option."""
-    game = ol.play(ol.rules(schedule=[3, 4, 5]), ["Ana", "expert", "counter", "novice"], seed=SEED)
+    """Return a game in which Ana bids as the coach says, and plays her first legal card."""
+    game = ol.play(
+        ol.rules(schedule=[3, 4, 5, 6, 7, 8]), ["Ana", "expert", "counter", "novice"], seed=SEED
+    )
     while not game.over:
-        game.move(game.legal[0])
+        game.move(game.hint().best if game.bidding else game.legal[0])
     return game
 
 
@@ -85,6 +87,9 @@ def main() -> None:
         laying = played_until("peskac", lambda g: g.kind == "sevens" and has_a_choice(g), "2.jsonl")
         shoot_terminal(page, "sevens-terminal", laying)
         shoot_widget(page, "review", Viewer(careless_game().review()._graded), DARK)
+        drill = ol.drill("bids", rules=ol.rules(schedule=[8]), seed=SEED)
+        drill._quiz.move(drill.legal[1])
+        shoot_widget(page, "drill", DrillTable(drill._quiz), LIGHT)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,31 @@ from typer import Argument, Option
 
 from ohio_lab.cli import shared
 
+Goal = Annotated[
+    str, Option(metavar="win|points", help="What the coach grades by: winning, or your own points.")
+]
+Opponents = Annotated[
+    str | None,
+    Option(
+        metavar="BOT[,BOT...]",
+        help="Whom the coach assumes: one bot, or one for each seat. By default the bots that are "
+        "at the table, and a mix for a person.",
+    ),
+]
+Samples = Annotated[int, Option(help="How many deals to sample for each decision.")]
+Person = Annotated[
+    str | None, Option(metavar="NAME", help="Your name, if the folder has several people's games.")
+]
+USUAL_FOLDER = "By default, where play saves a game that has no --record."
+
 
 def play(
     rules: Annotated[
         str | None,
         Option(
             metavar="PRESET|FILE",
-            help="ohio (the default), ohio-hook, oh-hell, peskac, minuses, sevens, or TOML.",
+            help="ohio (the default), ohio-hook, oh-hell, romanian-whist, kachuful, "
+            "peskac, minuses, sevens, or a TOML file.",
         ),
     ] = None,
     players: Annotated[
@@ -42,6 +60,8 @@ def play(
     ] = None,
     coach: Annotated[bool, Option(help="Offer hints and undo, and grade each round.")] = True,
     pace: Annotated[float, Option(metavar="SECONDS", help="The pause before a bot moves.")] = 0.7,
+    goal: Goal = "win",
+    opponents: Opponents = None,
 ) -> None:
     """Play against bots or friends, with a coach."""
     from ohio_lab.live.opening import Request, open_session
@@ -49,8 +69,8 @@ def play(
     from ohio_lab.live.terminal.playing import Terminal
 
     pace = checked_pace(pace)
-    session = open_session(Request(rules, players, cards, hand, trump, dealer, seed), record)
-    Terminal(Screen(session, coach, pace)).run()
+    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents)
+    Terminal(Screen(open_session(request, record), coach, pace)).run()
 
 
 def review(
@@ -61,13 +81,80 @@ def review(
         str | None,
         Option(metavar="NAME|SEAT", help="Whom to grade. By default the people, or else seat 0."),
     ] = None,
-    samples: Annotated[int, Option(help="How many deals to sample for each decision.")] = 1_000,
+    samples: Samples = 1_000,
+    goal: Goal = "win",
+    opponents: Opponents = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="PAGE.html", help="Write a page to step through, and print only its name."),
+    ] = None,
 ) -> None:
     """Go through a saved or simulated game, and grade each decision."""
     from ohio_lab.live.review import review as open_review
     from ohio_lab.live.terminal.playing import print_review
 
-    print_review(open_review(file, game=game, round=round, player=player, samples=samples)._graded)
+    opened = open_review(
+        file, game=game, round=round, player=player, samples=samples, goal=goal, opponents=opponents
+    )
+    if out:
+        print(f"Wrote {opened.save(out)}")
+    else:
+        print_review(opened._graded)
 
 
-COMMANDS = (play, review)
+def drill(
+    topic: Annotated[
+        str | None,
+        Argument(
+            help="nils, small-hands, hook, bids, cards, minuses, sevens, gifts, or mistakes for "
+            "your own. By default any decision."
+        ),
+    ] = None,
+    rules: Annotated[
+        str | None, Option(metavar="PRESET|FILE", help="By default, rules that suit the topic.")
+    ] = None,
+    questions: Annotated[int, Option(help="How many decisions to deal.")] = 10,
+    folder: Annotated[
+        Path | None,
+        Option(metavar="DIR", help=f"Where to save the answers and find mistakes. {USUAL_FOLDER}"),
+    ] = None,
+    player: Person = None,
+    seed: shared.Seed = None,
+    samples: Samples = 1_000,
+    goal: Goal = "win",
+    opponents: Opponents = None,
+) -> None:
+    """Practise one decision after another, each graded at once with the reason."""
+    from ohio_lab.live.drill import drill as open_drill
+    from ohio_lab.live.session import usual_folder
+    from ohio_lab.live.terminal.playing import DrillTerminal
+
+    terminal = DrillTerminal()
+    opened = open_drill(
+        topic, rules=rules, questions=questions, player=player, seed=seed, samples=samples,
+        folder=folder or (usual_folder() if terminal.is_live else None), goal=goal,
+        opponents=opponents,
+    )  # fmt: skip
+    terminal.run(opened._quiz)
+
+
+def progress(
+    folder: Annotated[
+        Path | None, Argument(help=f"Your saved games and drills. {USUAL_FOLDER}")
+    ] = None,
+    player: Person = None,
+    samples: Samples = 400,
+    goal: Goal = "win",
+    opponents: Opponents = None,
+    save: shared.Save = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Show the points lost a decision over time, and the kind of mistake that costs most."""
+    from ohio_lab.live.progress import Practice
+
+    shared.check_saves(save)
+    practice = Practice(folder, player, goal, opponents, samples)
+    shared.show_study(practice.progress(), save, as_json)
+
+
+COMMANDS = (play, review, drill, progress)

@@ -1,25 +1,22 @@
 """Hints, the grade of each decision, and what `expert` does with the same cards."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple
 
-import numpy as np
-
-from ohio_lab.ai.naming import find_bot, is_built_in
-from ohio_lab.analysis.advice import Advice, advice_at
+from ohio_lab.ai.bots import MAX_SAMPLES, Bot, compiled_policies
+from ohio_lab.ai.naming import find_bot, find_bots
+from ohio_lab.ai.winning import GOALS
+from ohio_lab.analysis.advice import FEWEST_SAMPLES, Advice, advice_at
 from ohio_lab.analysis.options import Option, best_option
-from ohio_lab.base.errors import InputError
-from ohio_lab.base.text import labels_for
-from ohio_lab.compiler.jit import records
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.text import choose, labels_for
 from ohio_lab.live.look import look_of
-from ohio_lab.live.players import recipes_in, seated, usual_bot
-from ohio_lab.model.game import CardGame, game_of
+from ohio_lab.live.players import PlayersSource, built_in_bot, recipes_in, seated, usual_bot
+from ohio_lab.model.game import CardGame
 from ohio_lab.model.match import as_points
-from ohio_lab.model.rules import GameRules, rounds_of
-from ohio_lab.model.steps import Position
 from ohio_lab.stats.display import Summary, counted, with_interval
 from ohio_lab.store.records import RecordedGame
 from ohio_lab.store.replay import Move, Round, begin, move_name
@@ -27,13 +24,47 @@ from ohio_lab.store.replay import Move, Round, begin, move_name
 SAMPLES = 1_000
 # The seeds are fixed, so a figure follows from what the player could see and from nothing else.
 FIRST_LOOK, SECOND_LOOK = 1, 2
-TRIFLE, SERIOUS = 0.1, 2.0  # points
+DECIDED = 0.01  # a chance of winning, or of losing, that is too small to grade by
+TRIFLE = 0.1  # in any measure's units
 FLAGGED = ("slip", "mistake")
-DECISION_COLUMNS = ["When", "Chose", "Coach", "Points lost", "Grade"]
-GRADES_NOTE = (
-    "Expected points, judged on what the player could see; in brackets, 95% intervals. "
-    "“Close” is within the sampling noise."
-)
+DECISION_COLUMNS = ["When", "Chose", "Coach", "Lost", "Grade"]
+
+
+class Measure(NamedTuple):
+    """What a decision is graded by."""
+
+    name: str
+    unit: str
+    sign: str  # follows a figure
+    serious: float  # the least loss that is a mistake
+    meaning: str
+
+    def loss_of(self, option: Option) -> tuple[float, float, float]:
+        """Return what an option loses against the best, with its interval."""
+        if self is WIN:
+            return 100 * option.win_loss, 100 * option.win_loss_low, 100 * option.win_loss_high
+        return option.loss, option.loss_low, option.loss_high
+
+
+WIN = Measure(
+    "win", "points of winning chance", "%", 1.0,
+    "A loss in % is of the chance of winning the game: 2% takes it from 30% to 28%.",
+)  # fmt: skip
+MARGIN = Measure(
+    "margin", "points of margin", "", 2.0,
+    "A loss in points is of the margin over the others, which counts in a lone round and once "
+    "the game is decided.",
+)  # fmt: skip
+POINTS = Measure("points", "expected points", "", 2.0, "A loss in points is of one's own score.")
+MEASURES = (WIN, MARGIN, POINTS)
+
+
+def measure_of(advice: Advice) -> Measure:
+    """Go by the advice's goal, but by the margin once no move can change who is likely to win."""
+    if advice.goal != "win":
+        return POINTS if advice.goal == "points" else MARGIN
+    chances = [option.win for option in advice._options]
+    return MARGIN if max(chances) < DECIDED or min(chances) > 1 - DECIDED else WIN
 
 
 class Decision(NamedTuple):
@@ -43,33 +74,193 @@ class Decision(NamedTuple):
     stage: int  # the trick or turn, from 1; 0 for the bid
     when: str  # the same in words
     move: Move
-    best: int
-    loss: float
-    loss_low: float
-    loss_high: float
-    grade: str  # best, close, slip or mistake
-    seed: int  # of the sample that the figures come from
+    advice: Advice
+
+    @property
+    def option(self) -> Option:
+        return next(option for option in self.advice._options if option.move == self.move.value)
+
+    @property
+    def measure(self) -> Measure:
+        return measure_of(self.advice)
+
+    @property
+    def loss(self) -> float:
+        return self.measure.loss_of(self.option)[0]
+
+    @property
+    def grade(self) -> str:
+        loss, low, _ = self.measure.loss_of(self.option)
+        if max(loss, self.option.loss) < 0.005:
+            return "best"
+        if low <= 0 or loss < TRIFLE:
+            return "close"
+        return "slip" if loss < self.measure.serious else "mistake"
 
     @property
     def is_flagged(self) -> bool:
         return self.grade in FLAGGED
+
+    @property
+    def cost(self) -> tuple[bool, float]:
+        """What to sort by. Any loss of winning chance matters more than one of points."""
+        return self.measure is WIN, self.loss
+
+    @property
+    def best(self) -> int:
+        return self.move.value if self.grade == "best" else best_option(self.advice._options)
+
+    @property
+    def comment(self) -> str:
+        better = f"{self.move.verb} {move_name(self.best, self.move.is_bid)}"
+        if self.grade == "best":
+            return f"the coach would {better} too."
+        cost = f"loses {self.loss:.1f} {self.measure.unit}" if self.is_flagged else "is as good"
+        return (
+            f"the coach would {better}, {'and' if self.is_flagged else 'but'} {self.move} {cost}."
+        )
+
+    @property
+    def why(self) -> list[str]:
+        """Set the move beside the coach's, or beside the runner-up if it is the coach's."""
+        return self.advice._why(self.move.value)
 
     def cells(self) -> list[str]:
         """Put the decision in words, under `DECISION_COLUMNS`."""
         when = f"{self.when}, gift" if self.move.is_gift else self.when
         if self.grade == "best":
             return [when, str(self.move), "", "", self.grade]
-        loss = with_interval(self.loss, self.loss_low, self.loss_high)
-        if self.loss_high - self.loss_low < 1e-9:
-            loss = f"{self.loss:.1f}"
-        return [when, str(self.move), move_name(self.best, self.move.is_bid), loss, self.grade]
+        loss, low, high = (round(max(end, 0.0), 9) for end in self.measure.loss_of(self.option))
+        figure, space, interval = with_interval(loss, low, high).partition(" ")
+        lost = figure + self.measure.sign + space + interval
+        return [when, str(self.move), move_name(self.best, self.move.is_bid), lost, self.grade]
 
 
-class Verdict(NamedTuple):
-    """One player's round."""
+def assumptions_in(decisions: Iterable[Decision]) -> str:
+    return " ".join(dict.fromkeys(decision.advice.opponents for decision in decisions))
+
+
+def key_to(decisions: Sequence[Decision]) -> str:
+    """Say how to read these grades, and whom the coach took the others to be."""
+    meanings = dict.fromkeys(decision.measure.meaning for decision in decisions)
+    method = "In brackets, 95% intervals; “close” is within them."
+    return " ".join([*meanings, method, assumptions_in(decisions)]) if decisions else ""
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """Some of one player's decisions."""
 
     headline: str
     decisions: list[Decision]
+    why: Sequence[str] = ()  # for the one that matters most
+
+    def _summary(self) -> Summary:
+        rows = [decision.cells() for decision in self.decisions]
+        return Summary("", DECISION_COLUMNS, rows, key_to(self.decisions))
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            filter(None, [self.headline, "\n".join(self.why), self._summary().as_text()])
+        )
+
+    def _repr_html_(self) -> str:
+        lines = "".join(f"<li>{escape(line)}</li>" for line in self.why)
+        return f"<p><b>{escape(self.headline)}</b></p><ul>{lines}</ul>{self._summary().as_html()}"
+
+
+def costliest_of(decisions: Iterable[Decision]) -> Decision | None:
+    return max((d for d in decisions if d.is_flagged), key=lambda d: d.cost, default=None)
+
+
+def losses_in(decisions: Sequence[Decision]) -> str:
+    """Add up the flagged decisions in words, if there are any."""
+    flagged = [decision for decision in decisions if decision.is_flagged]
+    totals = {each: sum(d.loss for d in flagged if d.measure is each) for each in MEASURES}
+    lost = " and ".join(f"{total:.1f} {each.unit}" for each, total in totals.items() if total)
+    return lost and f"Lost {lost} on {len(flagged)} of {counted(len(decisions), 'decision')}."
+
+
+class Coach:
+    """Weighs moves for a goal, against the players that it takes to be at the table.
+
+    Those are `opponents` if given, and otherwise the `bots` by seat, with None for the usual mix.
+    """
+
+    def __init__(
+        self,
+        game: CardGame,
+        bots: Sequence[Bot | None],
+        goal: str = "win",
+        opponents: PlayersSource | None = None,
+        samples: int | None = None,
+    ) -> None:
+        self.goal = choose("goal", goal, GOALS)
+        samples = SAMPLES if samples is None else samples
+        self.samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
+        # Plain Python could remember the cards that it was shown in the coach's sampled deals.
+        self.opponents = [
+            None if bot and any(p.is_plain_python for p in compiled_policies(bot, game)) else bot
+            for bot in bots
+        ]
+        if opponents is not None:
+            self.opponents, seats = [*find_bots(opponents)], len(bots)
+            if len(self.opponents) not in (1, seats - 1, seats):
+                raise InputError(
+                    f"As opponents, name one bot, {seats - 1} for the other seats, or {seats} "
+                    f"for all; not {len(self.opponents)}."
+                )
+            for bot in filter(None, self.opponents):
+                compiled_policies(bot, game)  # refuses a bot that cannot play this game
+        self._advice: dict[object, Advice] = {}
+
+    def opponents_of(self, seat: int, seats: int) -> list[Bot | None]:
+        """Return whom a seat is taken to play against, by seat."""
+        bots = self.opponents * (seats if len(self.opponents) == 1 else 1)
+        return bots if len(bots) == seats else [*bots[:seat], None, *bots[seat:]]
+
+    def advice(self, round: Round, seed: int = FIRST_LOOK) -> Advice:
+        """Weigh the options of the player to move. Only what that player knows is passed on."""
+        deal, key = round.deal, (round.deal, *round.moves, seed)
+        if key not in self._advice:
+            by_seat = self.opponents_of(round.turn, len(deal.seats))
+            others = [by_seat[deal.seat_at(position)] for position in deal.seats]
+            self._advice[key] = advice_at(
+                round.known,
+                self.samples,
+                seed,
+                goal=self.goal,
+                opponents=others,
+                rules=deal.game_rules,
+            )
+        return self._advice[key]
+
+    def judge(self, before: Round, value: int) -> Decision:
+        """Grade a move that the player to move might make."""
+        look, move = look_of(before), Move(before.turn, value, before.verb, before.receiver)
+        when = f"{look.stage_name} {look.stage}" if look.stage else "Bid"
+        first = Decision(len(before.moves), look.stage, when, move, self.advice(before))
+        # The best of many noisy options looks better than it is, so a fresh sample must agree.
+        return (
+            first._replace(advice=self.advice(before, SECOND_LOOK)) if first.is_flagged else first
+        )
+
+    def decisions(self, round: Round, seat: int) -> list[Decision]:
+        """Grade each of a seat's moves that was not forced."""
+        replay, decisions = round.rewound(0), []
+        for move in round.moves:
+            if move.seat == seat and len(replay.legal) > 1:
+                decisions.append(self.judge(replay, move.value))
+            replay.apply(move.value)
+        return decisions
+
+    def verdict(self, round: Round, labels: list[str], seat: int) -> Verdict:
+        look, decisions = look_of(round), self.decisions(round, seat)
+        clean = f"No clear loss{'' if look.has_met_aim(seat) else look.despite_failure}."
+        remark = losses_in(decisions) or clean
+        worst = costliest_of(decisions)
+        why = [f"{worst.when}: {worst.comment}", *worst.why] if worst else []
+        return Verdict(f"{labels[seat]} {look.outcome_of(seat)}. {remark}", decisions, why)
 
 
 class Accuracy(NamedTuple):
@@ -83,72 +274,9 @@ class Accuracy(NamedTuple):
     expert_score: float
 
 
-@lru_cache(maxsize=2048)
-def _advice(rules: GameRules, known: bytes, samples: int, seed: int) -> Advice:
-    deals = records(game_of(rules).deal)
-    deals[:] = np.frombuffer(known, deals.dtype)
-    return advice_at(Position(rounds_of(rules)[:1], deals), samples, seed)
-
-
-def advice_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> Advice:
-    """Weigh the options of the player to move. Only what that player knows is passed on."""
-    return _advice(round.deal.rules, round.known, samples, seed)
-
-
-def options_for(round: Round, samples: int = SAMPLES, seed: int = FIRST_LOOK) -> list[Option]:
-    return advice_for(round, samples, seed)._options
-
-
-def grade_of(option: Option) -> str:
-    if option.loss < 0.005:
-        return "best"
-    if option.loss_low <= 0 or option.loss < TRIFLE:
-        return "close"
-    return "slip" if option.loss < SERIOUS else "mistake"
-
-
-def _judged(before: Round, move: Move, samples: int) -> Decision:
-    # The best of many noisy options looks better than it is, so a fresh sample must agree.
-    for seed in (FIRST_LOOK, SECOND_LOOK):
-        options = options_for(before, samples, seed)
-        made = next(option for option in options if option.move == move.value)
-        if grade_of(made) not in FLAGGED:
-            break
-    grade = grade_of(made)
-    best = move.value if grade == "best" else best_option(options)
-    look = look_of(before)
-    when = f"{look.stage_name} {look.stage}" if look.stage else "Bid"
-    losses = (max(loss, 0.0) for loss in (made.loss, made.loss_low, made.loss_high))
-    return Decision._make([len(before.moves), look.stage, when, move, best, *losses, grade, seed])
-
-
-def decisions_of(round: Round, seat: int, samples: int = SAMPLES) -> list[Decision]:
-    """Grade each of a seat's moves that was not forced."""
-    replay, decisions = round.rewound(0), []
-    for move in round.moves:
-        if move.seat == seat and len(replay.legal) > 1:
-            decisions.append(_judged(replay, move, samples))
-        replay.apply(move.value)
-    return decisions
-
-
-def verdict_on(round: Round, labels: list[str], seat: int, samples: int) -> Verdict:
-    look, decisions = look_of(round), decisions_of(round, seat, samples)
-    if flagged := [decision for decision in decisions if decision.is_flagged]:
-        lost = sum(decision.loss for decision in flagged)
-        of_all = f"{len(flagged)} of {counted(len(decisions), 'decision')}"
-        remark = f"Lost {lost:.1f} expected points on {of_all}."
-    else:
-        remark = f"No clear loss{'' if look.has_met_aim(seat) else look.despite_failure}."
-    return Verdict(f"{labels[seat]} {look.outcome_of(seat)}. {remark}", decisions)
-
-
 @lru_cache(maxsize=16)
-def _stand_in(recipe: str | None, game: CardGame) -> Callable[[Round], None]:
-    if recipe is not None and is_built_in(recipe):
-        with suppress(InputError):  # its weights may be gone
-            return seated(find_bot(recipe), game)
-    return seated(find_bot(usual_bot(game)), game)
+def _stand_in(recipe: str | None, game: CardGame) -> Callable[[Round], int]:
+    return seated(built_in_bot(recipe) or find_bot(usual_bot(game)), game)
 
 
 @lru_cache(maxsize=1024)
@@ -156,7 +284,7 @@ def _replayed_by(round: Round, recipes: tuple[str | None, ...]) -> Round:
     previous = round.deal.previous and _replayed_by(round.deal.previous, recipes)
     replay = begin(replace(round.deal, previous=previous))
     while not replay.is_over:
-        _stand_in(recipes[replay.turn], round.game)(replay)
+        replay.apply(_stand_in(recipes[replay.turn], round.game)(replay))
     return replay
 
 
@@ -196,5 +324,5 @@ def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Summary:
             rate = [f"{made[0] / whole.rounds:.0%}"] if has_rate else []
             rows.append([name, *counts, *rate, str(score)])
     columns = ["Player", *by_aim, *(["Rate"] if has_rate else []), "Score"]
-    note = "One game is a small sample: points lost say more about skill than this does."
+    note = "One game is a small sample: the coach's grades say more about skill."
     return Summary(look_of(game.rounds[0]).results_heading, columns, rows, note)

@@ -11,7 +11,6 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource
 from ohio_lab.base.progress import in_notebook
 from ohio_lab.cards.notation import code
-from ohio_lab.live import coach
 from ohio_lab.live.look import look_of
 from ohio_lab.live.opening import HandSource, Request, open_session
 from ohio_lab.live.players import PlayersSource
@@ -20,12 +19,64 @@ from ohio_lab.live.screen import PACE, Screen, checked_pace, move_in
 from ohio_lab.live.session import Session
 from ohio_lab.model.presets import RulesSource
 from ohio_lab.model.rules import read_switch
+from ohio_lab.store.replay import Round
 
 if TYPE_CHECKING:
     from ohio_lab.live.notebook.widgets import Table
 
 
-class Game:
+class AtTheTable:
+    """What code can ask about the choice that a person has to make."""
+
+    @property
+    def _round(self) -> Round:
+        raise NotImplementedError
+
+    @property
+    def _labels(self) -> list[str]:
+        raise NotImplementedError
+
+    @property
+    def _is_waiting(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def kind(self) -> str:
+        """What this round is: `"ohio"`, `"minuses"` or `"sevens"`."""
+        return self._round.kind
+
+    @property
+    def giving(self) -> bool:
+        """Whether the card wanted is a gift, for a player who cannot lay one in Sevens."""
+        return self._round.verb == "give"
+
+    @property
+    def bidding(self) -> bool:
+        """Whether a bid is wanted, and not a card."""
+        return self._round.is_bidding
+
+    def _codes(self, cards: int) -> list[str]:
+        return [*map(code, look_of(self._round).in_order(cards))] if self._is_waiting else []
+
+    @property
+    def hand(self) -> list[str]:
+        """The cards of the person to move, such as `["AS", "TH"]`, as far as they may see them."""
+        return self._codes(self._round.view.hand)
+
+    @property
+    def seen(self) -> dict[str, str]:
+        """In a forehead round, the card that the person to move sees on each other player."""
+        faces = self._round.cards_on_show(self._round.turn) if self._is_waiting else {}
+        return {self._labels[seat]: code(card) for seat, card in faces.items()}
+
+    @property
+    def legal(self) -> list[int] | list[str]:
+        """The bids, or the cards, open to the person to move."""
+        round = self._round
+        return round.legal if self.bidding and self._is_waiting else self._codes(round.view.legal)
+
+
+class Game(AtTheTable):
     """A game with people in it. Make one with `ohio_lab.play`.
 
     In a notebook it is a card table. From code, each `move` is followed at once by the bots' moves
@@ -60,42 +111,22 @@ class Game:
         return self._session.round.deal.number
 
     @property
-    def kind(self) -> str:
-        """What this round is: `"ohio"`, `"minuses"` or `"sevens"`."""
-        return self._session.round.kind
-
-    @property
-    def giving(self) -> bool:
-        """Whether the card wanted is a gift, for a player who cannot lay one in Sevens."""
-        return self._session.round.verb == "give"
-
-    @property
-    def bidding(self) -> bool:
-        """Whether a bid is wanted, and not a card."""
-        return self._session.round.is_bidding
-
-    @property
     def turn(self) -> str | None:
         """The name of the person to move, if any."""
         seat = self._session.person_to_move
         return None if seat is None else self._session.names[seat]
 
     @property
-    def hand(self) -> list[str]:
-        """The cards of the person to move, such as `["AS", "TH"]`."""
-        seat = self._session.person_to_move
-        held = 0 if seat is None else self._session.round.hand_of(seat)
-        return [code(card) for card in self._screen.look.in_order(held)]
+    def _round(self) -> Round:
+        return self._session.round
 
     @property
-    def legal(self) -> list[int] | list[str]:
-        """The bids, or the cards, open to the person to move."""
-        if self._session.person_to_move is None:
-            return []
-        round = self._session.round
-        if round.is_bidding:
-            return round.legal
-        return [code(card) for card in look_of(round).in_order(round.view.legal)]
+    def _labels(self) -> list[str]:
+        return self._session.labels
+
+    @property
+    def _is_waiting(self) -> bool:
+        return self._session.person_to_move is not None
 
     @property
     def scores(self) -> dict[str, float]:
@@ -130,7 +161,7 @@ class Game:
         if self._session.person_to_move is None:
             with self._changing():
                 self._reach_a_person()
-        return coach.advice_for(self._session.round, coach.SAMPLES)
+        return self._session.coach.advice(self._session.round)
 
     def undo(self) -> None:
         """Take back the last move that a person made, and all that came after it."""
@@ -144,12 +175,12 @@ class Game:
 
     def review(self, *, round: int | None = None, player: int | str | None = None) -> Review:
         """Review the finished rounds, or one of them."""
-        return Review(GradedGame(self._session.finished, round, player, coach.SAMPLES))
+        return Review(GradedGame(self._session.finished, round, player, self._session.coach))
 
     def __repr__(self) -> str:
         from ohio_lab.live.terminal.drawing import as_plain_text
 
-        return as_plain_text(self._screen)
+        return as_plain_text(self._screen.scene, self._screen.hint, self._screen.prompt)
 
     def _ipython_display_(self) -> None:
         if not in_notebook():
@@ -172,6 +203,8 @@ def play(
     record: PathSource | None = None,
     coach: bool = True,
     pace: float = PACE,
+    goal: str = "win",
+    opponents: PlayersSource | None = None,
 ) -> Game:
     """Start a game, or resume the one in `record`. In a notebook it shows as a card table.
 
@@ -181,7 +214,11 @@ def play(
     suit or `"none"`. `dealer` deals first. Peskac has no `cards`, `trump` or `dealer`. The game is
     saved in `record` after every move. `coach=False` turns off hints, undo and grades. `pace` is
     the seconds between bots' moves.
+
+    The coach grades by the chance of winning, or with `goal="points"` by one's own points. It
+    assumes the bots that are at the table, and a mix for a person, unless `opponents` names one
+    bot, or one for each seat.
     """
     has_coach, pace = read_switch("coach", coach), checked_pace(pace)
-    session = open_session(Request(rules, players, cards, hand, trump, dealer, seed), record)
-    return Game(Screen(session, has_coach, pace))
+    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents)
+    return Game(Screen(open_session(request, record), has_coach, pace))

@@ -7,10 +7,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
+from ohio_lab.analysis.chances import chances_of_winning
 from ohio_lab.cards.notation import show
-from ohio_lab.cards.sets import NO_CARD
+from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
-from ohio_lab.model.match import as_points
+from ohio_lab.live.players import USUAL_PERSON
+from ohio_lab.model.match import as_points, has_standings
 from ohio_lab.stats.display import counted
 from ohio_lab.store.replay import Move, Round, Trick, suit_name
 
@@ -33,6 +37,7 @@ class Seat(NamedTuple):
     status: str  # the line under the name
     standing: str  # good, bad, open, or waiting if there is nothing to tell yet
     trophy: int | None = None  # a card taken that everyone should see
+    on_show: int | None = None  # a card that is held where the viewer can see it
 
 
 class Layout(Protocol):
@@ -54,7 +59,7 @@ class Scene(NamedTuple):
     turn: int | None
     verb: str  # what the player on turn must do
     near_seat: int  # whose side the table is seen from
-    hand: list[int]  # sorted; empty if it is face down
+    hand: list[int]  # sorted; empty if it is face down, or hidden from its owner
     cards: int
     legal: list[int]  # empty unless the hand's owner is to move
     trick: Trick | None  # a finished one stays until the next lead
@@ -66,6 +71,7 @@ class Scene(NamedTuple):
     receiver: int | None
     gifts: Sequence[Move]  # those put in the hand since its owner last moved
     remark: str = ""  # how the round stands
+    deck: str = ""  # which cards are in use, unless all are
     dealer: int | None = None
     costs: Mapping[int, str] = MappingProxyType({})  # written on the cards that have one
     layout: Layout | None = None
@@ -86,6 +92,7 @@ class Look:
     moves_help = "a card"
     table_help = "▶ marks whose turn it is, and ★ who took the trick."
     history_key: tuple[str, ...] = ("› led", "★ took the trick")
+    topics: Mapping[str, str] = MappingProxyType({})  # to drill, each with the preset that suits it
 
     def __init__(self, round: Round) -> None:
         self.round = round
@@ -111,6 +118,10 @@ class Look:
         """The number of the trick that the next move belongs to, from 1; 0 for a bid."""
         round = self.round
         return 0 if round.is_bidding else round.deal.cards + 1 - int(round.table.tricks_left)
+
+    def topics_of(self, moves: Collection[int]) -> list[str]:
+        """Say what a choice between these next moves is about, the narrowest topic first."""
+        return [self.round.kind]
 
     def in_order(self, cards: int) -> list[int]:
         """Sort a set of cards as a player would hold them."""
@@ -143,6 +154,10 @@ class Look:
             return f"play: follow {led}"
         return f"play: {led} led, and none in hand"
 
+    def prompt(self, labels: list[str]) -> str:
+        mover = labels[self.round.turn]
+        return f"{self.own_turn if mover == USUAL_PERSON else f'{mover} to'} {self.task(labels)}."
+
     @property
     def is_move_secret(self) -> bool:
         """Whether the other players must not learn the move that is about to be made."""
@@ -165,17 +180,20 @@ class Look:
         """Show the round from one seat, whose hand is the only one that can be face up."""
         round, deal, viewer = self.round, self.round.deal, near_seat if face_up else None
         turn, tricks = None if round.is_over else round.turn, [*map(round.tricks_of, deal.seats)]
+        on_show = round.cards_on_show(near_seat) if face_up else {}
         seats = [
-            Seat(label, as_points(total), count(round.hand_of(n)), f"won {tricks[n]}", standing)
-            for n, (label, total, standing) in enumerate(
-                zip(labels, round.totals, map(self.standing_of, deal.seats), strict=True)
+            Seat(
+                labels[n], as_points(total), count(round.hand_of(n)), f"won {tricks[n]}",
+                self.standing_of(n), on_show=on_show.get(n),
             )
-        ]
+            for n, total in enumerate(round.totals)
+        ]  # fmt: skip
         finished = [trick for trick in round.tricks if trick.winner is not None]
         since = max((n for n, move in enumerate(round.moves) if move.seat == viewer), default=0)
         recent = [] if round.is_over else round.moves[since:]
         turned = None if deal.turned == NO_CARD else deal.turned
         shown = "" if turned is None else f" ({show(turned)} turned up)"
+        deck = int(round.rules.deck)
         scene = Scene(
             title=self.title(rounds),
             seats=seats,
@@ -183,7 +201,7 @@ class Look:
             turn=turn,
             verb=round.verb,
             near_seat=near_seat,
-            hand=self.in_order(round.hand_of(near_seat)) if face_up else [],
+            hand=self.in_order(round.view_from(near_seat).hand) if face_up else [],
             cards=deal.cards,
             legal=round.legal if face_up and turn == near_seat else [],
             trick=round.tricks[-1] if round.tricks else None,
@@ -194,6 +212,7 @@ class Look:
             turned=turned,
             receiver=round.receiver,
             gifts=[move for move in recent if move.is_face_down and move.receiver == viewer],
+            deck="" if deck == DECK else f"{count(deck)} cards, {show(first_bit(deck))[:-1]} to A",
         )
         return self.dressed(scene, viewer)
 
@@ -215,6 +234,11 @@ class Look:
 
 def look_of(round: Round) -> Look:
     return (round.game.look(round.kind) or Look)(round)
+
+
+def doing(label: str, verb: str) -> str:
+    """Write `Ana plays`, or `You play`."""
+    return f"{label} {verb}{'' if label == USUAL_PERSON else 's'}"
 
 
 def told(move: Move, labels: list[str], viewers: Collection[int]) -> str:
@@ -243,6 +267,7 @@ class Sheet(NamedTuple):
     rows: list[tuple[str, list[Mark]]]  # a finished round, and a mark for each seat
     totals: list[float]
     key: str  # how to read a mark
+    chances: list[float]  # of winning; none before the first score or after the last
 
     @property
     def leaders(self) -> list[str]:
@@ -261,4 +286,24 @@ def sheet_of(rounds: Sequence[Round], labels: list[str]) -> Sheet:
 
     rows = [(look.sheet_name, marks(look)) for look in looks]
     totals: list[float] = list(map(as_points, rounds[-1].totals))
-    return Sheet(labels, rows, totals, looks[0].sheet_key if looks else "")
+    if not looks:
+        return Sheet(labels, rows, totals, "", [])
+    last = looks[-1].round
+    chances = chances_after(last) if last.table.match.rounds_left else []
+    return Sheet(labels, rows, totals, looks[0].sheet_key, chances)
+
+
+def chances_after(round: Round) -> list[float]:
+    """Return each seat's chance of winning after a finished round. A lone round gives none."""
+    deal = round.deal
+    if deal.game_rules is None or not has_standings(round.table.match):
+        return []
+    first = deal.seat_at(1)  # in the next round
+    chances = chances_of_winning(deal.game_rules, deal.number, np.roll(round.totals, -first))
+    return list(np.roll(chances, first))
+
+
+def percent(chance: float, is_final: bool = False) -> str:
+    """Write a chance in whole points, without calling anything certain that is not."""
+    words = f"{chance:.0%}"
+    return words if is_final else {"0%": "<1%", "100%": ">99%"}.get(words, words)

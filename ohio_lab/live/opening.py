@@ -9,6 +9,7 @@ from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import PathSource
 from ohio_lab.base.text import labels_for
 from ohio_lab.cards.notation import Cards, parse_cards, read_trump
+from ohio_lab.live.coach import Coach
 from ohio_lab.live.players import (
     Player,
     PlayersSource,
@@ -38,6 +39,11 @@ class Request:
     trump: str | None = None
     dealer: int | str | None = None
     seed: int | None = None
+    goal: str = "win"
+    opponents: PlayersSource | None = None
+
+    def coach_for(self, rules: GameRules, players: list[Player]) -> Coach:
+        return Coach(game_of(rules), [player.bot for player in players], self.goal, self.opponents)
 
 
 def open_session(request: Request, record: PathSource | None) -> Session:
@@ -49,7 +55,7 @@ def open_session(request: Request, record: PathSource | None) -> Session:
     players = read_players(request.players, base)
     seed, last_seat = seed_or_fresh(request.seed), base.players - 1
     rules, round = _first_round(request, base, players, seed, last_seat)
-    session = Session(rules, players, [round], file)
+    session = Session(rules, players, [round], file, request.coach_for(rules, players))
     session.save()
     return session
 
@@ -122,7 +128,7 @@ def _resumed(request: Request, file: SaveFile) -> Session:
     require(wanted.dealer == saved.dealer, "another dealer")
     require(all(wanted.hands[seat] == saved.hands[seat] for seat in placed), "other cards")
     require(request.trump is None or wanted.turned == saved.turned, "another trump")
-    return Session(rules, players, game.rounds, file)
+    return Session(rules, players, game.rounds, file, request.coach_for(rules, players))
 
 
 def _players_in(game: RecordedGame, path: Path) -> list[Player]:

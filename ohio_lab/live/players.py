@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 from numbers import Integral
@@ -71,12 +72,12 @@ def _read_player(source: object) -> Player:
     if isinstance(source, str):
         name = source.strip()
         if not is_built_in(name) and not is_bot_file(name):
-            return Player(_checked_name(name), None)
+            return Player(checked_name(name), None)
     bot = find_bot(source)
     return Player(bot.name, bot)
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     if not name:
         raise InputError("A player's name is missing.")
     if len(name) > MAX_NAME:
@@ -134,16 +135,23 @@ def recipes_in(game: RecordedGame) -> list[str | None]:
     return game.bots or [name if is_built_in(name) else None for name in game.names]
 
 
-def seated(bot: Bot, game: CardGame) -> Callable[[Round], None]:
-    """Compile a bot, say so if that takes long, and return the function that makes its move."""
+def built_in_bot(recipe: str | None) -> Bot | None:
+    """Bring back a record's bot, unless it is a user's own or its weights are gone."""
+    with suppress(InputError):
+        return find_bot(recipe) if recipe and is_built_in(recipe) else None
+    return None
+
+
+def seated(bot: Bot, game: CardGame) -> Callable[[Round], int]:
+    """Compile a bot, say so if that takes long, and return the function that asks its move."""
     wait_for_compiler(in_background(partial(seats_for, [bot], game)))
     seated_bot = SeatedBot(bot)
     is_plain = all(policy.is_plain_python for policy in compiled_policies(bot, game))
 
-    def move_in(round: Round) -> None:
+    def move_in(round: Round) -> int:
         ask = partial(seated_bot.move, *round.position)
         # Compiled code does not hear Ctrl-C, so it runs in a thread that can be left behind.
         move, _ = ask() if is_plain else result_of(in_background(ask))
-        round.apply(move)
+        return move
 
     return move_in

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ohio_lab.ai.bots import MAX_SAMPLES
-from ohio_lab.analysis.advice import FEWEST_SAMPLES
+import numpy as np
+
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.base.progress import in_notebook, progress_bar
@@ -13,13 +14,15 @@ from ohio_lab.base.text import labels_for
 from ohio_lab.cards.notation import code
 from ohio_lab.live.coach import (
     SAMPLES,
+    Coach,
     Decision,
     Verdict,
     accuracy_of,
     accuracy_summary,
-    verdict_on,
+    assumptions_in,
 )
-from ohio_lab.live.players import find_seat, recipes_in
+from ohio_lab.live.look import chances_after
+from ohio_lab.live.players import PlayersSource, built_in_bot, find_seat, recipes_in
 from ohio_lab.model.match import MAX_GAMES
 from ohio_lab.model.rules import MAX_ROUNDS
 from ohio_lab.stats.display import Summary
@@ -30,18 +33,29 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COSTLIEST = 3  # decisions of a game that a review points to
-COLUMNS = ["round", "player", "trick", "move", "best", "loss", "loss_low", "loss_high", "grade"]
+LOSSES = ("loss", "loss_low", "loss_high")
+COLUMNS = [
+    "round", "trick", "move", "best", *LOSSES, "grade", "flagged", "kind", "gift",
+    "measure", *(f"win_{name}" for name in LOSSES),
+]  # fmt: skip
+
+
+def coach_of(game: RecordedGame, goal: str, opponents: PlayersSource | None, samples: int) -> Coach:
+    """Return a coach who assumes a record's built-in bots, unless `opponents` are named."""
+    bots = list(map(built_in_bot, recipes_in(game)))
+    return Coach(game.rounds[0].game, bots, goal, opponents, samples)
 
 
 class GradedGame:
     """The rounds and the seats chosen for a review. Each is graded when first asked for."""
 
     def __init__(
-        self, game: RecordedGame, number: int | None, player: int | str | None, samples: int
+        self, game: RecordedGame, number: int | None, player: int | str | None, coach: Coach
     ) -> None:
         """An unfinished round is left out, since its cards are still secret."""
-        self.samples = whole_number("samples", samples, FEWEST_SAMPLES, MAX_SAMPLES)
-        self.rounds = [round for round in game.rounds if round.is_over]
+        self.coach, self.rounds = coach, [round for round in game.rounds if round.is_over]
+        # By the number of the round that they follow.
+        self.chances = {r.deal.number: found for r in self.rounds if (found := chances_after(r))}
         if not self.rounds:
             raise InputError("No round is finished yet, so there is nothing to review.")
         self.notes = [
@@ -64,8 +78,14 @@ class GradedGame:
 
     def verdict(self, round: Round, seat: int) -> Verdict:
         if (round, seat) not in self._verdicts:
-            self._verdicts[round, seat] = verdict_on(round, self.labels, seat, self.samples)
+            self._verdicts[round, seat] = self.coach.verdict(round, self.labels, seat)
         return self._verdicts[round, seat]
+
+    def decisions(self) -> list[tuple[Round, Decision]]:
+        verdicts = [
+            (round, self.verdict(round, seat)) for round in self.rounds for seat in self.seats
+        ]
+        return [(round, decision) for round, verdict in verdicts for decision in verdict.decisions]
 
     def costliest(self, seat: int) -> list[tuple[Round, Decision]]:
         """Return a seat's worst decisions, worst first. A single round's own grades say as much."""
@@ -79,10 +99,28 @@ class GradedGame:
                         when = f"Round {round.deal.number}, {decision.when.lower()}"
                         flagged.append((round, decision._replace(when=when)))
                 report(graded)
-        return sorted(flagged, key=lambda found: -found[1].loss)[:COSTLIEST]
+        return sorted(flagged, key=lambda found: found[1].cost, reverse=True)[:COSTLIEST]
 
     def accuracy(self, seats: list[int] | None = None) -> Summary:
         return accuracy_summary(self.game, seats or self.seats)
+
+
+def decisions_table(decisions: list[tuple[Round, Decision]]) -> pd.DataFrame:
+    import pandas as pd
+
+    rows = []
+    for round, decision in decisions:
+        move, option = decision.move, decision.option
+        rows.append([
+            round.deal.number, decision.stage,
+            *(value if move.is_bid else code(value) for value in (move.value, decision.best)),
+            *np.maximum([getattr(option, name) for name in LOSSES], 0), decision.grade,
+            decision.is_flagged, round.kind, move.is_gift, decision.measure.name,
+            *np.maximum([getattr(option, f"win_{name}") for name in LOSSES], 0),
+        ])  # fmt: skip
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    has_kinds = any(len(round.game.kinds) > 1 for round, _ in decisions)
+    return table if has_kinds else table.drop(columns=["kind", "gift"])
 
 
 class Review:
@@ -93,24 +131,29 @@ class Review:
 
     @property
     def decisions(self) -> pd.DataFrame:
-        """Each move that was not forced, and the expected points it lost. Trick 0 is the bid.
+        """Each move that was not forced, with what it lost and its grade. Trick 0 is the bid.
 
-        Peskac adds `kind` and `gift`, and in Sevens `trick` counts the turns round the table.
+        `measure` says what the grade goes by: `win_loss` for `"win"`, and otherwise `loss`. Peskac
+        adds `kind` and `gift`, and in Sevens `trick` counts the turns round the table.
         """
+        decisions, labels = self._graded.decisions(), self._graded.labels
+        table = decisions_table(decisions)
+        table.insert(1, "player", [labels[decision.move.seat] for _, decision in decisions])
+        return table
+
+    @property
+    def opponents(self) -> str:
+        """Whom the coach took the other players to be."""
+        return assumptions_in(decision for _, decision in self._graded.decisions())
+
+    @property
+    def chances(self) -> pd.DataFrame:
+        """Each player's chance of winning after each round. Empty for lone rounds."""
         import pandas as pd
 
-        graded, rows = self._graded, []
-        for round in graded.rounds:
-            for seat in graded.seats:
-                for decision in graded.verdict(round, seat).decisions:
-                    _, trick, _, move, best, *figures, _ = decision
-                    moves = [m if move.is_bid else code(m) for m in (move.value, best)]
-                    where = [round.deal.number, graded.labels[seat], trick]
-                    sort = [decision.is_flagged, round.kind, move.is_gift]
-                    rows.append([*where, *moves, *figures, *sort])
-        table = pd.DataFrame(rows, columns=[*COLUMNS, "flagged", "kind", "gift"])
-        has_kinds = len(graded.rounds[0].game.kinds) > 1
-        return table if has_kinds else table.drop(columns=["kind", "gift"])
+        graded = self._graded
+        table = pd.DataFrame.from_dict(graded.chances, "index", columns=graded.labels)
+        return table.rename_axis("round")
 
     @property
     def accuracy(self) -> pd.DataFrame:
@@ -122,13 +165,19 @@ class Review:
 
         return pd.DataFrame([accuracy_of(self._graded.game, seat) for seat in self._graded.seats])
 
+    def save(self, path: PathSource) -> Path:
+        """Write the viewer as one `.html` page, which needs no Python and no network."""
+        from ohio_lab.live.notebook.viewer import save_page
+
+        return save_page(self._graded, path)
+
     def __repr__(self) -> str:
         return self._graded.accuracy().as_text()
 
     def _ipython_display_(self) -> None:
         if not in_notebook():
             return print(self)
-        from ohio_lab.live.notebook.widgets import Viewer
+        from ohio_lab.live.notebook.viewer import Viewer
 
         Viewer(self._graded).show()
 
@@ -140,15 +189,18 @@ def review(
     round: int | None = None,
     player: int | str | None = None,
     samples: int = SAMPLES,
+    goal: str = "win",
+    opponents: PlayersSource | None = None,
 ) -> Review:
     """Open a saved or simulated game. In a notebook it shows as a step-through viewer.
 
     `game` is the record's first unless given, and `round` picks one deal. `player`, a name or a
     seat, says whose decisions to grade: by default the people's, or seat 0's if there are none.
+    `goal` and `opponents` are as in `ohio_lab.play`.
     """
     number = None if game is None else whole_number("game", game, 0, MAX_GAMES)
     recorded, has_others = read_game(user_path(record), number)
-    graded = GradedGame(recorded, round, player, samples)
+    graded = GradedGame(recorded, round, player, coach_of(recorded, goal, opponents, samples))
     if has_others and game is None:
         graded.notes.append(f"This is game {recorded.rounds[0].deal.game} of several.")
     return Review(graded)

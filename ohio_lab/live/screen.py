@@ -5,15 +5,13 @@ import unicodedata
 from copy import copy
 from enum import StrEnum
 
-from ohio_lab.analysis.advice import read_bids
-from ohio_lab.analysis.options import Option
+from ohio_lab.analysis.advice import Advice, read_bids
 from ohio_lab.base.errors import BotError, InputError, brief, finite_number
 from ohio_lab.base.text import printable
 from ohio_lab.cards.notation import MAX_TEXT, card, show
 from ohio_lab.live import coach
 from ohio_lab.live.coach import Verdict
 from ohio_lab.live.look import Look, Scene, Sheet, look_of, sheet_of, told
-from ohio_lab.live.players import USUAL_PERSON
 from ohio_lab.live.session import Session
 from ohio_lab.model.match import as_points
 from ohio_lab.stats.display import Summary
@@ -54,13 +52,13 @@ class Screen:
 
     def __init__(self, session: Session, has_coach: bool, pace: float) -> None:
         self.session, self.has_coach, self._pace = session, has_coach, pace
-        self.hint: list[Option] = []
+        self.hint: Advice | None = None
         self._holder: int | None = None
         self.put_down()
 
     def put_down(self) -> None:
         """Turn the hand face down, unless there is nobody to hide it from."""
-        people, self.hint = self.session.people, []
+        people, self.hint = self.session.people, None
         self._holder = people[0] if len(people) == 1 else None
 
     def covered(self) -> "Screen":
@@ -150,8 +148,7 @@ class Screen:
             return f"Pass the screen to {self.mover}."
         if phase is Phase.BOT:
             return f"Waiting for {self.mover}…"
-        who = self.look.own_turn if self.mover == USUAL_PERSON else f"{self.mover} to"
-        return f"{who} {self.look.task(self.session.labels)}."
+        return self.look.prompt(self.session.labels)
 
     def _require_choice(self) -> None:
         if self.phase not in CHOOSING:
@@ -159,7 +156,7 @@ class Screen:
 
     def move(self, typed: object) -> None:
         self._require_choice()
-        hint, self.hint, steps = self.hint, [], len(self.session.round.moves)
+        hint, self.hint, steps = self.hint, None, len(self.session.round.moves)
         try:
             self.session.make(move_in(self.session.round, typed))
         finally:
@@ -191,7 +188,7 @@ class Screen:
     def ask_hint(self) -> None:
         self.require_coach()
         self._require_choice()
-        self.hint = coach.options_for(self.session.round, coach.SAMPLES)
+        self.hint = self.session.coach.advice(self.session.round)
 
     def undo(self) -> None:
         self.require_coach()
@@ -206,7 +203,7 @@ class Screen:
         session, verdicts = self.session, []
         for seat in session.people:
             coach.expert_replay(session.round, session.recipes, seat)  # now, to spread the wait
-            verdicts.append(coach.verdict_on(session.round, session.labels, seat, coach.SAMPLES))
+            verdicts.append(session.coach.verdict(session.round, session.labels, seat))
         return verdicts
 
     def accuracy(self) -> Summary | None:

@@ -1,10 +1,14 @@
 """A game in progress: its rounds so far, who plays them, and where they are saved."""
 
 from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_data_path
 
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.files import PathSource, replacing, user_path, writing
 from ohio_lab.base.text import labels_for
+from ohio_lab.live.coach import Coach
 from ohio_lab.live.players import Player, recipe_of, seated
 from ohio_lab.model.game import game_of
 from ohio_lab.model.rules import GameRules
@@ -12,6 +16,11 @@ from ohio_lab.store.records import RecordedGame, saved_line
 from ohio_lab.store.replay import Round, new_round
 
 MAX_SAVED_BYTES = 2_000_000
+
+
+def usual_folder() -> Path:
+    """Return where a terminal keeps the games and drills for which no place is named."""
+    return user_data_path("ohio-lab") / "games"
 
 
 class SaveFile:
@@ -65,8 +74,9 @@ class Session:
         players: Sequence[Player],
         rounds: list[Round],
         file: SaveFile | None,
+        coach: Coach,
     ) -> None:
-        self.rules, self.rounds, self.file = rules, rounds, file
+        self.rules, self.rounds, self.file, self.coach = rules, rounds, file, coach
         self.names = [player.name for player in players]
         self.labels = labels_for(self.names)
         self.recipes = [recipe_of(player.bot) for player in players]
@@ -127,7 +137,7 @@ class Session:
             self.rounds.append(new_round(self.rules, self.seed, dealer, self.round))
             return
         try:
-            self._bots[self.round.turn](self.round)
+            self.round.apply(self._bots[self.round.turn](self.round))
         except BotError as error:
             if isinstance(error.__cause__, KeyboardInterrupt):
                 raise KeyboardInterrupt from None

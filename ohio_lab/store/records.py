@@ -6,7 +6,7 @@ fields of a plain trick game, and a game with others names a subclass in its `Ca
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -20,7 +20,6 @@ from ohio_lab.base.text import choose, labels_for, plain
 from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, trump_code
 from ohio_lab.cards.sets import suit_cards
 from ohio_lab.compiler.bits import count, members
-from ohio_lab.compiler.jit import records
 from ohio_lab.model.game import CardGame, game_of, games
 from ohio_lab.model.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
 from ohio_lab.model.rules import (
@@ -62,6 +61,7 @@ class Line(_Place):
     unfinished: bool | None = None
     bots: list[str | None] | None = None
     game_rules: dict[str, Any] | None = None
+    drill: bool = False  # if so, only the last move was the person's own
 
 
 class Codec:
@@ -69,6 +69,8 @@ class Codec:
 
     line: type[Line] = Line
     lists_by_seat: tuple[str, ...] = ("players", "scores", "bots")
+    # House rules that a saved game names only if it uses them, so that older releases can read it.
+    later_rules: tuple[str, ...] = ()
 
     def __init__(self, game: CardGame) -> None:
         self.game = game
@@ -89,6 +91,10 @@ class Codec:
             other = self.game.kind_of(stated)
             raise InputError(f"Its kind is {line.kind}, but its rules deal {other}.")
         return alike[0]
+
+    def options_joining(self, rounds: list[Any]) -> dict[str, Any]:
+        """Return the options that make the first of these lone rounds a game of them all."""
+        return {}
 
     def dealer_in(self, line: Any) -> int:
         """Return the seat before position 0."""
@@ -160,6 +166,11 @@ def _scores_of(round: Round) -> list[float]:
     return [as_points(round.score_of(seat)) for seat in round.deal.seats]
 
 
+def _changes_in(rules: GameRules) -> dict[str, Any]:
+    usual = as_options(game_of(rules).usual_rules)
+    return {key: value for key, value in as_options(rules).items() if value != usual[key]}
+
+
 def _written(
     rules: GameRules,
     number: int,
@@ -172,9 +183,7 @@ def _written(
 
     `played` has the game's number, the seat in position 0 and, if the deal is over, the scores.
     """
-    game = game_of(rules)
-    usual = as_options(game.usual_rules)
-    changes = {key: value for key, value in as_options(rules).items() if value != usual[key]}
+    game, changes = game_of(rules), _changes_in(rules)
     heading = {"format": RECORD_FORMAT, "kind": game.kind_of(rules)}
     own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules.players)
     for (game_number, _, scores), own in zip(played, own_fields, strict=True):
@@ -201,15 +210,22 @@ def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Any) 
 
 
 def saved_line(
-    round: Round, names: Sequence[str], bots: Sequence[str | None], game_rules: GameRules
+    round: Round, names: Sequence[str], bots: Sequence[str | None], game_rules: GameRules | None
 ) -> str:
-    """Write a round of a live game, with who the bots are and, on the first, the game's rules."""
+    """Write a round of a live game, with who the bots are and, on the first, the game's rules.
+
+    A drill's answer belongs to no game.
+    """
     deal, scores = round.deal, _scores_of(round) if round.is_over else None
     played = [(deal.game, deal.seat_at(0), scores)]
     (fields,) = _written(deal.rules, deal.number, names, deal.seed, played, round.position.deals)
     fields["bots"] = bots
-    if deal.number == 1:
-        fields["game_rules"] = as_options(game_rules)
+    if game_rules is None:
+        fields["drill"] = True
+    elif deal.number == 1:
+        later, changes = _codec_of(round.game).later_rules, _changes_in(game_rules)
+        options = as_options(game_rules).items()
+        fields["game_rules"] = {key: v for key, v in options if key in changes or key not in later}
     leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)
     return json.dumps(dict.fromkeys(leading) | fields) + "\n"
 
@@ -372,14 +388,14 @@ def read_results(path: Path) -> Iterator[tuple[int, Any, list[str], GameRules]]:
         yield number, line, names, rules
 
 
-def _as_game(deals: list[RecordedDeal], game_rounds: Any) -> RecordedGame:
-    """Give the standings to each round that has all the earlier ones of `game_rounds` before it."""
+def _as_game(deals: list[RecordedDeal], rules: GameRules | None) -> RecordedGame:
+    """Give the standings to each round that has all the earlier ones of the game before it."""
     rounds: list[Round] = []
-    is_unbroken = game_rounds is not None
+    length, is_unbroken = len(rules.hand_sizes) if rules else 0, True
     for index, (line, round, _) in enumerate(deals):
         previous = rounds[-1] if rounds else None
-        is_unbroken = is_unbroken and line.round == index + 1 <= len(game_rounds)
-        rounds.append(round.in_game(game_rounds, previous) if is_unbroken else round)
+        is_unbroken = is_unbroken and line.round == index + 1 <= length
+        rounds.append(round.in_game(rules, previous) if is_unbroken else round)
         is_unbroken = is_unbroken and round.is_over
     line, _, names = deals[0]
     return RecordedGame(rounds, names, line.bots if line.players else [OWN_BOT] * len(names))
@@ -406,12 +422,11 @@ def read_game(path: Path, game: int | None) -> tuple[RecordedGame, bool]:
                 break
     if not deals:
         raise InputError(f"{path} has no game {game}. Its last is game {last_game}.")
-    game_rounds = rounds_of(rules) if rules else _simulated_rounds(deals, other_length)
-    return _as_game(deals, game_rounds), other_length > 0
+    return _as_game(deals, rules or _simulated_rules(deals, other_length)), other_length > 0
 
 
-def _simulated_rounds(deals: list[RecordedDeal], other_length: int) -> Any:
-    """Return the `ROUND` of every round in a simulated game, or None unless all are there.
+def _simulated_rules(deals: list[RecordedDeal], other_length: int) -> GameRules | None:
+    """Return the rules of a simulated game, or None unless all its rounds are there.
 
     An older record does not give the length of a game, but the other games in it show that.
     """
@@ -419,14 +434,18 @@ def _simulated_rounds(deals: list[RecordedDeal], other_length: int) -> Any:
     length = line.rounds or (other_length if "seed" in line.model_fields_set else None)
     if len(deals) != length:
         return None
-    rounds = records(first.game.round, len(deals))
-    for index, deal in enumerate(deals):
-        rounds[index] = deal.round.rules
-    return rounds
+    alone = [deal.round.deal.rules for deal in deals]
+    with suppress(InputError):  # rounds put together by hand may make no one game
+        rules: GameRules = with_options(alone[0], _codec_of(first.game).options_joining(alone))
+        if rounds_of(rules).tobytes() == b"".join(rounds_of(each).tobytes() for each in alone):
+            return rules
+    return None
 
 
 def _check_belongs(deal: RecordedDeal, earlier: list[RecordedDeal]) -> None:
     line = deal.line
+    if line.drill:
+        raise InputError("It is a drill's answer, and not a game. Progress reads those.")
     if any(other.line.round == line.round for other in earlier):
         raise InputError(f"Round {line.round} of game {line.game} is there twice.")
     if earlier and deal.names != earlier[0].names:
@@ -434,6 +453,20 @@ def _check_belongs(deal: RecordedDeal, earlier: list[RecordedDeal]) -> None:
     if earlier and deal.round.game is not earlier[0].round.game:
         both = f"{earlier[0].round.game.name} and {deal.round.game.name}"
         raise InputError(f"Game {line.game} has deals of both {both}.")
+
+
+def read_drill(path: Path) -> list[RecordedGame]:
+    """Read each answer of a drill as a game of its own. Any other record gives none."""
+    answers: list[RecordedGame] = []
+    for number, fields in _lines_in(path):
+        if not (answers or fields.get("drill")):
+            break
+        with _at_line(path, number):
+            deal = read_deal(fields)
+            if not (deal.line.drill and deal.round.moves):
+                raise InputError("It is not an answer to a drill.")
+        answers.append(_as_game([deal], None))
+    return answers
 
 
 def read_saved_game(path: Path) -> tuple[RecordedGame, GameRules]:
@@ -451,7 +484,7 @@ def read_saved_game(path: Path) -> tuple[RecordedGame, GameRules]:
                 )
             _check_follows(deal, deals, rules)
         deals.append(deal)
-    return _as_game(deals, rounds_of(rules)), rules
+    return _as_game(deals, rules), rules
 
 
 def _check_follows(deal: RecordedDeal, earlier: list[RecordedDeal], rules: GameRules) -> None:

@@ -6,6 +6,7 @@ game with bids or gifts names a subclass in its `CardGame.replay`.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.model.deals import FixedHands, deal_round, start_play
 from ohio_lab.model.game import game_of
-from ohio_lab.model.match import match_before
+from ohio_lab.model.match import match_before, remember
 from ohio_lab.model.rules import GameRules, round_alone, rounds_of
 from ohio_lab.model.steps import Position, apply_move, is_over, score, view_of
 
@@ -36,7 +37,7 @@ class Deal:
     trumps: int = 0
     turned: int = NO_CARD
     # The standings follow from these two. A lone round has neither.
-    game_rounds: Any = None  # the `ROUND` of every round in its game
+    game_rules: GameRules | None = None
     previous: "Round | None" = None
 
     @property
@@ -52,6 +53,15 @@ class Deal:
 
     def position_of(self, seat: int) -> int:
         return (seat - self.dealer - 1) % len(self.hands)
+
+    @cached_property
+    def past_tables(self) -> np.ndarray:
+        """The `TABLE` of each earlier round as it ended, for bots to look back on."""
+        earlier = [*self.previous.deal.past_tables, self.previous.table] if self.previous else []
+        tables = records(game_of(self.rules).table, len(earlier))
+        for index, table in enumerate(earlier):
+            tables[index] = table
+        return tables
 
 
 class Move(NamedTuple):
@@ -98,7 +108,7 @@ def _step(rounds: np.ndarray, deals: np.ndarray, move: int) -> None:
 class Round:
     """A deal and the moves made in it so far. `begin` makes one of the game's own class."""
 
-    private_fields: tuple[str, ...] = ("hands",)  # of the `DEAL`: each player knows their own
+    private_fields: tuple[str, ...] = ()  # of the `DEAL`, by position: each knows their own
 
     def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:
         self.deal, self.game = deal, game_of(deal.rules)
@@ -116,11 +126,10 @@ class Round:
         self.state.hands[: len(deal.hands)] = [deal.hands[seat] for seat in by_position]
         self.state.trumps, self.state.turned = deal.trumps, deal.turned
         totals = [self.totals_before[seat] for seat in by_position]
-        deals["table"]["match"] = (
-            match_before(rounds, 0, totals)
-            if deal.game_rounds is None
-            else match_before(deal.game_rounds, deal.number - 1, totals)
-        )
+        game_rounds = rounds_of(deal.game_rules or deal.rules)
+        index = deal.number - 1 if deal.game_rules else 0
+        deals["table"]["match"] = match_before(game_rounds, index, totals)
+        remember(self.table.match, game_rounds, deal.past_tables)
         stream = deal_stream(deal.seed, deal.game, deal.number - 1, BOTS_STREAM)
         start_play(self.rules, self.state, stream)
         for move in moves:
@@ -130,26 +139,37 @@ class Round:
         """Return a new round with only the first `steps` moves made."""
         return type(self)(self.deal, self.moves[:steps])
 
-    def in_game(self, game_rounds: np.ndarray, previous: "Round | None") -> Self:
-        """Return the same round as part of a game, with the standings that `previous` left."""
-        deal = replace(self.deal, game_rounds=game_rounds, previous=previous)
+    def in_game(self, game_rules: GameRules | None, previous: "Round | None") -> Self:
+        """Return the same round with the standings that `previous` left, or as a lone round."""
+        deal = replace(self.deal, game_rules=game_rules, previous=previous)
         return type(self)(deal, self.moves)
 
     @property
     def view(self) -> Any:
         return view_of(self.rules, self.state)
 
+    def view_from(self, seat: int) -> Any:
+        """Return what a seat would see if it were to move."""
+        deals = self.position.deals.copy()
+        deals["table"]["turn"] = self.deal.position_of(seat)
+        return Position(self.position.rounds, deals).view
+
     @property
-    def known(self) -> bytes:
-        """The `DEAL` record with nothing in it but what the player to move knows."""
+    def known(self) -> Position:
+        """The position with nothing in it but what the player to move knows."""
         deals, position = self.position.deals, self.table.turn
         known = records(deals.dtype)
         for field in ("table", "trumps", "turned"):
             known[field] = deals[field]
         known["table"]["bots_stream"] = known["table"]["draws"] = 0
+        known["hands"][0, position] = self.view.hand
         for field in self.private_fields:
             known[field][0, position] = deals[field][0, position]
-        return known.tobytes()
+        return Position(self.position.rounds, known)
+
+    def cards_on_show(self, viewer: int) -> dict[int, int]:
+        """Return by seat any card in another's hand that `viewer` may see."""
+        return {}
 
     @property
     def is_over(self) -> bool:
@@ -236,8 +256,9 @@ def new_round(
     previous: Round | None = None,
     hands: Mapping[int, list[int]] | None = None,
     turned: int = NO_CARD,
+    game: int = 0,
 ) -> Round:
-    """Deal the round after `previous`, as the first game of a simulation has it from `seed`.
+    """Deal the round after `previous`, as a simulation's game number `game` has it from `seed`.
 
     `hands`, by seat, and the card `turned` are put in place, and the rest stays fairly shuffled.
     """
@@ -246,7 +267,7 @@ def new_round(
     check_cards(alone, hands, turned)
     seats = [(dealer + 1 + position) % players for position in range(players)]
     source = FixedHands(tuple(as_set(hands.get(seat, [])) for seat in seats), turned=turned)
-    stream = deal_stream(seed, 0, index, CARDS_STREAM)
+    stream = deal_stream(seed, game, index, CARDS_STREAM)
     deal_round(rounds_of(alone), deals, stream, source(range(1), 1)[0])
     dealt = deals[0]
     deal = Deal(
@@ -254,10 +275,11 @@ def new_round(
         tuple(int(dealt.hands[seats.index(seat)]) for seat in range(players)),
         dealer,
         index + 1,
-        seed=seed,
+        game,
+        seed,
         trumps=int(dealt.trumps),
         turned=int(dealt.turned),
-        game_rounds=rounds_of(rules),
+        game_rules=rules,
         previous=previous,
     )
     return begin(deal)

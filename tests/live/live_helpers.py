@@ -7,6 +7,7 @@ from pathlib import Path
 
 SAMPLE = Path(__file__).with_name("samples") / "saved-format-1.jsonl"
 PESKAC_SAMPLE = SAMPLE.with_name("saved-peskac.jsonl")
+DRILL_SAMPLE = SAMPLE.with_name("drill-format-1.jsonl")
 COMMAND = [sys.executable, "-c", "from ohio_lab.cli.app import main; main()"]
 PLAYERS = ["Ana", "counter", "novice", "random"]
 ODD_NAMES = ["<b>Zoë</b>", "[red]", "$x$", ":smile: &amp;"]

@@ -20,6 +20,11 @@ def send(widget, action, value=None, turn=None):
     widget._handle_custom_msg(message, [])
 
 
+def press(viewer, label):
+    """Click one of a review's buttons."""
+    send(viewer, "seek", re.search(rf'data-value="([^"]*)"[^>]*>{label}<', viewer.page["html"])[1])
+
+
 def wait(widget):
     while widget.page["due"]:
         send(widget, widget.page["due"][0])
@@ -39,10 +44,12 @@ def cards_stored(widget):
     return cards_drawn_in(f"{widget.get_state()['stored_page']} {widget.picture()}")
 
 
+DRAWINGS = {
+    name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
+    for card, name in CODES.items()
+}
+
+
 def cards_drawn_in(sent):
-    drawings = {
-        name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
-        for card, name in CODES.items()
-    }
-    drawn = {name for name, forms in drawings.items() if any(form in sent for form in forms)}
+    drawn = {name for name, forms in DRAWINGS.items() if any(form in sent for form in forms)}
     return drawn | cards_named_in(re.sub(r' d="[^"]*"', "", sent))

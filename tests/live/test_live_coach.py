@@ -1,23 +1,30 @@
 """Hints, grades and reviews."""
 
-from math import comb
+import re
+from math import comb, nan
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from live_helpers import HANDS, PLAYERS, SAMPLE, deals_in, play_out
+from live_helpers import HANDS, PLAYERS, SAMPLE, deals_in, play_out, write_deals
 
 import ohio_lab as ol
+from ohio_lab.analysis.chances import chances_of_winning
 from ohio_lab.analysis.options import Option
+from ohio_lab.compiler.jit import records
 from ohio_lab.live import coach
+from ohio_lab.model.game import game_of
+from ohio_lab.store.replay import new_round
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 
 
-def test_the_loss_of_a_one_card_bid_is_exact():
-    game = ol.play("ohio", PLAYERS, hand="KS", trump="2S")
+def test_the_loss_of_a_one_card_bid_among_people_is_exact():
+    game = ol.play("ohio", PEOPLE, hand="KS", trump="2S")
     takes = comb(49, 3) / comb(50, 3)  # only the ace beats it
     assert list(game.hint().table["chance"]) == pytest.approx([1 - takes, takes])
     play_out(game)
-    (bid,) = game.review().decisions.itertuples()
+    (bid,) = game.review(player="Ana").decisions.itertuples()
     assert (bid.trick, bid.move, bid.best, bid.grade, bid.flagged) == (0, 0, 1, "mistake", True)
     assert bid.loss == pytest.approx(11 * takes - 10 * (1 - takes))
 
@@ -30,7 +37,6 @@ def test_the_coach_counts_points_by_the_house_rules():
 def test_hidden_cards_and_sealed_bids_change_neither_hint_nor_grade(quick_coach):
     rules, hints, grades = ol.rules(bidding="simultaneous"), [], []
     for others, sealed, seed in ((HANDS, 0, 1), ({1: "KS QS JS", 3: "AH AD AC"}, 3, 2)):
-        coach._advice.cache_clear()
         game = ol.play(rules, PEOPLE, hand=others | {0: HANDS[0]}, trump="9S", dealer=2, seed=seed)
         game.move(sealed)
         hints.append(game.hint().table)
@@ -51,25 +57,107 @@ def test_following_the_hints_loses_nothing(quick_coach):
 
 
 @pytest.mark.parametrize(
-    ("looks", "grade"),
+    ("goal", "win", "looks", "grade", "measure"),
     [
-        ([(3.0, -0.1)], "close"),
-        ([(0.05, 0.04)], "close"),
-        ([(1.0, 0.2), (0.6, -0.2)], "close"),
-        ([(3.0, 0.2), (1.0, 0.2)], "slip"),
-        ([(1.0, 0.2), (3.0, 2.0)], "mistake"),
+        ("margin", nan, [(3.0, -0.1)], "close", "margin"),
+        ("margin", nan, [(0.05, 0.04)], "close", "margin"),
+        ("margin", nan, [(1.0, 0.2), (0.6, -0.2)], "close", "margin"),
+        ("points", 0.3, [(3.0, 0.2), (1.5, 0.2)], "slip", "points"),
+        ("margin", nan, [(1.0, 0.2), (3.0, 2.0)], "mistake", "margin"),
+        ("win", 0.3, [(1.0, 0.2), (0.5, 0.2)], "slip", "win"),
+        ("win", 0.3, [(1.0, 0.2), (1.5, 0.2)], "mistake", "win"),
+        ("win", 0.001, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
+        ("win", 0.999, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
     ],
 )
-def test_a_loss_is_flagged_only_if_two_samples_put_it_beyond_the_noise(monkeypatch, looks, grade):
-    def options_for(round, samples, seed):
+def test_a_loss_is_flagged_only_if_two_samples_put_it_beyond_the_noise(
+    monkeypatch, goal, win, looks, grade, measure
+):
+    def advice_at(position, samples, seed, **_):
         loss, low = looks[seed - coach.FIRST_LOOK]
-        return [Option(0, *[0] * 6, loss, low, 9, False), Option(1, *[0] * 9, True)]
+        nothing = Option._make([0] * len(Option._fields))._replace(win=win)
+        nil = nothing._replace(loss=loss, loss_low=low, win_loss=loss / 100, win_loss_low=low / 100)
+        options = [nil, nothing._replace(move=1, best=True)]
+        return SimpleNamespace(goal=goal, _options=options, _why=lambda move: [])
 
     game = ol.play("ohio", PLAYERS, cards=1)
     play_out(game)
-    monkeypatch.setattr(coach, "options_for", options_for)
+    monkeypatch.setattr(coach, "advice_at", advice_at)
     (bid,) = game.review().decisions.itertuples()
     assert (bid.grade, bid.flagged, bid.loss) == (grade, grade != "close", looks[-1][0])
+    assert bid.measure == measure
+
+
+def last_round_with_totals(totals, **options):
+    """Ana holds the ace of trumps in a last round of one card, and bids after three nils."""
+    rules = ol.rules(schedule=[1, 1], trump="spades", scoring=lambda b, t, r: 10 * (b == t) + 4 * b)
+    before = SimpleNamespace(
+        totals=[100 * total for total in totals], table=records(game_of(rules).table)[0],
+        deal=SimpleNamespace(number=1, past_tables=[]),
+    )  # fmt: skip
+    round = new_round(rules, 1, 0, before, {0: [ol.card("AS")]})
+    for _ in range(3):
+        round.make(0)
+    return coach.Coach(round.game, [None] * 4, samples=40, **options).judge(round, 0)
+
+
+@pytest.mark.parametrize(
+    ("totals", "goal", "measure", "loss"),
+    [
+        ([0, 0, 0, 0], "win", "win", 100),
+        ([0, 0, 0, 0], "points", "points", 14),
+        ([0, 50, 0, 0], "win", "margin", 14),
+        ([50, 0, 0, 0], "win", "margin", 14),
+    ],
+)
+def test_a_grade_goes_by_the_goal_and_by_the_margin_once_the_game_is_decided(
+    totals, goal, measure, loss
+):
+    nil = last_round_with_totals(totals, goal=goal)
+    assert (nil.grade, nil.best, nil.measure.name) == ("mistake", 1, measure)
+    assert nil.loss == pytest.approx(loss)
+    assert nil.cells()[3] == f"{loss}.0{'%' if measure == 'win' else ''}"
+
+
+def nil_bidder(view):
+    return view.nearest_bid(0) if view.bidding else ol.lowest(view.legal)
+
+
+@pytest.mark.parametrize(
+    ("players", "opponents", "assumed"),
+    [
+        ("novice,Ana,counter,random", None, "from your left, play as counter; random; novice,"),
+        ("Ana,Ben,novice,expert", None, r"play as expert \(.*novice \(\d+%\); novice; expert,"),
+        (["Ana", nil_bidder, "novice", "novice"], None, r"play as expert \(.*; novice; novice,"),
+        ("Ana", "counter", "each opponent plays as counter,"),
+        ("novice,Ana", "novice,counter,random", "play as counter; random; novice,"),
+        ("novice,Ana", "novice,expert,counter,random", "play as counter; random; novice,"),
+    ],
+)
+def test_the_coach_assumes_who_is_there_or_who_is_named_and_says_so(
+    quick_coach, players, opponents, assumed
+):
+    game = ol.play("ohio", players, cards=2, seed=1, opponents=opponents, record="game.jsonl")
+    assert re.search(assumed, game.hint().opponents)
+    play_out(game)
+    stored = ol.review("game.jsonl", player="Ana", opponents=opponents, samples=40)
+    assert re.search(assumed, stored.opponents)
+    assert stored.decisions.equals(game.review(player="Ana").decisions)
+
+
+def test_the_chances_of_winning_follow_the_seats_and_end_in_the_result(command):
+    rules = ol.rules(schedule=[1, 2, 1])
+    ol.simulate(rules, [*PLAYERS[1:], "random"], games=2, seed=3, record="run.jsonl", threads=1)
+    deals = deals_in("run.jsonl")[3:]
+    chances = ol.review("run.jsonl", game=1).chances.to_numpy()
+    totals = np.cumsum([deal["scores"] for deal in deals], axis=0)
+    first = (deals[2]["dealer"] + 1) % 4
+    expected = chances_of_winning(rules, 2, 100 * np.roll(totals[1], -first))
+    assert list(np.roll(chances[1], -first)) == list(expected)
+    assert len(set(expected)) > 2
+    assert list(chances[2] > 0) == list(totals[2] == totals[2].max())
+    assert command("review", "run.jsonl", "--samples", 40)[1].count("To win") == 3
+    assert ol.review(write_deals("lone.jsonl", deals[1:2])).chances.empty
 
 
 def test_accuracy_is_set_beside_experts_in_the_same_seat_against_the_same_bots():

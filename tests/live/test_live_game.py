@@ -1,15 +1,19 @@
 """A game driven from code."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from live_helpers import HANDS, PLAYERS, deals_in, play_out
+from live_helpers import HANDS, PLAYERS, deals_in, play_out, write_deals
 
 import ohio_lab as ol
 from ohio_lab.live.players import read_players
 from ohio_lab.live.screen import read_move
+from ohio_lab.model.rules import rounds_of
+from ohio_lab.store.records import read_game
+from support import house_rules, recorded
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -20,7 +24,13 @@ quick = settings(max_examples=150, deadline=None, derandomize=True, database=Non
     [
         {},
         {"players": 3, "schedule": [17, 2], "trump": "random", "must_trump": True},
-        {"players": 7, "schedule": "down", "hook": "always", "first_lead": "dealer"},
+        {
+            "players": 7,
+            "schedule": "down",
+            "trump": "ohio",
+            "hook": "always",
+            "first_lead": "dealer",
+        },
         {"schedule": [4, 5], "bidding": "simultaneous", "trump": "rotation", "scoring": "wizard"},
         {"schedule": [3, 3], "scoring": lambda bid, tricks, round: round * tricks - bid / 4},
     ],
@@ -35,6 +45,32 @@ def test_bots_play_the_very_game_that_the_simulator_plays(rules):
         assert {key: live[key] for key in simulated} == simulated
     assert ol.play(record="live.jsonl").over
     assert ol.review("simulated.jsonl").accuracy["rounds"][0] == len(rules.hand_sizes)
+
+
+@settings(max_examples=25)
+@given(house_rules())
+def test_any_house_rules_are_played_saved_and_read_back_as_simulated(tmp_path_factory, rules):
+    bots = (["expert", "random", "counter", "novice"] * 3)[: rules.players]
+    folder, simulated = tmp_path_factory.mktemp("games"), recorded(rules, bots, games=1, seed=9)
+    ol.play(rules, bots, seed=9, record=folder / "live.jsonl")
+    for deal, live in zip(simulated, deals_in(folder / "live.jsonl"), strict=True):
+        assert {key: (live | {"rounds": len(simulated)})[key] for key in deal} == deal
+    assert ol.play(record=folder / "live.jsonl").over
+    game, _ = read_game(write_deals(folder / "simulated.jsonl", simulated), None)
+    assert rounds_of(game.rounds[0].deal.game_rules).tobytes() == rounds_of(rules).tobytes()
+
+
+def test_master_looks_back_on_earlier_rounds_as_it_does_in_a_simulation(monkeypatch):
+    def moves_played():
+        Path("live.jsonl").unlink(missing_ok=True)
+        ol.play(rules, bots, seed=2, record="live.jsonl")
+        return [(deal["bids"], deal["moves"]) for deal in deals_in("live.jsonl")]
+
+    rules, bots = ol.rules(schedule=[5] * 4), ["master(samples=32)", "novice"] * 2
+    simulated = [(deal["bids"], deal["moves"]) for deal in recorded(rules, bots, games=1, seed=2)]
+    assert moves_played() == simulated
+    monkeypatch.setattr("ohio_lab.store.replay.remember", lambda *_: None)
+    assert moves_played() != simulated
 
 
 def test_a_bot_sees_the_standings_in_live_play_as_in_a_simulation():
@@ -161,6 +197,9 @@ def test_players_are_read_as_typed(typed, names, people):
         ({"trump": "hearts"}, "needs cards or a hand"),
         ({"dealer": "Nobody"}, "dealer must be a seat"),
         ({"dealer": 4}, "from 0 to 3"),
+        ({"goal": "fun"}, "Unknown goal"),
+        ({"opponents": "novice,novice"}, "name one bot, 3 for the other seats, or 4"),
+        ({"rules": ol.rules(lowest_card=7), "hand": "AS 2S"}, "2♠ is not in this game's deck"),
         ({"pace": -1}, "pace must be from 0"),
         ({"seed": -1}, "seed must be"),
     ],

@@ -9,7 +9,6 @@ from live_helpers import PESKAC_SAMPLE, PILE_UP, SEVENS_HANDS, deals_in, play_ou
 
 import ohio_lab as ol
 from ohio_lab.compiler.bits import members
-from ohio_lab.live import coach
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -129,7 +128,6 @@ def test_each_suit_lies_in_one_run_with_its_ace_beside_the_card_that_let_it_in(a
 def test_a_gift_between_others_changes_no_hint():
     hints = []
     for gift in ("9C", "8S"):
-        coach._advice.cache_clear()
         game = sevens_after(f"7D >{gift} >TS")
         assert (game.turn, game.giving) == ("Di", True)
         hints.append(game.hint().table)

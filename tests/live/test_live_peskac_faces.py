@@ -15,11 +15,11 @@ from live_helpers import (
     peskac_knowledge,
     play_out,
 )
-from live_widgets import cards_sent, offered, send, table_for, wait
+from live_widgets import cards_sent, offered, press, send, table_for, wait
 from rich.console import Console
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.widgets import Viewer
+from ohio_lab.live.notebook.viewer import Viewer
 from ohio_lab.live.terminal.drawing import frame_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
@@ -110,7 +110,7 @@ def test_a_hand_of_twenty_cards_is_shown_whole_with_its_gifts(command):
     output = command("play", "--record", "game.jsonl")[1]
     assert cards_named_in(output.partition("Hand:")[2].partition("Legal")[0]) == set(game.hand)
     assert "J♥ from :smile: &amp;" in output
-    in_colour = Console(width=80).render_lines(frame_of(game._screen.scene, [], 80, True))
+    in_colour = Console(width=80).render_lines(frame_of(game._screen.scene, None, 80, True))
     assert len(in_colour) <= 17  # which leaves room for a hint and the prompt in 24 lines
     assert set(game.hand) <= cards_named_in("".join(s.text for line in in_colour for s in line))
 
@@ -128,9 +128,9 @@ def test_a_review_shows_every_gift_and_keeps_the_unfinished_deal_hidden(command)
 
     viewer, told = Viewer(ol.review(PESKAC_SAMPLE, round=2, samples=40)._graded), []
     viewer.refresh()
-    send(viewer, "start")
+    press(viewer, "Start")
     for _ in moves:
         verb, card = re.search(r"<b>Next, [^<]* (lays|gives) (\w+.)", viewer.page["html"]).groups()
         told.append(">" * (verb == "gives") + cards_named_in(card).pop())
-        send(viewer, "forward")
+        press(viewer, "Next ›")
     assert told == moves

@@ -1,6 +1,7 @@
 """`ohio-lab play`, fed by a pipe and by a person."""
 
 import io
+import re
 import signal
 import subprocess
 from itertools import cycle
@@ -125,6 +126,22 @@ def test_a_failing_bot_does_not_show_its_hand(command):
     status, output, errors = command("play", *arguments, typed="2\nAS\n")
     assert (status, errors) == (2, "Error: The bot broken made an illegal move.\n")
     assert cards_named_in(output) == {"AS", "KS"}
+
+
+def test_ten_players_fit_in_eighty_columns(command, quick_coach):
+    names = ["Ana", *(f"counter(optimism=0.{n})" for n in range(9))]
+    rules = ol.rules(players=10, schedule=[1, 5], one_card="forehead")
+    moves = play_out(ol.play(rules, names, seed=1, record="straight.jsonl"))
+    ol.play(rules, names, seed=1, record="game.jsonl")
+    played = command("play", "--record", "game.jsonl", typed="".join(f"?\n{m}\n" for m in moves))[1]
+    reviewed = command("review", "game.jsonl", "--samples", 40)[1]
+    frames = re.findall("╭.*?╯", played, re.DOTALL)
+    assert len(frames) == len(moves)
+    for frame in frames:  # two borders, the trump, the headings and an unbroken row for each
+        assert [len(line) for line in frame.splitlines()] == [80] * 14
+        assert all(f"{n})" in frame for n in range(9))
+    rows = re.findall(r"counter\S*\d\) +\d(?:[ ★›]+\w+[♣♦♥♠]){5} +\d +\d+ +\d+% *\n", reviewed)
+    assert len(rows) == 9
 
 
 def test_names_appear_as_typed(command):

@@ -1,9 +1,12 @@
 """The notebook's table and viewer, driven by the messages that a browser sends."""
 
 import re
+from html import unescape
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from live_helpers import (
     HANDS,
     ODD_NAMES,
@@ -14,10 +17,11 @@ from live_helpers import (
     play_out,
     write_deals,
 )
-from live_widgets import cards_sent, cards_stored, offered, send, table_for, wait
+from live_widgets import cards_sent, cards_stored, offered, press, send, table_for, wait
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.widgets import Viewer
+from ohio_lab.cards.notation import code
+from ohio_lab.live.notebook.viewer import Viewer
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -45,6 +49,84 @@ def test_no_page_of_a_game_for_three_people_holds_a_hidden_card():
     assert hand_overs >= 15
     wait(table)
     assert table.page["html"].count("expert, same cards") == 3
+
+
+@settings(max_examples=8)
+@given(
+    players=st.integers(3, 10),
+    lowest=st.sampled_from([2, 7]),
+    rule=st.sampled_from(["forehead", "blind"]),
+    people=st.integers(1, 2),
+    seed=st.integers(0, 99),
+)
+@example(players=4, lowest=7, rule="forehead", people=2, seed=1)
+def test_a_one_card_round_shows_exactly_what_its_rule_allows(players, lowest, rule, people, seed):
+    rules = ol.rules(players=players, lowest_card=lowest, one_card=rule, schedule=[1])
+    game = ol.play(rules, ["Ana", "Ben"][:people] + ["novice"] * (players - people), seed=seed)
+    table, round = table_for(game), game._session.round
+    cards = [code(ol.highest(hand)) for hand in round.deal.hands]
+    holder = 0 if people == 1 else None
+    while (phase := table.page["phase"]) != "game-over":
+        public = {code(round.deal.turned), *(code(m.value) for m in round.moves if not m.is_bid)}
+        holder = None if phase == "hand-over" else holder
+        own = set() if holder is None or game.bidding else {cards[holder]}
+        others = (
+            set(cards) - {cards[holder]} if holder is not None and rule == "forehead" else set()
+        )
+        if phase in ("bid", "card"):
+            send(table, "hint")
+            assert (set(game.hand), set(game.seen.values())) == (own, others - public)
+            assert cards_named_in(repr(game.hint())) <= public | own | others
+        assert cards_sent(table) == cards_named_in(repr(game)) == public | own | others
+        assert cards_stored(table) == (public | own | others if people == 1 else public)
+        holder = round.turn if phase == "hand-over" else holder
+        send(table, *(("move", offered(table)[0]) if phase in ("bid", "card") else ("go",)))
+        assert not table.error
+
+
+@pytest.mark.parametrize("rule", ["forehead", "blind"])
+def test_a_card_that_its_bidder_cannot_see_changes_no_hint(rule):
+    def hint(own, other):
+        hands = {0: own, 1: other, 2: "3C", 3: "4C"}
+        return ol.play(ol.rules(one_card=rule), PLAYERS, hand=hands, trump="9S").hint().table
+
+    assert hint("AS", "5D").equals(hint("2H", "5D"))
+    assert hint("AS", "5D").equals(hint("AS", "KS")) == (rule == "blind")
+
+
+def test_the_score_sheet_gives_the_chances_of_winning_while_there_is_more_to_play(command):
+    game = ol.play(ol.rules(schedule=[1, 2, 1]), PLAYERS, seed=1, record="game.jsonl")
+    table = table_for(game)
+    assert "To win" not in table.page["html"]
+    play_out(game, rounds=1)
+    chances = [f"{chance:.0%}" for chance in game.review().chances.loc[1]]
+    assert f"<td>{'</td><td>'.join(['To win', *chances])}</td>" in table.page["html"]
+    output = command("play", "--record", "game.jsonl", typed="score\n")[1]
+    assert re.search(" +".join(["To win", *chances]), output)
+    play_out(game)
+    assert "To win" not in table.page["html"]
+
+
+def test_a_hint_and_a_grade_give_the_reason_in_the_notebook_and_the_terminal(command):
+    def tells(text, lines):
+        words = " ".join(unescape(text).replace("\ufe0e", "").split())
+        return len(lines) > 1 and all(line in words for line in lines)
+
+    game = ol.play("ohio", PLAYERS, hand="AS 2H", trump="9S", seed=1, record="game.jsonl")
+    table, hint = table_for(game), game.hint()
+    send(table, "hint")
+    assert tells(table.page["html"], hint.why)
+    assert ">100%</text>" in table.page["html"]
+    output = command("play", "--record", "game.jsonl", typed="hint\n")[1]
+    assert tells(output, hint.why)
+    assert re.search(r"Hand +A♠ +2♥ *\nTakes +100% ", output)
+    play_out(game)
+    wait(table)
+    viewer = Viewer(game.review()._graded)
+    viewer.refresh()
+    why = game._session.coach.decisions(game._session.round, 0)[0].why
+    printed = command("review", "game.jsonl", "--samples", 40)[1]
+    assert all(tells(text, why) for text in (table.page["html"], viewer.page["html"], printed))
 
 
 def test_a_sealed_bid_and_an_undo_give_nothing_away():
@@ -79,7 +161,8 @@ def test_a_game_resumed_between_rounds_shows_that_rounds_grades():
 
 
 def test_a_review_opens_at_the_costliest_decision_of_the_game(command):
-    game = ol.play(ol.rules(schedule=[1, 1, 1, 1]), PLAYERS, seed=1, record="game.jsonl")
+    rules = ol.rules(schedule=[1] * 4, scoring=lambda b, t, r: (b == t) * (10 + 90 * (r == 3)))
+    game = ol.play(rules, PLAYERS, seed=2, record="game.jsonl", goal="points")
     while not game.over:
         is_slip = game.bidding and game.round in (1, 3)
         game.move(1 - game.hint().best if is_slip else game.hint().best)
@@ -88,10 +171,11 @@ def test_a_review_opens_at_the_costliest_decision_of_the_game(command):
     viewer = Viewer(game.review()._graded)
     viewer.refresh()
     assert viewer.picture()[1].startswith("Round 3")
-    send(viewer, "costly", "1")
+    send(viewer, "seek", re.search(r'"([\d/]+)"><td>Round 1, bid', viewer.page["html"])[1])
     assert viewer.picture()[1].startswith("Round 1")
-    listed = command("review", "game.jsonl")[1].partition("Costliest decisions: Ana")[2]
-    assert re.findall(r"Round (\d), bid", listed) == ["3", "1"]
+    assert viewer.page["html"].count("<polyline") == 4
+    output = command("review", "game.jsonl", "--goal", "points", "--samples", 40)[1]
+    assert re.findall(r"Round (\d), bid", output.partition("decisions: Ana")[2]) == ["3", "1"]
 
 
 def test_a_click_on_an_old_page_is_ignored():
@@ -148,7 +232,7 @@ def test_names_stay_text_in_the_page_the_picture_and_the_viewer():
         assert "&lt;b&gt;Zoë&lt;/b&gt; bid 0, took" in widget.page["html"]
 
 
-@pytest.mark.parametrize(("players", "cards"), [(3, 17), (5, 10), (6, 8), (7, 7)])
+@pytest.mark.parametrize(("players", "cards"), [(3, 17), (5, 10), (6, 8), (7, 7), (10, 5)])
 def test_every_size_of_table_offers_every_bid(players, cards):
     table = table_for(ol.play(ol.rules(players=players), cards=cards, seed=1))
     assert offered(table) == [str(bid) for bid in range(cards + 1)]
@@ -158,14 +242,15 @@ def test_every_size_of_table_offers_every_bid(players, cards):
 def test_the_viewer_steps_through_any_deal_from_any_seat():
     viewer, deal = Viewer(ol.review(SAMPLE, samples=40)._graded), deals_in(SAMPLE)[1]
     viewer.refresh()
-    for action, value in (("deal", "1"), ("seat", "2"), ("start", None), ("back", None)):
-        send(viewer, action, value)
+    send(viewer, "seek", "2/1")
+    press(viewer, "Start")
+    press(viewer, "‹ Back")
     assert f"novice bid {deal['bids'][2]}, took {deal['tricks'][2]}" in viewer.page["html"]
     told = []
     for _ in range(12):
         told += re.findall(r"<b>Next, [^<]* plays ([^<]*)</b>", viewer.page["html"])
-        send(viewer, "forward")
+        press(viewer, "Next ›")
     assert [cards_named_in(card).pop() for card in told] == deal["moves"]
     assert "The round is over" in viewer.page["html"]
-    send(viewer, "seek", "2")
+    send(viewer, "seek", "2/1/2")
     assert (viewer.page["step"], viewer.error) == (2, "")

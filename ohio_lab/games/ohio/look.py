@@ -1,10 +1,14 @@
 """Ohio at the table: its words, and the bids."""
 
 from collections.abc import Collection
+from types import MappingProxyType
 
 from ohio_lab.games.ohio.round import OhioRound
+from ohio_lab.games.ohio.state import ONE_CARD_RULES, OPEN
 from ohio_lab.live.look import Cell, Look, Scene
 from ohio_lab.stats.display import counted
+
+SMALL_HAND = 3  # cards at most
 
 
 class OhioLook(Look):
@@ -14,6 +18,25 @@ class OhioLook(Look):
     moves_help = "a bid as a number, and a card"
     table_help = "(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick."
     despite_failure = ", in spite of the miss"
+    topics = MappingProxyType(
+        {"hook": "ohio-hook"} | dict.fromkeys(["nils", "small-hands", "bids", "cards"], "ohio")
+    )
+
+    @property
+    def name(self) -> str:
+        rule = self.round.rules.one_card
+        return super().name + ("" if rule == OPEN else f", {ONE_CARD_RULES[rule]}")
+
+    def topics_of(self, moves: Collection[int]) -> list[str]:
+        round, cards = self.round, self.round.deal.cards
+        is_nil = 0 in moves if round.is_bidding else round.bid_of(round.turn) == 0
+        applies = {
+            "hook": round.is_bidding and len(round.legal) <= cards,
+            "small-hands": cards <= SMALL_HAND,
+            "nils": is_nil and cards > SMALL_HAND,
+            "bids" if round.is_bidding else "cards": True,
+        }
+        return [topic for topic in applies if applies[topic]]
 
     def standing_of(self, seat: int) -> str:
         round = self.round
@@ -36,7 +59,8 @@ class OhioLook(Look):
         if not round.is_bidding:
             return super().task(labels)
         barred = set(range(cards + 1)) - set(round.legal)
-        return f"bid: 0 to {cards}{f', but not {barred.pop()}' if barred else ''}"
+        unseen = "" if round.view.hand else ", with the card unseen"
+        return f"bid{unseen}: 0 to {cards}{f', but not {barred.pop()}' if barred else ''}"
 
     @property
     def is_move_secret(self) -> bool:

@@ -1,16 +1,20 @@
 """A round of Ohio stepped by seat, and the fields that it has in a record."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.cards.notation import show, trump_code
+from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.games.ohio.play import is_bidding
 from ohio_lab.games.ohio.rules import Rules
+from ohio_lab.games.ohio.scoring import Tabulated, tabulate
 from ohio_lab.games.ohio.state import NO_BID
 from ohio_lab.model.rules import GameRules
+from ohio_lab.model.steps import Position
 from ohio_lab.store.records import Codec, Line, by_seat, card_codes, hand_codes
 from ohio_lab.store.replay import Deal, Round, suit_name
 
@@ -19,6 +23,19 @@ class OhioRound(Round):
     @property
     def verb(self) -> str:
         return "bid" if is_bidding(self.rules, self.table) else "play"
+
+    @property
+    def known(self) -> Position:
+        known = super().known
+        known.deals["faces"] = self.view.faces_
+        return known
+
+    def cards_on_show(self, viewer: int) -> dict[int, int]:
+        view, deal = self.view_from(viewer), self.deal
+        faces = {seat: int(view.card_of(deal.position_of(seat))) for seat in deal.seats}
+        return {
+            seat: card for seat, card in faces.items() if card != NO_CARD and self.hand_of(seat)
+        }
 
     def bid_of(self, seat: int) -> int | None:
         """Return a seat's bid, even if it is still sealed."""
@@ -49,6 +66,7 @@ class OhioLine(Line):
 
 class OhioCodec(Codec):
     line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
+    later_rules = ("lowest_card", "one_card")
 
     def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
         tables, all_hands = deals["table"], hand_codes(deals, firsts, players)
@@ -85,6 +103,20 @@ class OhioCodec(Codec):
         if stated.trump not in (rules.trump, "ohio") and not is_drawn:
             raise InputError(f"The trump {brief(line.trump)} breaks the rule {stated.trump!r}.")
         return stated
+
+    def options_joining(self, rounds: list[Rules]) -> dict[str, Any]:
+        bonuses = {n: r.nil_bonus for n, r in enumerate(rounds, 1) if r.nil_bonus is not None}
+        scoring: Any = rounds[0].scoring
+        if isinstance(scoring, Tabulated):
+            tables = (tabulate(round.scoring, round.hand_sizes[0], 1) for round in rounds)
+            scoring = replace(scoring, points=tuple(tables))
+        return {
+            "schedule": [round.hand_sizes[0] for round in rounds],
+            "trump": [round.trump for round in rounds],
+            "scoring": scoring,
+            "nil_bonus": next(iter(bonuses.values()), None),
+            "nil_rounds": list(bonuses) or "all",
+        }
 
     def dealer_in(self, line: OhioLine) -> int:
         return whole_number("dealer", line.dealer, 0, len(line.hands) - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
+from types import MappingProxyType
 from typing import NamedTuple
 
 from rich.text import Text
@@ -12,7 +13,7 @@ from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.games.peskac.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
 from ohio_lab.games.peskac.round import PeskacRound, SevensRound, Slot, rank_name
 from ohio_lab.games.peskac.sevens import SEVEN
-from ohio_lab.live.look import SUIT_ORDER, Cell, Look, Scene
+from ohio_lab.live.look import SUIT_ORDER, Cell, Look, Scene, doing
 from ohio_lab.live.notebook import shapes
 from ohio_lab.live.notebook.shapes import box, placed, ring, text
 from ohio_lab.live.terminal import drawing
@@ -50,11 +51,12 @@ class PeskacLook(Look):
     def news(self, labels: list[str], viewers: Collection[int]) -> str:
         if self.round.moves:
             return super().news(labels, viewers)
-        return f"{labels[self.round.turn]} holds {show(self.round.opening_card)}."
+        return f"{doing(labels[self.round.turn], 'hold')} {show(self.round.opening_card)}."
 
 
 class MinusesLook(PeskacLook):
     aim, aims_met = f"avoid {show(KING)}", f"{show(KING)} avoided"
+    topics = MappingProxyType({"minuses": "minuses"})
     table_help = (
         "Follow suit if you can. There is no trump, and Q♥ costs 6 in all.\n"
         "▶ marks whose turn it is, and ★ who took the trick."
@@ -112,6 +114,10 @@ class SevensLook(PeskacLook):
         "The first out of cards scores 32, the next 16, then 8 and 4. ▶ marks who chooses."
     )
     history_key = ("› led", "+ was stuck and was given this card")
+    topics = MappingProxyType({"sevens": "sevens", "gifts": "sevens"})
+
+    def topics_of(self, moves: Collection[int]) -> list[str]:
+        return ["sevens"] if self.round.receiver is None else ["gifts", "sevens"]
 
     @property
     def stage(self) -> int:

@@ -1,7 +1,7 @@
 """Deals of Minuses and Sevens stepped by seat, and the fields that they have in a record."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def rank_name(card: int) -> str:
 class PeskacRound(Round):
     """A deal of Minuses, and all that Sevens shares with it."""
 
-    private_fields = ("hands", "given")
+    private_fields = ("given",)
 
     @property
     def opening_card(self) -> int:
@@ -109,6 +109,9 @@ class PeskacCodec(Codec):
         all_hands, lengths = hand_codes(deals, firsts, players), deals["table"]["moves_made"]
         for hands, moves, length in zip(all_hands, deals["cards"], lengths.tolist(), strict=True):
             yield {"hands": hands, "moves": list(map(move_code, moves[:length].tolist()))}
+
+    def options_joining(self, rounds: list[Any]) -> dict[str, Any]:
+        return {"schedule": [round.schedule[0] for round in rounds]}
 
     def moves_in(self, line: Line, deal: Deal) -> list[tuple[int, bool]]:
         if deal.trumps:

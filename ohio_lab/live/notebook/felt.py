@@ -1,8 +1,11 @@
 """A scene as one SVG picture, the same for the live table and for a saved notebook."""
 
 import math
+from collections.abc import Mapping
 from html import escape
 
+from ohio_lab.analysis.advice import Advice
+from ohio_lab.analysis.options import best_option
 from ohio_lab.cards.notation import SUIT_NAMES, code, show
 from ohio_lab.live.look import Scene
 from ohio_lab.live.notebook import shapes
@@ -59,17 +62,17 @@ def _face(scene: Scene, card: int) -> str:
     if card in scene.costs:
         return drawing + _tag(scene.costs[card], shapes.RED)
     is_gift = any(gift.value == card for gift in scene.gifts)
-    return drawing + _tag("gift", "#33508c") if is_gift else drawing
+    return drawing + _tag("gift", shapes.BLUE) if is_gift else drawing
 
 
 def _tag(words: str, fill: str) -> str:
-    return placed(-14, 30, box(24, 14, 4, fill) + text(0, 3.7, words, 10.5, bold=True, room=22))
+    return placed(-13, 30, box(27, 14, 4, fill) + text(0, 3.7, words, 10.5, bold=True, room=23))
 
 
 def _plate(scene: Scene, number: int) -> str:
     seat, parts = scene.seats[number], []
-    if number != scene.near_seat:
-        back = box(14, 20, 2, "#33508c", 'stroke="#f3efe6" stroke-width="1.2"')
+    if number != scene.near_seat and seat.on_show is None:
+        back = box(14, 20, 2, shapes.BLUE, 'stroke="#f3efe6" stroke-width="1.2"')
         parts += [placed(x, -PLATE_HEIGHT / 2 - 2, back) for x in _fan(seat.held, 9, 70)]
     parts += [
         box(PLATE_WIDTH, PLATE_HEIGHT, 10, DARK),
@@ -77,11 +80,17 @@ def _plate(scene: Scene, number: int) -> str:
         text(0, -4, seat.label, 14, bold=True, room=PLATE_WIDTH - 12),
         text(0, 14, seat.status, 13, STANDINGS[seat.standing], room=PLATE_WIDTH - 10),
     ]
+    outer = -1 if _place_of(scene, number)[0] == _LEFT else 1  # a played card may lie inside
     if number == scene.dealer:
         button = f'<circle r="10" fill="{CHALK}"/>' + text(0, 4.5, "D", 12, INK, bold=True)
-        # The outer corner, since a played card may lie at the inner one.
-        corner = (PLATE_WIDTH / 2 - 4) * (-1 if _place_of(scene, number)[0] == _LEFT else 1)
+        corner = (PLATE_WIDTH / 2 - 4) * outer
         parts.append(placed(corner, -PLATE_HEIGHT / 2 - 1, f"<title>Dealer</title>{button}"))
+    if seat.on_show is not None:
+        card = f"<title>Holds the {shapes.spoken(seat.on_show)}</title>"
+        card += shapes.small_face(seat.on_show)
+        is_at_side = _place_of(scene, number)[0] in (_LEFT, _RIGHT)
+        x, y = (-outer * (PLATE_WIDTH / 2 + 10), 0) if is_at_side else (0, PLATE_HEIGHT / 2 + 18)
+        parts.append(placed(x, y, card, 1.25))
     if seat.trophy is not None:
         card = (
             f"<title>Took the {shapes.spoken(seat.trophy)}</title>{shapes.small_face(seat.trophy)}"
@@ -216,7 +225,8 @@ def _hand_places(cards: int) -> list[tuple[float, float, float]]:
     return [(CENTRE_X + x, y, 0.66) for count, y in rows for x in _fan(count, 41, room + 20)]
 
 
-def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
+def _hand(scene: Scene, best: int | None, takes: Mapping[int, float], is_live: bool) -> str:
+    """`takes` says how often each card takes a trick, if that is to be shown."""
     places = _hand_places(scene.seats[scene.near_seat].held)
     if not scene.hand:
         return "".join(placed(x, y, shapes.back(), scale) for x, y, scale in places)
@@ -224,6 +234,8 @@ def _hand(scene: Scene, best: int | None, is_live: bool) -> str:
     for (x, y, scale), card in zip(places, scene.hand, strict=True):
         is_raised = is_choosing and card in scene.legal
         drawing = _face(scene, card)
+        if card in takes:
+            drawing += _tag(f"{takes[card]:.0%}", shapes.BLUE if takes[card] >= 0.5 else "#6b7480")
         if is_raised and is_live:
             drawing += ring(shapes.WIDTH + 2, shapes.HEIGHT + 2, 7, 'class="ohio-cursor"')
             label = f"{scene.verb.title()} {shapes.spoken(card)}"
@@ -254,19 +266,28 @@ def _notice(words: str, y: int) -> str:
     )
 
 
-def felt_of(scene: Scene, best: int | None = None, notice: str = "", is_live: bool = False) -> str:
-    """Draw the table. `best` is a move to star, and `notice` is laid where the hand would be."""
+def felt_of(scene: Scene, hint: Advice | None, notice: str = "", is_live: bool = False) -> str:
+    """Draw the table, with the hint's move starred. `notice` is laid where the hand would be."""
+    best, takes = (best_option(hint._options), hint._trick_chances) if hint else (None, {})
     parts = [
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="16" fill="#1c6243"/>',
         "" if scene.layout else OVAL,
-        text(16, 24, scene.title, 14, bold=True, anchor="start"),
+        text(16, 24, scene.title, 14, bold=True, anchor="start", room=310),
         text(WIDTH - 16, 24, scene.remark, 14, FAINT, anchor="end", room=230),
         *(_plate(scene, seat) for seat in range(len(scene.seats))),
         _terms(scene),
+        text(
+            18 if scene.trump_suit is None else 64,
+            NEAR_Y + 27,
+            scene.deck,
+            11,
+            FAINT,
+            anchor="start",
+        ),
         _last_trick(scene),
         _last_gift(scene),
         _middle(scene, best, is_live),
-        "" if notice and scene.hand else _hand(scene, best, is_live),
+        "" if notice and scene.hand else _hand(scene, best, takes, is_live),
         _notice(notice, HAND_Y) if notice else "",
     ]
     return (

@@ -1,37 +1,39 @@
 """The HTML beside the felt: buttons, hints, grades and the score sheet."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from ohio_lab.analysis.options import Option
+from ohio_lab.analysis.advice import Advice
 from ohio_lab.cards.notation import SYMBOLS, show
-from ohio_lab.live.coach import DECISION_COLUMNS, GRADES_NOTE, Decision, Verdict
-from ohio_lab.live.look import Scene, Sheet, look_of
+from ohio_lab.live.coach import DECISION_COLUMNS, MARGIN, WIN, Decision, Verdict, key_to, measure_of
+from ohio_lab.live.look import Scene, Sheet, look_of, percent
 from ohio_lab.live.players import shortened
-from ohio_lab.stats.display import Summary
+from ohio_lab.stats.display import Summary, with_interval
 from ohio_lab.store.replay import Round
 
 MOST_ACROSS = 5  # names that fit side by side on the score sheet
 LONGEST_LABEL = 18  # columns of a name in a table
 
 
-def button(action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "") -> str:
+def button(
+    action: str, label: str, keys: str = "", enabled: bool = True, kind: str = "", value: str = ""
+) -> str:
     """`keys` are those that press it, as JavaScript names them."""
     tip = f' title="Key: {keys.split()[0].removeprefix("Arrow")}"' if keys else ""
     return (
-        f'<button type="button" class="{kind}" data-action="{action}" data-keys="{keys}"'
-        f"{tip}{'' if enabled else ' disabled'}>{escape(label)}</button>"
+        f'<button type="button" class="{kind}" data-action="{action}" data-value="{value}" '
+        f'data-keys="{keys}"{tip}{"" if enabled else " disabled"}>{escape(label)}</button>'
     )
 
 
-def chooser(action: str, title: str, labels: Sequence[str], chosen: int) -> str:
+def chooser(title: str, labels: Mapping[str, str], chosen: str) -> str:
+    """`labels` are by the place in a review that each leads to."""
     options = (
-        f'<option value="{number}"{" selected" if number == chosen else ""}>'
-        f"{escape(label)}</option>"
-        for number, label in enumerate(labels)
+        f'<option value="{place}"{" selected" if place == chosen else ""}>{escape(label)}</option>'
+        for place, label in labels.items()
     )
-    return f'<select data-choose="{action}" aria-label="{title}">{"".join(options)}</select>'
+    return f'<select aria-label="{title}">{"".join(options)}</select>'
 
 
 def note(words: str) -> str:
@@ -77,64 +79,81 @@ def sheet_panel(sheet: Sheet) -> str:
         for round, marks in sheet.rows
     ]
     rows.append(_row(["Total", *map(str, sheet.totals)], 'class="ohio-total"'))
+    if sheet.chances:
+        rows.append(
+            _row(["To win", *(escape(percent(c)) for c in sheet.chances)], 'class="ohio-chances"')
+        )
     kind = "ohio-sheet ohio-crowded" if len(sheet.labels) > MOST_ACROSS else "ohio-sheet"
     labels = [shortened(label, LONGEST_LABEL) for label in sheet.labels]
     return section("Score sheet", _table(kind, ["", *labels], rows), note(sheet.key))
 
 
-def options_panel(
-    heading: str, options: list[Option], scene: Scene, made: int | None = None
-) -> str:
-    rows, is_bid = [], scene.is_bidding
-    for option in sorted(options, key=lambda option: (not option.best, -option.expected_score)):
-        name = str(option.move) if is_bid else _card(option.move)
+def options_panel(heading: str, advice: Advice, scene: Scene, made: int | None = None) -> str:
+    """List the options, best first. The last column is what the coach goes by."""
+    measure, rows = measure_of(advice), []
+    columns = [{"bid": "Bid", "give": "Gift"}.get(scene.verb, "Card"), f"Chance to {scene.aim}"]
+    columns += {WIN: ["Points", "Wins the game"], MARGIN: ["Points", "Margin"]}.get(
+        measure, ["Points"]
+    )
+    for option in sorted(advice._options, key=lambda o: (not o.best, measure.loss_of(o))):
+        name = str(option.move) if scene.is_bidding else _card(option.move)
         if option.best:
             name += " ★"
         if option.move == made:
             name += " <small>chosen</small>"
         bar = f'<span class="ohio-bar" style="--share:{option.chance:.0%}"></span>'
-        points = f"{option.expected_score:.1f}"
-        if option.score_high - option.score_low > 1e-9:
-            points += f" <small>({option.score_low:.1f} to {option.score_high:.1f})</small>"
-        cells = [name, f"{bar}{option.chance:.0%}", points]
+        points = (option.expected_score, option.score_low, option.score_high)
+        figures = {
+            WIN: [
+                f"{points[0]:.1f}",
+                with_interval(option.win, option.win_low, option.win_high, ".1%"),
+            ],
+            MARGIN: [
+                f"{points[0]:.1f}",
+                with_interval(option.margin, option.margin_low, option.margin_high, "+.1f"),
+            ],
+        }.get(measure, [with_interval(*points)])
+        cells = [name, f"{bar}{option.chance:.0%}", *map(_figure, figures)]
         rows.append(_row(cells, 'class="ohio-marked"' if option.best else ""))
-    columns = [
-        {"bid": "Bid", "give": "Gift"}.get(scene.verb, "Card"),
-        f"Chance to {scene.aim}",
-        "Expected points",
-    ]
-    return section(heading, _table("ohio-options", columns, rows))
+    tags = "On each card: how often it takes a trick. " if advice._trick_chances else ""
+    assumed = advice.opponents if made is None else ""  # or else the grades beside it say so
+    table = _table("ohio-options", columns, rows)
+    return section(heading, _reasons(advice._why(made)), table, note(tags + assumed))
+
+
+def _reasons(lines: Sequence[str]) -> str:
+    paragraphs = "".join(f"<p>{_as_text(line)}</p>" for line in lines)
+    return paragraphs and f'<div class="ohio-why">{paragraphs}</div>'
+
+
+def _figure(words: str) -> str:
+    figure, _, interval = words.partition(" ")
+    return f"{figure} <small>{interval}</small>"
 
 
 def _grade_cells(decision: Decision) -> list[str]:
     when, chose, best, loss, grade = decision.cells()
     if not decision.move.is_bid:
         chose, best = _card(decision.move.value), best and _card(decision.best)
-    figure, _, interval = loss.partition(" ")
     badge = f'<span class="ohio-grade ohio-{grade}">{grade}</span>'
-    return [when, chose, best, f"{figure} <small>{interval}</small>", badge]
+    return [when, chose, best, _figure(loss), badge]
 
 
-def verdict_panel(verdict: Verdict, step: int | None = None) -> str:
-    """With `step`, its row is marked, and a click on any row goes to that move."""
-    rows = []
-    for decision in verdict.decisions:
-        link = "" if step is None else f'data-action="seek" data-value="{decision.step}"'
-        marked = ' class="ohio-marked"' if decision.step == step else ""
-        rows.append(_row(_grade_cells(decision), link + marked))
-    table = _table("ohio-grades", DECISION_COLUMNS, rows) + note(GRADES_NOTE) if rows else ""
-    return section("Coach", f"<p>{escape(verdict.headline)}</p>", table)
-
-
-def costliest_panel(decisions: Sequence[Decision]) -> str:
-    """List a game's worst decisions. A click on one goes there."""
-    if not decisions:
-        return ""
-    rows = (
-        _row(_grade_cells(decision), f'data-action="costly" data-value="{rank}"')
-        for rank, decision in enumerate(decisions)
+def grades_table(decisions: Sequence[Decision], places: Sequence[str] = (), here: str = "") -> str:
+    """In a review, a click on a row goes to its place, and the row for `here` is marked."""
+    links = [f'data-action="seek" data-value="{place}"' for place in places] or [""] * len(
+        decisions
     )
-    return section("Costliest in the game", _table("ohio-grades", DECISION_COLUMNS, rows))
+    marks = [' class="ohio-marked"' if here and f'"{here}"' in link else "" for link in links]
+    rows = map(_row, map(_grade_cells, decisions), map(str.__add__, links, marks))
+    return _table("ohio-grades", DECISION_COLUMNS, rows) if decisions else ""
+
+
+def verdict_panel(verdict: Verdict, places: Sequence[str] = (), here: str = "") -> str:
+    table = grades_table(verdict.decisions, places, here)
+    headline = f"<p>{_as_text(verdict.headline)}</p>"
+    why = "" if places else _reasons(verdict.why)  # a review gives each reason at its own step
+    return section("Coach", headline, table, why, note(key_to(verdict.decisions)))
 
 
 def gifts_panel(gifts: Sequence[str]) -> str:

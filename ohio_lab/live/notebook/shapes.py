@@ -10,7 +10,7 @@ from ohio_lab.live.players import shortened
 
 WIDTH, HEIGHT = 56, 80  # of a card
 INK, RED, GOLD, CHALK, FAINT = "#1d232b", "#c8202f", "#ffd166", "#ffffff", "#b9d8c7"
-DARK = "#0f3a29"
+DARK, BLUE = "#0f3a29", "#33508c"
 LETTER = 0.6  # a typical letter's width, in font sizes
 SMALLEST = 0.72  # the share of its size to which text may shrink
 
@@ -99,7 +99,7 @@ def small_face(card: int) -> str:
 def back() -> str:
     border = f'stroke="{CHALK}" stroke-opacity=".55" stroke-width="1.5"'
     return box(WIDTH, HEIGHT, 6, "#f3efe6", 'stroke="#000" stroke-opacity=".4"') + (
-        box(WIDTH - 7, HEIGHT - 7, 4, "#33508c") + box(WIDTH - 18, HEIGHT - 18, 2, "none", border)
+        box(WIDTH - 7, HEIGHT - 7, 4, BLUE) + box(WIDTH - 18, HEIGHT - 18, 2, "none", border)
     )
 
 

@@ -57,7 +57,7 @@ function render({ model, el }) {
 
   function draw(next) {
     const hadFocus = root.contains(document.activeElement);
-    const list = document.activeElement.dataset?.choose;
+    const list = document.activeElement.getAttribute("aria-label");
     const before = page;
     const kept = chosen()?.dataset.value;
     page = next;
@@ -70,7 +70,7 @@ function render({ model, el }) {
     if (moves().length === 1) choose(moves()[0]);
     else if (page.step === before?.step) choose(moves().find((m) => m.dataset.value === kept));
     speaker.textContent = root.querySelector(".ohio-status").textContent;
-    const focused = root.querySelector(`[data-choose="${list}"]`) ?? root;
+    const focused = root.querySelector(`select[aria-label="${list}"]`) ?? root;
     if (hadFocus) focused.focus({ preventScroll: true });
 
     clearTimeout(timer);
@@ -84,7 +84,7 @@ function render({ model, el }) {
     if (target && !repeats) send(target.dataset.action, target.dataset.value);
   });
 
-  root.addEventListener("change", ({ target }) => send(target.dataset.choose, target.value));
+  root.addEventListener("change", ({ target }) => send("seek", target.value));
 
   // A key goes to the next move of that rank or number. Two quick digits make one number.
   function type(key, all, at) {
@@ -109,7 +109,7 @@ function render({ model, el }) {
     // One Enter too many must not show the next player's hand.
     if (page.phase === "hand-over" && key === "enter" && performance.now() - drawnAt < 600) return;
     if (button) {
-      if (!isHeld || page.phase === "review") send(button.dataset.action);
+      if (!isHeld || page.phase === "review") send(button.dataset.action, button.dataset.value);
     } else if (key === "enter") {
       if (at >= 0 && !isHeld) send("move", all[at].dataset.value);
     } else if (key === "arrowright") {

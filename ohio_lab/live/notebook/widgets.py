@@ -1,4 +1,4 @@
-"""The card table and the review's viewer: pages that Python draws and the browser clicks on."""
+"""The card table in a notebook: pages that Python draws and the browser clicks on."""
 
 import base64
 import uuid
@@ -10,19 +10,18 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from ohio_lab.analysis.options import Option, best_option
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import printable
-from ohio_lab.live import coach
-from ohio_lab.live.look import Scene, look_of
+from ohio_lab.live.drill import Quiz
 from ohio_lab.live.notebook import panels
 from ohio_lab.live.notebook.felt import felt_of
-from ohio_lab.live.review import GradedGame
 from ohio_lab.live.screen import CHOOSING, ENDED, Phase, Screen
 from ohio_lab.store.records import OWN_BOT
 from ohio_lab.store.replay import Round
 
 KEYS = "Keys: ← → or a rank to choose, Enter to play"
+SCRIPT = Path(__file__).with_name("widget.js").read_text("utf-8")
+STYLE = Path(__file__).with_name("widget.css").read_text("utf-8")
 
 # JupyterLab writes "model not found" where a widget was. The caption below it says more.
 HIDE_MODEL_NOT_FOUND = (
@@ -45,8 +44,7 @@ class Widget(anywidget.AnyWidget):
     only `stored_page`, which a browser starts from, and which everyone at the table may see.
     """
 
-    _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
-    _css = Path(__file__).with_name("widget.css").read_text("utf-8")
+    _esm, _css = SCRIPT, STYLE
     stored_page = traitlets.Dict().tag(sync=True)
 
     def __init__(self) -> None:
@@ -142,15 +140,13 @@ class Table(Widget):
             self._graded = screen.session.round
 
     def _felt(self, screen: Screen, is_live: bool) -> str:
-        best = best_option(screen.hint) if screen.hint else None
         notice = screen.prompt if screen.phase in (*ENDED, Phase.HAND_OVER) else ""
-        return felt_of(screen.scene, best, notice, is_live)
+        return felt_of(screen.scene, screen.hint, notice, is_live)
 
     def picture(self) -> tuple[str, str]:
         screen = self._screen.covered()
-        return self._felt(
-            screen, False
-        ), f"{screen.scene.title}. {screen.scene.terms}. {screen.prompt}"
+        words = f"{screen.scene.title}. {screen.scene.terms}. {screen.prompt}"
+        return self._felt(screen, False), words
 
     def way_on(self) -> str:
         session = self._screen.session
@@ -207,92 +203,46 @@ class Table(Widget):
         return Page(html, phase.value, len(round.moves), None if self.error else due)
 
 
-class Viewer(Widget):
-    """Steps through finished deals."""
+class DrillTable(Widget):
+    """One question of a drill at a time, and the grade of its answer."""
 
-    def __init__(self, graded: GradedGame) -> None:
+    def __init__(self, quiz: Quiz) -> None:
         super().__init__()
-        self._graded, self._step = graded, 0
-        self._turn_to(graded.seats[0], graded.rounds[0])
-
-    def _turn_to(self, seat: int, round: Round) -> None:
-        """Go to a seat's costliest decision of the game, or if it has none to `round`."""
-        self._costliest = self._graded.costliest(seat)
-        self._accuracy, self._seat = self._graded.accuracy([seat]), seat
-        self._open(self._costliest[0][0] if self._costliest else round)
-
-    def _open(self, round: Round) -> None:
-        """Go to the costliest decision of a round."""
-        self._whole, self._verdict = round, self._graded.verdict(round, self._seat)
-        flagged = [decision for decision in self._verdict.decisions if decision.is_flagged]
-        worst = max(flagged, key=lambda decision: decision.loss, default=None)
-        own = (step for step, move in enumerate(round.moves) if move.seat == self._seat)
-        self._step = worst.step if worst else next(own, 0)
+        self._quiz = quiz
 
     def act(self, action: str, value: Any) -> None:
-        last = len(self._whole.moves)
-        if action == "deal":
-            self._open(self._graded.rounds[int(value)])
-        elif action == "seat":
-            self._turn_to(int(value), self._whole)
-        elif action == "costly":
-            round, decision = self._costliest[int(value)]
-            self._open(round)
-            self._step = decision.step
+        if action == "move":
+            self._quiz.move(value)
         else:
-            steps = {"start": 0, "back": self._step - 1, "forward": self._step + 1, "end": last}
-            self._step = min(max(int(steps.get(action, value)), 0), last)
+            self._quiz.go_on()
 
-    def _now(self) -> tuple[Round, Scene, list[Option]]:
-        round, options = self._whole.rewound(self._step), []
-        for decision in self._verdict.decisions:
-            if decision.step == self._step:
-                options = coach.options_for(round, self._graded.samples, decision.seed)
-        return round, look_of(round).scene(self._graded.labels, self._seat, face_up=True), options
-
-    def _felt(self, scene: Scene, options: list[Option]) -> str:
-        return felt_of(scene, best_option(options) if options else None)
+    def _felt(self, is_live: bool) -> str:
+        answer = self._quiz.answer
+        return felt_of(
+            self._quiz.scene, answer.advice if answer else None, "", is_live and not answer
+        )
 
     def picture(self) -> tuple[str, str]:
-        _, scene, options = self._now()
-        return self._felt(scene, options), f"{scene.title}. {self._verdict.headline}"
+        quiz = self._quiz
+        return self._felt(False), f"{quiz.scene.title}. {quiz.scene.terms}. {quiz.prompt}"
 
     def way_on(self) -> str:
-        return "Run the cell again to step through the game."
-
-    def _forecast(self) -> str:
-        if self._step == len(self._whole.moves):
-            return "The round is over."
-        move, labels = self._whole.moves[self._step], self._graded.labels
-        to = "" if move.receiver is None else f" to {labels[move.receiver]}"
-        return f"Next, {labels[move.seat]} {move.verb}s {move}{to}."
-
-    def _controls(self, round: Round) -> list[str]:
-        graded, step, moves = self._graded, self._step, self._whole.moves
-        bar = panels.bar_of(
-            look_of(round).news(graded.labels, round.deal.seats),
-            self._forecast(),
-            panels.button("start", "Start", "Home", step > 0),
-            panels.button("back", "‹ Back", "ArrowLeft", step > 0),
-            panels.button("forward", "Next ›", "ArrowRight", step < len(moves), "ohio-primary"),
-            panels.button("end", "End", "End", step < len(moves)),
-        )
-        names = [f"Round {each.deal.number}: {look_of(each).name}" for each in graded.rounds]
-        deals = panels.chooser("deal", "Deal", names, graded.rounds.index(self._whole))
-        seats = panels.chooser("seat", "Player", graded.labels, self._seat)
-        choosers = f'<div class="ohio-buttons">{deals}{seats}</div>'
-        return [bar, choosers, panels.note(" ".join(graded.notes))]
+        return "Run the cell again for a new drill."
 
     def draw(self, is_stored: bool = False) -> Page:
-        round, scene, options = self._now()
-        beside = [panels.verdict_panel(self._verdict, self._step)]
-        if options:
-            made = self._whole.moves[self._step].value
-            beside.append(panels.options_panel("Options here", options, scene, made))
-        beside += [
-            panels.costliest_panel([decision for _, decision in self._costliest]),
-            panels.hands_panel(round, self._graded.labels),
-            panels.summary_panel(self._accuracy),
+        quiz, answer, beside = self._quiz, self._quiz.answer, []
+        if answer:
+            beside.append(
+                panels.options_panel("Options", answer.advice, quiz.scene, answer.move.value)
+            )
+        if quiz.answers:
+            beside.append(panels.verdict_panel(quiz.verdict))
+        can_go_on = answer is not None and not quiz.is_over
+        go_on = panels.button("go", "Next", "Enter", kind="ohio-primary") if can_go_on else ""
+        saved = f"Saved in {quiz.file.path}" if quiz.file and quiz.file.is_current else "Not saved"
+        under = [
+            panels.bar_of(quiz.news, quiz.prompt, go_on),
+            panels.note(f"{KEYS}. Seed {quiz.seed}. {saved}."),
         ]
-        html = panels.page_of(self._felt(scene, options), self._controls(round), beside, self.error)
-        return Page(html, "review", self._step)
+        phase = "graded" if can_go_on else "drill-over" if answer else "question"
+        return Page(panels.page_of(self._felt(True), under, beside, self.error), phase, 0)

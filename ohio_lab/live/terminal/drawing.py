@@ -5,7 +5,7 @@ Every string goes in as `Text`, so a name is never read as markup.
 
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from rich import box
@@ -15,12 +15,12 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from ohio_lab.analysis.options import Option, best_option
+from ohio_lab.analysis.advice import Advice
+from ohio_lab.analysis.options import best_option
 from ohio_lab.cards.notation import SYMBOLS, show
-from ohio_lab.live.coach import DECISION_COLUMNS, Verdict
-from ohio_lab.live.look import Cell, Look, Mark, Scene, Sheet
+from ohio_lab.live.coach import DECISION_COLUMNS, WIN, Verdict, measure_of
+from ohio_lab.live.look import Cell, Look, Mark, Scene, Sheet, chances_after, percent
 from ohio_lab.live.players import shortened
-from ohio_lab.live.screen import Screen
 from ohio_lab.model.match import as_points
 from ohio_lab.stats.display import Summary
 from ohio_lab.store.replay import Trick, move_name
@@ -86,6 +86,8 @@ def _facts(scene: Scene, room: int, is_tall: bool) -> Iterator[tuple[str, list[T
     yield "Score", [Text(f"  {seat.total}") for seat in seats]
     for heading, cells in scene.facts.items():
         yield heading, [_fact(cell, room) for cell in cells]
+    if any(seat.on_show is not None for seat in seats):
+        yield "Holds", [_fact(Cell(card=seat.on_show), room) for seat in seats]
     if not (scene.is_bidding or scene.layout):
         last = None if scene.last_trick is scene.trick else scene.last_trick
         yield "Trick", [_played(scene.trick, seat, is_tall) for seat in range(len(seats))]
@@ -129,17 +131,20 @@ def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
     return (moves[start : start + fit] for start in range(0, len(moves), fit))
 
 
-def _hint_lines(moves: Sequence[int], hint: list[Option]) -> Iterator[Text]:
-    options = {option.move: option for option in hint}
-    rows = [("Chance", "chance", ".0%"), ("Points", "expected_score", ".1f")]
-    # A score such as -16.4 has no room for its decimal, which is often all that parts two cards.
-    if any(len(f"{option.expected_score:.1f}") >= CELL for option in hint):
-        rows.append(("Behind", "loss", ".1f"))
-    for label, field, style in rows:
+def _hint_lines(moves: Sequence[int], hint: Advice) -> Iterator[Text]:
+    """The last row is what the coach goes by: the chance of winning, or else the points lost."""
+    options = {option.move: option for option in hint._options}
+    goal = (
+        ("Win %", "win", 100, ".1f") if measure_of(hint) is WIN else ("Behind", "loss", 1, "z.1f")
+    )
+    for label, field, scale, style in (
+        ("Chance", "chance", 1, ".0%"), ("Points", "expected_score", 1, ".1f"), goal,
+    ):  # fmt: skip
         line = Text.assemble((label.ljust(MARGIN), QUIET))
         for option in map(options.get, moves):
-            figure = f"{getattr(option, field):{style}}" if option else ""
-            figure = figure if len(figure) < CELL else f"{getattr(option, field):.0f}"
+            value = scale * getattr(option, field) if option else None
+            figure = "" if value is None else f"{value:{style}}"
+            figure = figure if len(figure) < CELL else f"{value:.0f}"
             line.append(f"{figure:>4} ", f"bold {GOOD}" if option and option.best else "")
         yield line
 
@@ -160,13 +165,15 @@ def _flat_row(cards: Sequence[int], legal: list[int]) -> list[Text]:
     return [Text.assemble(("Hand".ljust(MARGIN), QUIET), Text(" ").join(faces))]
 
 
-def _hand(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
+def _hand(scene: Scene, hint: Advice | None, width: int) -> Iterator[Text]:
     """A hand that needs a second row is drawn flat, or the table would scroll out of sight."""
     legal, rows = [] if scene.is_bidding else scene.legal, list(_in_rows(scene.hand, width))
     for cards in rows:
         yield from (_flat_row if rows[1:] else _tall_row)(cards, legal)
         if hint and set(cards) & set(legal):
             yield from _hint_lines(cards, hint)
+        elif hint and hint._trick_chances:
+            yield _takes(cards, hint)
 
 
 def _given(scene: Scene) -> Iterator[Text]:
@@ -181,25 +188,42 @@ def _plain_hand(scene: Scene) -> Iterator[Text]:
         yield Text(f"Legal: {' '.join(show(card) for card in scene.hand if card in scene.legal)}")
 
 
-def hint_of(scene: Scene, hint: list[Option], width: int) -> Iterator[Text]:
-    """Lay out a hint in a row of its own."""
+def hint_of(scene: Scene, hint: Advice, width: int) -> Iterator[Text]:
+    """Lay out a hint in rows of its own."""
     name = str if scene.is_bidding else show
     moves = scene.legal if scene.is_bidding else [c for c in scene.hand if c in scene.legal]
     for row in _in_rows(moves, width):
-        label = ("Bid" if scene.is_bidding else "Card").ljust(MARGIN)
-        yield Text.assemble((label, QUIET), ("".join(f"{name(m):>4} " for m in row), "bold"))
+        yield _figures("Bid" if scene.is_bidding else "Card", map(name, row), "bold")
         yield from _hint_lines(row, hint)
 
 
-def advice_line(scene: Scene, hint: list[Option]) -> Text:
-    best = best_option(hint)
-    deed = f"{scene.verb} {move_name(best, scene.is_bidding)}"
-    gloss = f"The chance is to {scene.aim}."
-    return Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), (gloss, QUIET))
+def _figures(label: str, figures: Iterable[str], style: str = "") -> Text:
+    return Text.assemble(
+        (label.ljust(MARGIN), QUIET), ("".join(f"{f:>4} " for f in figures), style)
+    )
 
 
-def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> RenderableType:
-    terms = Text.assemble((scene.terms, GOLD))
+def _takes(cards: Sequence[int], hint: Advice) -> Text:
+    chances = hint._trick_chances
+    return _figures("Takes", (f"{chances[card]:.0%}" for card in cards))
+
+
+def whole_hint(scene: Scene, hint: Advice, width: int, made: int | None = None) -> Iterator[Text]:
+    """Give a hint apart from the table. With the move `made`, the reason is set against that."""
+    for row in _in_rows(scene.hand if hint._trick_chances else [], width):
+        yield from (_figures("Hand", map(show, row), "bold"), _takes(row, hint))
+    yield from hint_of(scene, hint, width)
+    yield from _advice_lines(scene, hint) if made is None else map(Text, hint._why(made))
+
+
+def _advice_lines(scene: Scene, hint: Advice) -> Iterator[Text]:
+    deed = f"{scene.verb} {move_name(best_option(hint._options), scene.is_bidding)}"
+    yield Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), " ".join(hint.why))
+    yield Text(f"The chance is to {scene.aim}. {hint.opponents}", QUIET)
+
+
+def frame_of(scene: Scene, hint: Advice | None, width: int, in_colour: bool) -> RenderableType:
+    terms = Text.assemble((scene.terms, GOLD), (scene.deck and f" · {scene.deck}", FAINT))
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
         terms = Text.assemble(symbol, " ", terms)
@@ -220,15 +244,20 @@ def frame_of(scene: Scene, hint: list[Option], width: int, in_colour: bool) -> R
     if scene.hand:
         lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
     lines += _given(scene)
-    if hint and (scene.is_bidding or not in_colour):
-        lines += [Text(), *hint_of(scene, hint, width)]
-    return Group(felt, *lines, *([advice_line(scene, hint)] if hint else []))
+    if hint and in_colour:  # the figures for cards are already under them
+        lines += [
+            *(hint_of(scene, hint, width) if scene.is_bidding else ()),
+            *_advice_lines(scene, hint),
+        ]
+    elif hint:
+        lines += whole_hint(scene, hint, width)
+    return Group(felt, *lines)
 
 
-def as_plain_text(screen: Screen) -> str:
+def as_plain_text(scene: Scene, hint: Advice | None, prompt: str) -> str:
     text = io.StringIO()
     console = Console(file=text, width=80, color_system=None, force_jupyter=False)
-    console.print(frame_of(screen.scene, screen.hint, 80, False), Text(screen.prompt))
+    console.print(frame_of(scene, hint, 80, False), Text(prompt))
     return text.getvalue().rstrip()
 
 
@@ -262,6 +291,8 @@ def sheet_table(sheet: Sheet, last: int | None = None) -> Group:
         for round, marks in sheet.rows[-(last or 0) :]:
             table.add_row(round, *map(_mark, marks[seats]))
         table.add_row("Total", *map(str, sheet.totals[seats]), style="bold")
+        if sheet.chances:
+            table.add_row("To win", *map(percent, sheet.chances[seats]), style=QUIET)
     return Group(*[part for table in tables for part in (Text(), table)][1:])
 
 
@@ -273,6 +304,7 @@ def verdict_parts(verdict: Verdict) -> Iterator[RenderableType]:
             *cells, grade = decision.cells()
             table.add_row(*cells, Text(grade, GRADE_STYLES[grade]))
         yield table
+    yield from map(Text, verdict.why)
 
 
 def summary_parts(summary: Summary) -> Iterator[RenderableType]:
@@ -293,6 +325,9 @@ def deal_parts(look: Look, labels: list[str]) -> Iterator[RenderableType]:
 
     rows = {heading: [*map(_history_cell, cells)] for heading, cells in look.history()}
     rows["Score"] = [Text(str(as_points(round.score_of(s))), "bold") for s in round.deal.seats]
+    if chances := chances_after(round):
+        is_final = not round.table.match.rounds_left
+        rows["To win"] = [Text(percent(chance, is_final), QUIET) for chance in chances]
     if len(labels) > max(round.deal.cards, MOST_COLUMNS + 2):  # the longer side goes down
         moves = _table(["", *rows])
         for label, *cells in zip(labels, *rows.values(), strict=True):

@@ -8,25 +8,27 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
 from rich.console import Console, Group
 from rich.text import Text
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.text import allow_any_output, printable
 from ohio_lab.cards.notation import MAX_TEXT, code
-from ohio_lab.live.coach import GRADES_NOTE, Verdict
+from ohio_lab.live.coach import Verdict, key_to
+from ohio_lab.live.drill import Quiz
 from ohio_lab.live.look import look_of
 from ohio_lab.live.review import GradedGame
 from ohio_lab.live.screen import ENDED, Phase, Screen
+from ohio_lab.live.session import usual_folder
 from ohio_lab.live.terminal import drawing
-from ohio_lab.live.terminal.drawing import BAD, GOOD, QUIET, advice_line, frame_of, hint_of
+from ohio_lab.live.terminal.drawing import BAD, GOOD, QUIET, frame_of, whole_hint
 from ohio_lab.model.rules import describe
 from ohio_lab.store.records import OWN_BOT
 
+LEAVING = ("quit", "exit")
 HELP = """\
 Type {moves} in any usual way: 10h, TH, ten of hearts.
-  hint or ?   each option's chance to {aim}, and its expected points
+  hint or ?   each option's chance to {aim}, its points and what it is worth
   undo        take back the last move
   score       the score sheet
   rules       the house rules
@@ -67,16 +69,48 @@ def _drop_type_ahead() -> None:
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
-class Terminal:
-    def __init__(self, screen: Screen) -> None:
-        self.screen, self.session = screen, screen.session
+class Dialogue:
+    """Asking and answering, whether a person types or a pipe does."""
+
+    def __init__(self) -> None:
         self.console = _new_console()
         self.is_live = _prepare_input()
         is_capable = self.console.is_terminal and not self.console.is_dumb_terminal
         self.redraws = self.is_live and is_capable
         self.in_colour = self.console.color_system is not None and not self.console.no_color
         self.complaint = ""
-        self.has_explained_grades = False
+
+    def _say(self, words: str, style: str = "", end: str = "\n") -> None:
+        self.console.print(Text(words, style), end=end, soft_wrap=True)
+
+    def _ask(self, prompt: str, is_secret: bool = False) -> str:
+        self._complain()
+        self._say(f"{prompt} > ", "bold", end="")
+        try:
+            line = _read_line()
+        except (EOFError, KeyboardInterrupt):
+            self._say("")
+            raise
+        if not self.is_live:
+            self._say("" if is_secret else printable(line[:60]))
+        return line
+
+    def _complain(self) -> None:
+        if self.complaint:
+            self._say(self.complaint, f"bold {BAD}")
+        self.complaint = ""
+
+    @contextmanager
+    def _thinking(self) -> Iterator[None]:
+        with self.console.status("The coach is thinking") if self.redraws else nullcontext():
+            yield
+
+
+class Terminal(Dialogue):
+    def __init__(self, screen: Screen) -> None:
+        super().__init__()
+        self.screen, self.session = screen, screen.session
+        self.keys_given: set[str] = set()
         # A person who names no file should still lose nothing.
         self.saves_unasked = self.is_live and self.session.file is None
 
@@ -94,9 +128,6 @@ class Terminal:
                 self._sum_up_game()
         finally:
             self._take_leave()
-
-    def _say(self, words: str, style: str = "", end: str = "\n") -> None:
-        self.console.print(Text(words, style), end=end, soft_wrap=True)
 
     @contextmanager
     def _own_screen(self) -> Iterator[None]:
@@ -174,34 +205,17 @@ class Terminal:
                 coach = "hint · undo · " if screen.has_coach else ""
                 enter = " · Enter plays it" if forced else ""
                 self._say(f"{coach}score · help · quit{enter}", QUIET)
-            line, is_drawn = self._ask(screen.prompt) or forced, True
+            # A sealed bid or a gift is not echoed in a log that several people share.
+            is_secret = screen.look.is_move_secret and len(self.session.people) > 1
+            line, is_drawn = self._ask(screen.prompt, is_secret) or forced, True
             if line and not self._obey(line):
                 self._attempt(lambda: screen.move(line))  # noqa: B023 (called at once)
-
-    def _ask(self, prompt: str) -> str:
-        self._complain()
-        self._say(f"{prompt} > ", "bold", end="")
-        try:
-            line = _read_line()
-        except (EOFError, KeyboardInterrupt):
-            self._say("")
-            raise
-        if not self.is_live:
-            # A sealed bid or a gift is not echoed in a log that several people share.
-            is_secret = self.screen.look.is_move_secret and len(self.session.people) > 1
-            self._say("" if is_secret else printable(line[:60]))
-        return line
-
-    def _complain(self) -> None:
-        if self.complaint:
-            self._say(self.complaint, f"bold {BAD}")
-        self.complaint = ""
 
     def _obey(self, line: str) -> bool:
         """Carry out `line` if it is a command, and say whether it was."""
         word, _, rest = line.partition(" ")
         command = "save" if word.lower() == "save" else line.lower()
-        if command in ("quit", "exit"):
+        if command in LEAVING:
             raise EOFError
         if command in ("hint", "?", "h"):
             self._attempt(self._hint)
@@ -240,14 +254,8 @@ class Terminal:
         screen = self.screen
         with self._thinking():
             screen.ask_hint()
-        if not self.redraws:
-            lines = hint_of(screen.scene, screen.hint, self.console.width)
-            self.console.print(Group(*lines, advice_line(screen.scene, screen.hint)))
-
-    @contextmanager
-    def _thinking(self) -> Iterator[None]:
-        with self.console.status("The coach is thinking") if self.redraws else nullcontext():
-            yield
+        if screen.hint and not self.redraws:
+            self.console.print(Group(*whole_hint(screen.scene, screen.hint, self.console.width)))
 
     def _sum_up_round(self) -> None:
         screen, console = self.screen, self.console
@@ -258,9 +266,9 @@ class Terminal:
             verdicts = screen.verdicts()
         for verdict in verdicts:
             console.print(Group(*drawing.verdict_parts(verdict)))
-        if verdicts and not self.has_explained_grades:
-            console.print(Text(GRADES_NOTE, QUIET))
-            self.has_explained_grades = True
+            if (key := key_to(verdict.decisions)) and key not in self.keys_given:
+                self.keys_given.add(key)
+                console.print(Text(key, QUIET))
 
     def _wait_for_next_deal(self) -> None:
         while self.screen.phase is Phase.ROUND_OVER:
@@ -292,7 +300,42 @@ class Terminal:
 
 
 def _unasked_path(seed: int) -> Path:
-    return user_data_path("ohio-lab") / "games" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{seed}.jsonl"
+    return usual_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{seed}.jsonl"
+
+
+class DrillTerminal(Dialogue):
+    def run(self, quiz: Quiz) -> None:
+        """Ask until the drill ends, or the input does."""
+        self._say(f"Drill, seed {quiz.seed}. Type a bid or a card, or quit.", QUIET)
+        try:
+            with suppress(EOFError):
+                while not quiz.is_over:
+                    self._put_question(quiz)
+        finally:
+            self._complain()
+            if quiz.answers:
+                self.console.print(Group(*drawing.verdict_parts(quiz.verdict)))
+                self._say(key_to(quiz.verdict.decisions), QUIET)
+            if quiz.file and quiz.file.is_current:
+                folder = printable(shlex.quote(str(quiz.file.path.parent)))
+                self._say(f"Saved. To see how you are doing: ohio-lab progress {folder}")
+
+    def _put_question(self, quiz: Quiz) -> None:
+        console, scene = self.console, quiz.scene
+        console.print(Text(), frame_of(scene, None, console.width, self.in_colour))
+        while quiz.answer is None:
+            if (line := self._ask(quiz.prompt)).lower() in LEAVING:
+                raise EOFError
+            try:
+                if line:
+                    quiz.move(line)
+            except InputError as error:
+                self.complaint = printable(str(error))
+        self._say(quiz.prompt, f"bold {BAD if quiz.answer.is_flagged else GOOD}")
+        advice, made = quiz.answer.advice, quiz.answer.move.value
+        console.print(Group(*whole_hint(scene, advice, console.width, made)))
+        with self._thinking():
+            quiz.go_on()
 
 
 def print_review(graded: GradedGame) -> None:
@@ -305,7 +348,7 @@ def print_review(graded: GradedGame) -> None:
             console.print(Group(*drawing.verdict_parts(graded.verdict(look.round, seat))))
         console.print()
     key = ", ".join(dict.fromkeys(sign for look in looks for sign in look.history_key))
-    console.print(Text(f"{key}. {GRADES_NOTE}", QUIET))
+    console.print(Text(f"{key}. {key_to([d for _, d in graded.decisions()])}", QUIET))
     for seat in graded.seats:
         if worst := [decision for _, decision in graded.costliest(seat)]:
             heading = f"Costliest decisions: {graded.labels[seat]}"

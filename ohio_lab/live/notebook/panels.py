@@ -180,11 +180,14 @@ def hands_panel(round: Round, labels: list[str]) -> str:
     return section("Hands", _table("ohio-hands", [], rows))
 
 
-def page_of(felt: str, under: Sequence[str], beside: Sequence[str], error: str) -> str:
+def page_of(
+    felt: str, under: Sequence[str], beside: Sequence[str], error: str, below: Sequence[str] = ()
+) -> str:
     alert = f'<div class="ohio-error" role="alert">{escape(error)}</div>' if error else ""
     return (
         f'<div class="ohio-main">{felt}{alert}{"".join(under)}</div>'
         f'<div class="ohio-side">{"".join(beside)}</div>'
+        f'<div class="ohio-below">{"".join(below)}</div>'
     )
 
 

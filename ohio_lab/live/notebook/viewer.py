@@ -175,14 +175,14 @@ class Pages:
             beside.append(panels.options_panel("Options here", decision.advice, scene, made))
         places = [_named(seat, deal, each.step) for each in verdict.decisions]
         beside.append(panels.verdict_panel(verdict, places, _named(*place)))
-        beside.append(chances_chart(graded, seat, round))
+        below = [chances_chart(graded, seat, round)]
         if worst := self._costliest(seat):
             places = [_named(seat, graded.rounds.index(where), d.step) for where, d in worst]
             table = panels.grades_table([each for _, each in worst], places)
-            beside.append(panels.section("Costliest in the game", table))
-        beside += [panels.hands_panel(round, graded.labels), self._accuracy(seat)]
+            below.append(panels.section("Costliest in the game", table))
+        below += [panels.hands_panel(round, graded.labels), self._accuracy(seat)]
         felt = felt_of(scene, decision.advice if decision else None)
-        return panels.page_of(felt, self._controls(place, round), beside, error)
+        return panels.page_of(felt, self._controls(place, round), beside, error, below)
 
 
 class Viewer(Widget):

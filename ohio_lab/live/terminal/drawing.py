@@ -94,15 +94,15 @@ def _facts(scene: Scene, room: int, is_tall: bool) -> Iterator[tuple[str, list[T
         yield "Last", [_played(last, seat, False) for seat in range(len(seats))]
 
 
-def _seats_in_columns(scene: Scene, width: int, in_colour: bool) -> Table:
+def _seats_in_columns(scene: Scene, width: int, is_tall: bool) -> Table:
     room = max((width - 4 - MARGIN) // len(scene.seats), 10)
     table = Table.grid(Column(width=MARGIN - 1, style=FAINT))
     for _ in scene.seats:
         table.add_column(width=room)
     table.add_row("", *(_name(scene, seat, room) for seat in range(len(scene.seats))))
-    for heading, cells in _facts(scene, room, in_colour):
+    for heading, cells in _facts(scene, room, is_tall):
         table.add_row(heading, *cells)
-        if in_colour and heading in ("Won", "Trick"):  # tall cards need air
+        if is_tall and heading in ("Won", "Trick"):  # tall cards need air
             table.add_row()
     if scene.layout:
         table.add_row()
@@ -120,10 +120,10 @@ def _seats_in_rows(scene: Scene, width: int) -> Table:
     return table
 
 
-def _seats(scene: Scene, width: int, in_colour: bool) -> Table:
+def _seats(scene: Scene, width: int, is_tall: bool) -> Table:
     if len(scene.seats) > MOST_COLUMNS:
         return _seats_in_rows(scene, width)
-    return _seats_in_columns(scene, width, in_colour)
+    return _seats_in_columns(scene, width, is_tall)
 
 
 def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
@@ -227,10 +227,10 @@ def frame_of(scene: Scene, hint: Advice | None, width: int, in_colour: bool) -> 
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
         terms = Text.assemble(symbol, " ", terms)
-    felt_width = min(width, 80)
+    felt_width, is_tall = min(width, 80), in_colour and not hint  # a hint needs the lines
     layout = scene.layout.lines(felt_width - 4) if scene.layout else ()
     felt = Panel(
-        Group(terms, _seats(scene, felt_width, in_colour), *layout),
+        Group(terms, _seats(scene, felt_width, is_tall), *layout),
         box.ROUNDED,
         title=Text(scene.title, "bold color(231)"),
         title_align="left",

@@ -11,7 +11,7 @@ from ohio_lab.ai.naming import find_bot, find_bots
 from ohio_lab.ai.winning import GOALS
 from ohio_lab.analysis.advice import FEWEST_SAMPLES, Advice, advice_at
 from ohio_lab.analysis.options import Option, best_option
-from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.errors import BotError, InputError, whole_number
 from ohio_lab.base.text import choose, labels_for
 from ohio_lab.live.look import look_of
 from ohio_lab.live.players import PlayersSource, built_in_bot, recipes_in, seated, usual_bot
@@ -225,14 +225,13 @@ class Coach:
         if key not in self._advice:
             by_seat = self.opponents_of(round.turn, len(deal.seats))
             others = [by_seat[deal.seat_at(position)] for position in deal.seats]
-            self._advice[key] = advice_at(
-                round.known,
-                self.samples,
-                seed,
-                goal=self.goal,
-                opponents=others,
-                rules=deal.game_rules,
-            )
+            try:
+                self._advice[key] = advice_at(
+                    round.known, self.samples, seed, goal=self.goal, opponents=others,
+                    rules=deal.game_rules,
+                )  # fmt: skip
+            except BotError as error:  # only in a sampled deal, so the real game can go on
+                raise InputError(f"{error} Give the coach other opponents.") from error
         return self._advice[key]
 
     def judge(self, before: Round, value: int) -> Decision:

@@ -165,7 +165,10 @@ class Quiz:
     def verdict(self) -> Verdict:
         decisions = [d._replace(when=f"Question {n}") for n, (_, d) in enumerate(self.answers, 1)]
         clean = f"No clear loss on {counted(len(decisions), 'decision')}."
-        return Verdict(losses_in(decisions) or clean, decisions)
+        ran_out = (
+            " There is no more to ask." if self.is_over and len(decisions) < self._most else ""
+        )
+        return Verdict((losses_in(decisions) or clean) + ran_out, decisions)
 
     def move(self, typed: object) -> None:
         if self.answer:

@@ -7,15 +7,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from pydantic import TypeAdapter
 
+from ohio_lab.ai.bots import compiled_policies, rollout_bot
 from ohio_lab.ai.naming import find_bots
 from ohio_lab.ai.winning import GOALS
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import PathSource, user_path
+from ohio_lab.base.files import PathSource, hidden_beside, replacing, user_path
 from ohio_lab.base.progress import progress_bar
 from ohio_lab.base.text import choose, printable
 from ohio_lab.live.coach import FIRST_LOOK, Coach, Decision
@@ -35,6 +39,7 @@ if TYPE_CHECKING:
 
 SAMPLES = 400  # fewer than the coach's, since a folder holds thousands of decisions
 MOST_TICKS = 8
+GRADES = TypeAdapter(dict[str, list[tuple[str, float]]])  # by a digest of all that they follow from
 LOSS = Column("mean_loss", "Points lost a decision", ".2f")
 COLUMNS = (
     Column("date", "Date"), Column("kind", "Kind"), Column("n", "Decisions"), LOSS,
@@ -58,6 +63,14 @@ class Choice(NamedTuple):
     @property
     def topic(self) -> str:
         return look_of(self.before).topics_of((self.decision.move.value, self.decision.best))[0]
+
+
+class Saved(NamedTuple):
+    """A file that has the player in it."""
+
+    kind: str  # game or drill
+    games: list[RecordedGame]  # a drill has one for each answer
+    seat: int
 
 
 @dataclass
@@ -94,33 +107,52 @@ class Practice:
             raise InputError(f"{path} has several people: name the player.")
         raise InputError(f"{path} has no {'person' if self.player is None else wanted} in it.")
 
-    def choices_in(self, path: Path) -> tuple[str, list[Choice]]:
-        """Grade the player's decisions in a file, and say whether it is a game or a drill."""
+    def _read(self, path: Path) -> Saved | None:
         try:
             answers = read_drill(path)
             games = answers or [read_game(path, None)[0]]
             people = [seat for seat, bot in enumerate(recipes_in(games[0])) if bot is None]
             people = [games[0].rounds[0].moves[-1].seat] if answers else people
-            seat = self._own_seat(path, games[0], people)
+            return Saved(
+                "drill" if answers else "game", games, self._own_seat(path, games[0], people)
+            )
         except InputError as refusal:
             self.left_out.append(printable(str(refusal)))
-            return "", []
-        choices = []
-        for game in games:
+            return None
+
+    def _choices_in(self, saved: Saved) -> Iterator[list[Choice]]:
+        """Grade the player's decisions a round at a time, from the last round back."""
+        for game in reversed(saved.games):
             coach = coach_of(game, self.goal, self.opponents, self.samples)
-            for round in game.rounds:
-                if answers:
+            for round in reversed(game.rounds):
+                if saved.kind == "drill":
                     decisions = [coach.judge(round.rewound(-1), round.moves[-1].value)]
                 else:  # an unfinished round is still secret
-                    decisions = coach.decisions(round, seat) if round.is_over else []
-                choices += [Choice(game, round.rewound(d.step), d, coach) for d in decisions]
-        return "drill" if answers else "game", choices
+                    decisions = coach.decisions(round, saved.seat) if round.is_over else []
+                yield [Choice(game, round.rewound(d.step), d, coach) for d in decisions]
 
     def mistakes(self) -> Iterator[Choice]:
-        """Give the flagged decisions: the newest file's first, and in each the costliest first."""
-        for path in reversed(self.files()):
-            flagged = [c for c in self.choices_in(path)[1] if c.decision.is_flagged]
-            yield from sorted(flagged, key=lambda choice: -choice.points_lost)
+        """Give the flagged decisions, from the latest round back, and in each the costliest first."""
+        for saved in filter(None, map(self._read, reversed(self.files()))):
+            for choices in self._choices_in(saved):
+                flagged = [choice for choice in choices if choice.decision.is_flagged]
+                yield from sorted(flagged, key=lambda choice: -choice.points_lost)
+
+    def _losses_in(self, path: Path, saved: Saved) -> list[tuple[str, float]]:
+        """Return each decision's topic and loss. A game is slow to grade, so they are kept."""
+        game = saved.games[0].rounds[0].game
+        coach = coach_of(saved.games[0], self.goal, self.opponents, self.samples)
+        bots = filter(None, [rollout_bot(game, None, coach.goal), *coach.opponents])
+        policies = [policy for bot in bots for policy in compiled_policies(bot, game)]
+        asked = (version("ohio-lab"), saved.seat, coach.goal, coach.samples, coach.opponents)
+        parts = [repr(asked).encode(), path.read_bytes(), *(each.identity for each in policies)]
+        key, kept = sha256(b"".join(parts)).hexdigest(), hidden_beside(path, ".grades")
+        with suppress(OSError, ValueError, KeyError):
+            return GRADES.validate_json(kept.read_bytes())[key]
+        losses = [(c.topic, c.points_lost) for each in self._choices_in(saved) for c in each]
+        with suppress(OSError), replacing(kept) as unfinished:
+            unfinished.write_bytes(GRADES.dump_json({key: losses}))
+        return losses
 
     def nothing_found(self, wanted: str) -> InputError:
         return InputError(" ".join([f"{self.path} holds no {wanted}.", *self.left_out[:3]]))
@@ -135,9 +167,8 @@ class Practice:
         lost: Counter[str] = Counter()
         with suppress(KeyboardInterrupt), progress_bar(len(files), "files graded") as report:
             for done, path in enumerate(files, 1):
-                kind, choices = self.choices_in(path)
-                if choices:
-                    row, by_topic = _row_of(path, kind, choices)
+                if (saved := self._read(path)) and (losses := self._losses_in(path, saved)):
+                    row, by_topic = _row_of(path, saved.kind, losses)
                     rows.append(row)
                     lost.update(by_topic)
                 report(done)
@@ -164,22 +195,21 @@ class Practice:
         return Study(table, note, FIRST_LOOK, layout, field=others, partial=partial)
 
 
-def _row_of(path: Path, kind: str, choices: list[Choice]) -> tuple[dict, dict[str, float]]:
-    by_topic: dict[str, float] = {}
-    for choice in choices:
-        if choice.points_lost:
-            by_topic[choice.topic] = by_topic.get(choice.topic, 0.0) + choice.points_lost
+def _row_of(
+    path: Path, kind: str, losses: list[tuple[str, float]]
+) -> tuple[dict, dict[str, float]]:
+    by_topic = {topic: sum(n for t, n in losses if t == topic) for topic, lost in losses if lost}
     with np.errstate(all="ignore"):
-        estimate = game_mean(np.array([choice.points_lost for choice in choices]))
+        estimate = game_mean(np.array([lost for _, lost in losses]))
     row = {
         "date": date.fromtimestamp(path.stat().st_mtime).isoformat(),
         "file": printable(path.name),
         "kind": kind,
-        "n": len(choices),
+        "n": len(losses),
         **with_ends(LOSS.name, Estimate(*np.maximum(estimate, 0))),
         "costliest": max(by_topic, key=by_topic.__getitem__, default=""),
     }
-    return row | {topic: lost / len(choices) for topic, lost in by_topic.items()}, by_topic
+    return row | {topic: lost / len(losses) for topic, lost in by_topic.items()}, by_topic
 
 
 def _draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:

@@ -11,6 +11,7 @@ from live_widgets import cards_sent, offered, send
 
 import ohio_lab as ol
 from ohio_lab.live.notebook.widgets import DrillTable
+from ohio_lab.live.progress import Practice
 
 FITS = {
     "nils": lambda drill, view: view.cards > 3 and (drill.bidding or view.bid == 0),
@@ -117,6 +118,24 @@ def test_progress_gives_the_loss_in_each_file_and_the_costliest_kind(command):
     assert re.search("Left out: .*list.jsonl, line 1", output)
     assert Path("chart.png").stat().st_size > 5_000
     assert "no folder" in command("progress")[2]
+
+
+def test_grades_are_kept_until_the_game_or_the_options_change(monkeypatch):
+    def loss(goal="points"):
+        return Practice("mine", None, goal, None, 40).progress().table.mean_loss[0]
+
+    saved_game("mine/game.jsonl", "AS", 0)
+    assert loss() == 11
+    with monkeypatch.context() as patch:
+        patch.setattr("ohio_lab.live.coach.advice_at", None)
+        assert loss() == 11
+        with pytest.raises(TypeError):
+            loss("win")
+    next(Path("mine").glob(".*")).write_text("[")
+    assert loss() == 11
+    Path("mine/game.jsonl").unlink()
+    saved_game("mine/game.jsonl", "AS", 1)
+    assert loss() == 0
 
 
 def test_the_stored_drill_is_graded_and_is_not_taken_for_a_game(command):

@@ -128,6 +128,17 @@ def test_a_failing_bot_does_not_show_its_hand(command):
     assert cards_named_in(output) == {"AS", "KS"}
 
 
+def test_an_opponent_that_fails_in_the_coachs_deals_does_not_end_the_game(command, quick_coach):
+    Path("mine.py").write_text("def broken(view):\n    return 99\n")
+    flags = ["--hand", "AS", "--trump", "2S", "--opponents", "mine.py:broken"]
+    status, output, _ = command("play", *flags, typed="hint\n1\nAS\n")
+    assert (status, output.count("Give the coach other opponents"), "Game over" in output) == (
+        0,
+        2,
+        True,
+    )
+
+
 def test_ten_players_fit_in_eighty_columns(command, quick_coach):
     names = ["Ana", *(f"counter(optimism=0.{n})" for n in range(9))]
     rules = ol.rules(players=10, schedule=[1, 5], one_card="forehead")

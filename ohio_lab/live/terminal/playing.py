@@ -123,7 +123,7 @@ class Terminal(Dialogue):
             with suppress(EOFError):
                 while not session.is_over:
                     self._play_round()
-                    self._sum_up_round()
+                    self._attempt(self._sum_up_round)
                     self._wait_for_next_deal()
                 self._sum_up_game()
         finally:

@@ -28,7 +28,7 @@ from ohio_lab.live.players import USUAL_PERSON, PlayersSource, recipes_in
 from ohio_lab.live.review import coach_of
 from ohio_lab.live.session import usual_folder
 from ohio_lab.stats.display import Column, counted
-from ohio_lab.stats.intervals import Estimate, game_mean, with_ends
+from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean, with_ends
 from ohio_lab.store.records import RecordedGame, read_drill, read_game
 from ohio_lab.store.replay import Round
 
@@ -132,7 +132,7 @@ class Practice:
                 yield [Choice(game, round.rewound(d.step), d, coach) for d in decisions]
 
     def mistakes(self) -> Iterator[Choice]:
-        """Give the flagged decisions, from the latest round back, and in each the costliest first."""
+        """Give the flagged decisions from the latest round back, each round's costliest first."""
         for saved in filter(None, map(self._read, reversed(self.files()))):
             for choices in self._choices_in(saved):
                 flagged = [choice for choice in choices if choice.decision.is_flagged]
@@ -216,10 +216,12 @@ def _draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
     """Stack each file's losses by topic, with the costliest at the bottom."""
     from ohio_lab.stats import charts
 
-    table, note = study.table, f"{study.note}. {charts.BARS}."
+    table = study.table
+    note = f"{study.note}. From {FEWEST_GAMES} decisions, a line is the margin for luck (95%)."
     ax = charts.framed(ax, "Progress", "Games, and drills (striped), in order", LOSS.label, note)
     topics, places = table.columns[table.columns.get_loc("costliest") + 1 :], range(len(table))
     base, handles = np.zeros(len(table)), []
+    ax.use_sticky_edges = False  # or the tallest bar would touch the top
     stripes = ["//" if kind == "drill" else "" for kind in table.kind]
     for topic, colour in zip(topics, charts.COLOURS, strict=False):
         ax.bar(places, table[topic], 0.7, base, color=colour, hatch=stripes, edgecolor="white")
@@ -230,7 +232,6 @@ def _draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
     ticks = places[:: 1 + (len(table) - 1) // MOST_TICKS]
     days = (date.fromisoformat(table.date[place]) for place in ticks)
     ax.set_xticks(ticks, [f"{day.day}\n{day:%b}" for day in days])
-    ax.use_sticky_edges = False
     ax.set_ylim(0)
     if handles:
         charts.legend(ax, handles[::-1], list(topics)[::-1])

@@ -81,24 +81,22 @@ class GradedGame:
             self._verdicts[round, seat] = self.coach.verdict(round, self.labels, seat)
         return self._verdicts[round, seat]
 
-    def decisions(self) -> list[tuple[Round, Decision]]:
-        verdicts = [
-            (round, self.verdict(round, seat)) for round in self.rounds for seat in self.seats
-        ]
-        return [(round, decision) for round, verdict in verdicts for decision in verdict.decisions]
+    def decisions(self, seats: list[int] | None = None) -> list[tuple[Round, Decision]]:
+        found = []
+        with progress_bar(len(self.rounds), "rounds graded") as report:
+            for graded, round in enumerate(self.rounds, 1):
+                for seat in seats or self.seats:
+                    found += [(round, each) for each in self.verdict(round, seat).decisions]
+                report(graded)
+        return found
 
     def costliest(self, seat: int) -> list[tuple[Round, Decision]]:
         """Return a seat's worst decisions, worst first. A single round's own grades say as much."""
-        if len(self.rounds) == 1:
-            return []
-        flagged = []
-        with progress_bar(len(self.rounds), "rounds graded") as report:
-            for graded, round in enumerate(self.rounds, 1):
-                for decision in self.verdict(round, seat).decisions:
-                    if decision.is_flagged:
-                        when = f"Round {round.deal.number}, {decision.when.lower()}"
-                        flagged.append((round, decision._replace(when=when)))
-                report(graded)
+        flagged = [
+            (round, each._replace(when=f"Round {round.deal.number}, {each.when.lower()}"))
+            for round, each in (self.decisions([seat]) if self.rounds[1:] else [])
+            if each.is_flagged
+        ]
         return sorted(flagged, key=lambda found: found[1].cost, reverse=True)[:COSTLIEST]
 
     def accuracy(self, seats: list[int] | None = None) -> Summary:

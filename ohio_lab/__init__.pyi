@@ -49,3 +49,5 @@ from .live.game import play as play
 from .live.review import Review as Review
 from .live.review import review as review
 from .model.presets import rules as rules
+
+__version__: str

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ohio_lab import __version__
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import allow_any_output
 from ohio_lab.cli import experiments, positions, runs, startup, tables
@@ -25,9 +26,7 @@ for command in (*runs.COMMANDS, *positions.COMMANDS, *tables.COMMANDS, *experime
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(version("ohio-lab"))
+        print(__version__)
         raise typer.Exit
 
 

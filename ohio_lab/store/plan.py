@@ -2,10 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ohio_lab import __version__
 from ohio_lab.ai.bots import Bot, compiled_policies, origin_of
 from ohio_lab.model.game import game_of
 from ohio_lab.model.rules import GameRules
@@ -32,7 +32,7 @@ class Plan:
     games: int
     rows: bool
     record: str | None
-    version: str = field(default_factory=lambda: version("ohio-lab"))
+    version: str = __version__
     format: int = RUN_FORMAT
 
     @property

@@ -1,8 +1,17 @@
-"""A GPU beside all the cores of its machine: `uv run --extra cuda python benchmarks/gpu.py`."""
+"""A GPU beside all the cores of its machine: `python benchmarks/gpu.py`, with the cuda extra.
+
+It runs from a plain copy of the source, and starts nothing new once `minutes` are nearly up.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import typer
-from numba import cuda
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import ohio_lab as ol
 from ohio_lab.engine.workers import check_for_gpu, checked_threads
@@ -10,37 +19,52 @@ from ohio_lab.stats.display import with_interval
 from ohio_lab.stats.intervals import sample_mean
 
 MIXED = ["expert", "counter", "novice", "random"]
+HOUSE_RULES = ol.rules("romanian-whist", one_card="forehead")
+LONGEST_STEP = 60  # seconds, with compiling
 
 
-def rate(rules: object, bot: str, device: str, seconds: float, seed: int) -> float:
-    """Return the deals a second of a run that is long enough to last `seconds`."""
-    games = 10_000
-    while True:
-        run = ol.simulate(rules, bot, games=games, seed=seed, device=device, progress=False)
+def agreement(rules: ol.Rules, games: int) -> str:
+    on_cpu, on_gpu = (
+        ol.simulate(rules, MIXED, games=games, seed=1, device=device, progress=False)
+        for device in ("cpu", "cuda")
+    )
+    if not all(map(np.array_equal, on_cpu._outcome.tallies, on_gpu._outcome.tallies)):
+        raise SystemExit(f"{rules.name}: the tallies differ")
+    return f"{rules.name}: identical tallies over {games:,} games"
+
+
+def rates(bot: str, device: str, rounds: int, seconds: float) -> np.ndarray:
+    """Return the deals a second of default games, in runs that last about `seconds` each."""
+    games, found = 10_000, []
+    while len(found) < rounds:
+        run = ol.simulate("ohio", bot, games=games, seed=len(found), device=device, progress=False)
         if run.seconds >= seconds:
-            return run.deals / run.seconds
-        games = int(games * min(30, 1.3 * seconds / run.seconds))
+            found.append(run.deals / run.seconds)
+        else:
+            games = int(games * min(30, 1.3 * seconds / run.seconds))
+    return np.array(found)
 
 
-def main(rounds: int = 5, seconds: float = 1.0, checked_games: int = 1_000_000) -> None:
+def results(rounds: int, seconds: float, checked_games: int) -> Iterator[str]:
+    yield agreement(ol.rules(), checked_games)
+    yield agreement(HOUSE_RULES, checked_games)
+    for bot in ("counter", "expert"):
+        gpu, cpu = (rates(bot, device, rounds, seconds) for device in ("cuda", "cpu"))
+        ratio = with_interval(*sample_mean(gpu / cpu))
+        yield f"{bot}: {ratio} times the cores; deals a second {gpu.mean():.3g} / {cpu.mean():.3g}"
+    yield agreement(ol.rules("peskac"), checked_games)
+
+
+def main(
+    rounds: int = 5, seconds: float = 1.0, checked_games: int = 100_000, minutes: float = 5.0
+) -> None:
+    last_start = time.monotonic() + 60 * minutes - LONGEST_STEP
     check_for_gpu()
-    print(f"{cuda.get_current_device().name} beside {checked_threads(None)} cores")
-    for name in ("ohio", "peskac"):
-        on_cpu, on_gpu = (
-            ol.simulate(name, MIXED, games=checked_games, seed=1, device=device)._outcome.tallies
-            for device in ("cpu", "cuda")
-        )
-        if not all(map(np.array_equal, on_cpu, on_gpu)):
-            raise SystemExit(f"{name}: the tallies differ")
-        print(f"{name}: identical tallies over {checked_games:,} games")
-    for rules in (ol.rules(schedule=[8], name="eight cards"), ol.rules(), ol.rules("peskac")):
-        for bot in ("random", "counter", "expert"):
-            gpu, cpu = (
-                np.array([rate(rules, bot, device, seconds, seed) for seed in range(1, rounds + 1)])
-                for device in ("cuda", "cpu")
-            )
-            ratio = with_interval(*sample_mean(gpu / cpu))
-            print(f"{rules.name}, {bot}: {ratio}; {gpu.mean():,.0f} / {cpu.mean():,.0f}")
+    print(f"A GPU beside {checked_threads(None)} cores", flush=True)
+    for result in results(rounds, seconds, checked_games):
+        print(result, flush=True)
+        if time.monotonic() > last_start:
+            raise SystemExit("Out of time. Run it again, now that the kernels are cached.")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import pickle
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -66,6 +66,33 @@ def reachable_modules(module: str, argument_types: tuple[Any, ...]) -> set[str]:
     return found
 
 
+def entry_path(name: str, modules: Iterable[str], *more: Any) -> Path:
+    """Return the file for code that is compiled from `modules`, and depends on `more` too."""
+    key = sorted(source_of(module).digest for module in modules), numba.__version__, sys.version
+    digest = hashlib.sha256(repr((key, more)).encode()).hexdigest()[:24]
+    return Path(
+        numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels", f"{name}-{digest}"
+    )
+
+
+def read_entry(path: Path) -> Any:
+    """Return what was stored, or None if it is missing or damaged: bad code could do anything."""
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return pickle.loads(stored[32:])
+    return None
+
+
+def write_entry(path: Path, entry: Any) -> None:
+    unfinished = path.with_name(f"{path.name}.{os.getpid()}")
+    with suppress(OSError):  # without a cache, the next process compiles again
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = serialize.dumps(entry)
+        unfinished.write_bytes(hashlib.sha256(data).digest() + data)
+        unfinished.replace(path)
+
+
 class KernelCache(NullCache):
     """Takes the place of a numba dispatcher's cache."""
 
@@ -75,35 +102,20 @@ class KernelCache(NullCache):
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         arguments, _ = sigutils.normalize_signature(signature)
-        sources = [source_of(name).digest for name in reachable_modules(self.module, arguments)]
-        key = (sorted(sources), arguments, numba.__version__, sys.version, codegen.magic_tuple())
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]
-        folder = Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels")
-        return folder / f"{self.module}.{self.name}-{digest}"
+        modules = reachable_modules(self.module, arguments)
+        return entry_path(f"{self.module}.{self.name}", modules, arguments, codegen.magic_tuple())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        try:
-            stored = self._path(signature, context.codegen()).read_bytes()
-        except OSError:
+        if not (entry := read_entry(self._path(signature, context.codegen()))):
             return None
-        digest, data = stored[:32], stored[32:]
-        if digest != hashlib.sha256(data).digest():  # damaged machine code could do anything
-            return None
-        symbols, compiled = pickle.loads(data)
+        symbols, compiled = entry
         for symbol in symbols:
             LINKERS[symbol]()
         return CompileResult._rebuild(context, *compiled)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:
-            return
-        functions = compiled.library._final_module.functions
-        symbols = [function.name for function in functions if function.name in LINKERS]
-        path = self._path(signature, compiled.codegen)
-        unfinished = path.with_name(f"{path.name}.{os.getpid()}")
-        with suppress(OSError):  # without a cache, the next process compiles again
-            path.parent.mkdir(parents=True, exist_ok=True)
-            data = serialize.dumps((symbols, compiled._reduce()))
-            unfinished.write_bytes(hashlib.sha256(data).digest() + data)
-            unfinished.replace(path)
+        if not compiled.library.has_dynamic_globals:
+            functions = compiled.library._final_module.functions
+            symbols = [function.name for function in functions if function.name in LINKERS]
+            write_entry(self._path(signature, compiled.codegen), (symbols, compiled._reduce()))

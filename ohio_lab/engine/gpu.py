@@ -8,7 +8,7 @@ import numpy as np
 
 from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.base.errors import BotError
-from ohio_lab.compiler.gpu import cuda, device_address, launch
+from ohio_lab.compiler.gpu import Parts, cuda, device_address, launch
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.memory import record_maker
 from ohio_lab.engine import loop, tallies
@@ -72,6 +72,7 @@ def _sum_games(results: Any, sums: Any) -> None:
 
 class _Table(NamedTuple):
     kernel: Any
+    parts: Parts
     seats: Any
     rounds: Any
     settings: dict[int, Any]  # owns the memory that `seats` point to
@@ -89,7 +90,9 @@ class GpuSeating(Seating):
         pairs = [compiled_policies(bot, game) for bot in self.bots]
         policies = {id(policy): policy for pair in pairs for policy in pair}
         # In one order, so that a line-up compiles once however its seats are turned.
-        functions = tuple(sorted({policy.function for policy in policies.values()}, key=id))
+        distinct = {policy.function for policy in policies.values()}
+        functions = tuple(sorted(distinct, key=lambda f: (f.__module__, f.__name__, id(f))))
+        parts = None if any(policy.source_digest() for policy in policies.values()) else functions
         settings = {
             key: cuda.to_device(np.frombuffer(bytearray(policy.settings.tobytes()), np.uint8))
             for key, policy in policies.items()
@@ -99,11 +102,11 @@ class GpuSeating(Seating):
             codes = ((functions.index(p.function), device_address(settings[id(p)])) for p in pair)
             seats[number] = (*codes, number == self.salted_seat)
         rounds = cuda.to_device(np.array(rounds_of(self.rules)))
-        return _Table(_game_kernel(game, functions), cuda.to_device(seats), rounds, settings)
+        return _Table(_game_kernel(game, functions), parts, cuda.to_device(seats), rounds, settings)
 
     def _played(self, games: range, stop: np.ndarray, logged: bool) -> tuple[Any, Any]:
         """Return the results and the logs, on the device."""
-        (kernel, seats, rounds, _), game = self._table, game_of(self.rules)
+        (kernel, parts, seats, rounds, _), game = self._table, game_of(self.rules)
         deals, placed = (len(games), len(rounds)), self.source(games, len(rounds))
         results = cuda.device_array((*deals, len(self.bots)), game.result)
         # A device has no empty arrays, so one that is not wanted has a single item.
@@ -113,6 +116,7 @@ class GpuSeating(Seating):
         launch(
             kernel, len(games), seats, rounds, self.seed, games.start, placements, len(placed),
             results, logs, len(games) if logged else 0, cuda.device_array(1, game.table), failures,
+            parts=parts,
         )  # fmt: skip
         if (failed := np.flatnonzero(failures.copy_to_host())).size:
             number = games[failed[0]]

@@ -109,7 +109,7 @@ def simulator(patch):
     interface = property(lambda array: array._ary.__array_interface__)
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
     patch.setattr(gpu, "record_maker", lambda dtype: lambda: records(dtype)[0])
-    patch.setattr(launch, "compiled", lambda function, _: cuda.jit(function))
+    patch.setattr(launch, "compiled", lambda function, *_: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
     for game in games().values():
         unbox(type(compiled_type(game.view)))(unbox_view)

@@ -8,19 +8,27 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
+from ohio_lab.compiler.cache import entry_path
 from ohio_lab.engine import simulation, workers
 
 pytest.importorskip("numba_cuda", reason="needs the cuda extra")
 
 import gpu_stand_ins
 from numba import cuda
+from numba.cuda import dispatcher
+
+from ohio_lab.compiler import gpu
 
 MIXED = ["expert", "counter", "novice", "random"]
-HOUSE_RULES = ol.rules("oh-hell", players=6, must_trump=True, hook=4, first_lead="dealer")
+HOUSE_RULES = ol.rules("romanian-whist", players=6, one_card="forehead", first_lead="dealer")
+TEN_BLIND = ol.rules("kachuful", players=10, one_card="blind")
 
 
 @pytest.fixture(autouse=True)
-def _device(monkeypatch):
+def _device(monkeypatch, tmp_path_factory):
+    # Not the user's own cache, where a stand-in's kernels would pass for real ones.
+    folder = tmp_path_factory.getbasetemp() / "gpu-kernels"
+    monkeypatch.setattr(gpu, "entry_path", lambda *key: folder / entry_path(*key).name)
     if not cuda.is_available():
         gpu_stand_ins.compiled_for_host(monkeypatch)
     monkeypatch.setattr(workers.Gpu, "games_in_a_chunk", (7, 20))
@@ -42,8 +50,13 @@ def stored(folder, rules, bots, **options):
 
 @pytest.mark.parametrize(
     ("rules", "bots"),
-    [("ohio", MIXED), (HOUSE_RULES, MIXED + MIXED[:2]), ("peskac", MIXED)],
-    ids=["ohio", "house rules", "peskac"],
+    [
+        ("ohio", MIXED),
+        (HOUSE_RULES, MIXED + MIXED[:2]),
+        (TEN_BLIND, (3 * MIXED)[:10]),
+        ("peskac", MIXED),
+    ],
+    ids=["ohio", "house rules", "ten players", "peskac"],
 )
 def test_tallies_rows_and_records_are_the_cpus(tmp_path, rules, bots):
     for device in ("cpu", "cuda"):
@@ -52,6 +65,14 @@ def test_tallies_rows_and_records_are_the_cpus(tmp_path, rules, bots):
     if gpu_stand_ins.PTX:
         ptx = "".join(gpu_stand_ins.PTX)
         assert "mul.rn.f64" in ptx and "fma." not in ptx and "atom." in ptx
+
+
+def test_a_line_up_is_compiled_once_for_every_process(monkeypatch):
+    first = ol.simulate(bots=MIXED, games=30, seed=5, device="cuda")
+    gpu.compiled.cache_clear()
+    monkeypatch.setattr(dispatcher._Kernel, "__init__", lambda *_, **__: pytest.fail("compiled"))
+    again = ol.simulate(bots=MIXED, games=30, seed=5, device="cuda")
+    assert_frame_equal(again.scoreboard(), first.scoreboard())
 
 
 def test_games_stay_on_the_device_unless_asked_for(monkeypatch):

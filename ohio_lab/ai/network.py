@@ -22,9 +22,10 @@ from ohio_lab.compiler.vectors import (
     add,
     add_halves,
     dense,
-    join,
+    inputs_of,
     layer_dtype,
     numbers,
+    put,
     relu,
 )
 
@@ -102,49 +103,52 @@ def rater(
     suit_inputs: Callable[..., Vector],
     state_inputs: Callable[..., Vector],
     option_inputs: Callable[..., Vector],
-    worth_of: Callable[..., float],
+    worth_of: Callable[..., tuple[float, float]],
 ) -> Callable[..., Rating]:
-    """Return a function that rates a set of options. Each argument reads what is `known`."""
+    """Return a function that rates a set of options. Each argument reads what is `known`.
 
+    `worth_of` gives an option's worth, and the most that any higher option could be worth.
+    """
+
+    # Loops, and not copies of their bodies, keep the code small enough for the processor's caches.
     @inline
     def rate(network: Record, known: Any, options: int, asked: int, errors: Errors) -> Rating:
-        # The state comes first: LLVM would take the suits' vectors apart to cross its branches.
-        state = state_inputs(known)
-        suits = join(
-            join(suit_inputs(known, 0), suit_inputs(known, 1)),
-            join(suit_inputs(known, 2), suit_inputs(known, 3)),
-        )
-        state = join(state, add_halves(add_halves(relu(dense(network.suit, suits)))))
+        suits, state = inputs_of(network.suit, 4), inputs_of(network.state, 1)
+        for suit in range(4):
+            of_suit = suit_inputs(known, suit)
+            put(suits, suit * len(of_suit), of_suit)
+        of_state = state_inputs(known)
+        put(state, 0, of_state)
+        put(state, len(of_state), add_halves(add_halves(relu(dense(network.suit, suits)))))
         context = dense(network.context, relu(dense(network.state, state)))
 
         best, best_worth, asked_worth = first_bit(options), -math.inf, -math.inf
-        while options:  # two at a time, which keeps the vector units busy
-            first = second = first_bit(options)
-            one = other = option_inputs(known, first)
+        inputs = inputs_of(network.option, 1)
+        most_error = errors.noise + max(errors.lean, 0.0) * last_bit(options)
+        while options:
+            option = first_bit(options)
             options &= options - 1
-            if options:
-                second = first_bit(options)
-                other = option_inputs(known, second)
-                options &= options - 1
-            hidden = relu(add(join(context, context), dense(network.option, join(one, other))))
+            put(inputs, 0, option_inputs(known, option))
+            hidden = relu(add(context, dense(network.option, inputs)))
             outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
-            for row, option in enumerate((first, second)):
-                worth = worth_of(known, outputs, row * len(network.output.bias), option)
-                worth += errors.lean * option
-                if errors.noise:
-                    worth += errors.noise * scale_to_fraction(draw(errors.stream, option))
-                asked_worth = worth if option == asked else asked_worth
-                best = select(worth > best_worth, option, best)
-                best_worth = max(worth, best_worth)
+            worth, ceiling = worth_of(known, outputs, option)
+            worth += errors.lean * option
+            if errors.noise:
+                worth += errors.noise * scale_to_fraction(draw(errors.stream, option))
+            asked_worth = worth if option == asked else asked_worth
+            best = select(worth > best_worth, option, best)
+            best_worth = max(worth, best_worth)
+            if ceiling + most_error < best_worth:
+                options &= 1 << (asked & 63)
         return best, best_worth, asked_worth
 
     return rate
 
 
 @inline
-def log_odds(known: Any, outputs: Any, start: int, card: int) -> float:
+def log_odds(known: Any, outputs: Any, card: int) -> tuple[float, float]:
     """Read a card network's one output."""
-    return outputs[start] / SUM_ONE
+    return outputs[0] / SUM_ONE, math.inf
 
 
 @inline

@@ -1,7 +1,7 @@
 """Fixed-point vectors for small networks, written as LLVM vector code.
 
-Vectors are values, so a network needs no scratch memory. LLVM picks the widest multiply-add that
-the machine has. Integer sums give the same answer on every machine.
+LLVM picks the widest multiply-add that the machine has. Integer sums give the same answer on every
+machine. Inputs are written to the stack one by one: gathering them into lanes costs more.
 """
 
 from functools import reduce
@@ -40,6 +40,20 @@ class VectorType(types.Type):
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: VectorType) -> None:
         super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.bits), vector.length))
+
+
+class InputsType(types.Type):
+    """Room on the stack for a layer's activations."""
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+        super().__init__(f"Inputs({length})")
+
+
+@register_model(InputsType)
+class _InputsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, inputs: InputsType) -> None:
+        super().__init__(manager, inputs, I16.as_pointer())
 
 
 def layer_dtype(inputs: int, outputs: int) -> np.dtype:
@@ -86,31 +100,53 @@ def _join(builder: Any, parts: list[Any]) -> Any:
 @intrinsic
 def vector(_: Any, features: Any) -> Any:
     """Make activations from a tuple: a flag counts 1, a count a quarter each, a float itself."""
+    activations = types.UniTuple(types.int16, len(features))
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        kind = ir.VectorType(I16, len(features))
-        start = builder.bitcast(slot := cgutils.alloca_once(builder, kind), I16.as_pointer())
-        units = []
-        for place, feature in enumerate(features):
+        def activation(place: int, feature: Any) -> Any:
             value = builder.extract_value(args[0], place)
             if isinstance(feature, types.Float):
-                value = builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
-                units.append(1)
-            else:
-                value = context.cast(builder, value, feature, types.int16)
-                units.append(ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4))
-            builder.store(value, builder.gep(start, [I32(place)]))
-        _keep_in_memory(builder, start)
-        return builder.mul(builder.load(slot), kind(units))
+                return builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
+            unit = ACTIVATION_ONE // (1 if isinstance(feature, types.Boolean) else 4)
+            return builder.mul(context.cast(builder, value, feature, types.int16), I16(unit))
 
-    return VectorType(16, len(features))(features), emit
+        return context.make_tuple(
+            builder, activations, [activation(*f) for f in enumerate(features)]
+        )
+
+    return activations(features), emit
+
+
+@intrinsic(prefer_literal=True)
+def inputs_of(_: Any, layer: Any, rows: Any) -> Any:
+    """Return room for a fixed number of rows of a layer's inputs. It ends with its caller."""
+    inputs = InputsType(rows.literal_value * 2 * layer.typeof("weights").shape[0])
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        slot = cgutils.alloca_once(builder, ir.VectorType(I16, inputs.length))
+        return builder.bitcast(slot, I16.as_pointer())
+
+    return inputs(layer, rows), emit
+
+
+def _write(builder: Any, start: Any, values: Any) -> None:
+    if isinstance(values.type, ir.VectorType):
+        builder.store(values, builder.bitcast(start, values.type.as_pointer()), align=2)
+        return
+    for place, value in enumerate(cgutils.unpack_tuple(builder, values)):
+        builder.store(value, builder.gep(start, [I32(place)]))
 
 
 @intrinsic
-def join(_: Any, left: Any, right: Any) -> Any:
-    """Put two vectors end to end."""
-    joined = VectorType(left.bits, left.length + right.length)
-    return joined(left, right), lambda _, builder, __, args: _join(builder, list(args))
+def put(_: Any, inputs: Any, place: Any, values: Any) -> Any:
+    """Write activations among a layer's inputs, from `place` on."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        _write(builder, builder.gep(args[0], [args[1]]), args[2])
+        _keep_in_memory(builder, args[0])
+        return context.get_dummy_value()
+
+    return types.none(inputs, types.int64, values), emit
 
 
 @intrinsic
@@ -181,7 +217,8 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
-        input_pairs = _spill(builder, args[1], I32)
+        input_pairs = args[1] if isinstance(inputs, InputsType) else _spill(builder, args[1], I16)
+        input_pairs = builder.bitcast(input_pairs, I32.as_pointer())
         busy, room = _running_totals()
         parts = []
         for start in range(0, len(blocks), room):  # a wide layer would spill its totals
@@ -221,8 +258,7 @@ def store(_: Any, row: Any, values: Any) -> Any:
     """Write a vector to a contiguous array of its own length and type."""
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        data = context.make_array(row)(context, builder, args[0]).data
-        builder.store(args[1], builder.bitcast(data, args[1].type.as_pointer()), align=2)
+        _write(builder, context.make_array(row)(context, builder, args[0]).data, args[1])
         return context.get_dummy_value()
 
     return types.none(row, values), emit

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ohio_lab.compiler import vectors as v
 from ohio_lab.compiler.bits import count, first_bit, last_bit, members, nth_bit, select
 from ohio_lab.compiler.jit import records
-from ohio_lab.compiler.vectors import add, add_halves, dense, join, relu, store, vector
+from ohio_lab.compiler.vectors import add, add_halves, dense, inputs_of, put, relu, store, vector
 
 
 def bit_operations(bits, n):
@@ -30,7 +30,10 @@ def test_bit_operations(chosen, n):
 
 @numba.njit
 def through_a_layer(layer, one, other, sums, pooled):
-    total = dense(layer[0], join(vector(one), vector(other)))
+    inputs = inputs_of(layer[0], 2)
+    put(inputs, 0, vector(one))
+    put(inputs, len(one), vector(other))
+    total = dense(layer[0], inputs)
     store(sums, total)
     store(pooled, add_halves(add(relu(total), relu(total))))
 

@@ -23,7 +23,7 @@ from ohio_lab.compiler.vectors import LANES, SUM_ONE
 from ohio_lab.games.ohio import bid_inputs, card_inputs
 from ohio_lab.games.ohio.hidden_card import hidden_chance
 from ohio_lab.games.ohio.reading import distinct_cards, sensible_bids
-from ohio_lab.games.ohio.stakes import new_stakes, weigh_standing, worth_of
+from ohio_lab.games.ohio.stakes import Standing, new_stakes, weigh_standing, worth_of
 from ohio_lab.games.ohio.state import MAX_CARDS, TABLE
 from ohio_lab.games.ohio.view import View
 
@@ -41,6 +41,8 @@ _new_table = record_maker(TABLE)
 # What `rate` gives: a move's worth, a bid's chance, or its worth as the player misjudges it.
 WORTH, CHANCE, MISJUDGED = range(3)
 
+REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
+
 # A table, so that no machine's exp function can tip a bid.
 ODDS_STEPS = 64
 ODDS = np.array([round(2**30 * math.exp(-step / ODDS_STEPS)) for step in range(1024)], np.int32)
@@ -53,21 +55,34 @@ def _odds(shortfall: int) -> int:
 
 
 @inline
-def _bid_worth(known: bid_inputs.BidChoice, outputs: Any, start: int, bid: int) -> float:
-    round, peak, total, points = known.survey.seen.round_, outputs[start], 0, 0
-    outcomes = min(round.cards, MAX_CARDS) + 1  # told that a loop is short, LLVM keeps it plain
-    for tricks in range(outcomes):
-        peak = max(peak, outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
-    for tricks in range(outcomes):
-        odds = _odds(peak - outputs[start + (tricks - bid & MISS_OUTPUTS - 1)])
+def _own_worth(standing: Standing, chance: float, made: float, missed: float) -> float:
+    worth = chance * worth_of(standing, made) + (1 - chance) * worth_of(standing, missed)
+    return worth / standing.unit
+
+
+@inline
+def _bid_worth(known: bid_inputs.BidChoice, outputs: Any, bid: int) -> tuple[float, float]:
+    """Return a bid's worth, and the most that a higher one could be worth."""
+    round, peak, total, enough, points = known.survey.seen.round_, outputs[0], 0, 0, 0
+    cards = min(round.cards, MAX_CARDS)  # told that a loop is short, LLVM keeps it plain
+    for tricks in range(cards + 1):
+        peak = max(peak, outputs[tricks - bid & MISS_OUTPUTS - 1])
+    for tricks in range(cards + 1):
+        odds = _odds(peak - outputs[tricks - bid & MISS_OUTPUTS - 1])
         total += odds
+        enough += odds * (tricks >= bid)
         points += odds * round.points[unsigned(bid), tricks]
-    odds, made = _odds(peak - outputs[start]), round.points[unsigned(bid), unsigned(bid)]
+    odds, made = _odds(peak - outputs[0]), round.points[unsigned(bid), unsigned(bid)]
     chance, missed = odds / total, (points - odds * made) / (total - odds)
+    # A player who cannot reach this bid will not reach a higher one.
+    reach = REACH_ALLOWED * enough / total
     if known.by_chance:
-        return chance
-    own = chance * worth_of(known.standing, made) + (1 - chance) * worth_of(known.standing, missed)
-    return own / known.standing.unit + known.heeds_rivals * outputs[start + RIVALS_OUTPUT] / SUM_ONE
+        return chance, reach
+    effect, ceiling = known.heeds_rivals * outputs[RIVALS_OUTPUT] / SUM_ONE, math.inf
+    if reach < 0.5 and round.points[cards, 0] <= round.points[bid, 0] <= made:
+        most = max(made, round.points[cards, cards])
+        ceiling = _own_worth(known.standing, reach, most, missed) + effect
+    return _own_worth(known.standing, chance, made, missed) + effect, ceiling
 
 
 _rate_bids = rater(

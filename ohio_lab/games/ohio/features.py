@@ -151,7 +151,8 @@ def payoff_shape(view: View, bid: int) -> tuple[float, float, float]:
 @inline
 def suit_features(survey: Survey, suit: int) -> tuple[Any, ...]:
     """Return the inputs for a suit that both networks have."""
-    view, outlook, holding, start = survey.seen, survey.outlook, survey.holdings[suit], 16 * suit
+    view, outlook, start = survey.seen, survey.outlook, 16 * suit
+    holding = item_at(survey.holdings, suit)
     mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
     top, rest = height(mine, unseen, outlook.density)
     second, rest = height(rest, unseen, outlook.density)

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numba
 import numpy as np
 from hypothesis import strategies as st
 
@@ -14,7 +13,7 @@ from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.ai.naming import find_bot
 from ohio_lab.ai.search import lay_out, new_search
 from ohio_lab.cards.notation import code
-from ohio_lab.compiler.jit import records
+from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.scoring import SYSTEMS
@@ -89,7 +88,7 @@ def house_rules(draw):
     )
 
 
-@numba.njit
+@kernel
 def _draw_worlds(settings, rounds, deals, hands):
     view = view_of(rounds[0], deals[0])
     work = new_search(view)

@@ -64,6 +64,12 @@ def options_of(view: Any) -> int:
 
 
 @generic
+def contenders(view: Any, own: Record) -> int:
+    """Return the options that could plausibly beat the choice of the searcher's `own` model."""
+    return int(options_of(view))
+
+
+@generic
 def distinct_moves(view: Any) -> int:
     """Return the legal moves, less any that plays just as the next lower one does."""
     return int(view.legal)
@@ -165,7 +171,7 @@ def next_world(view: Any, settings: Record, search: Record, number: int, stream:
     search.deal.table.bots_stream = stream
 
 
-WORLDS_A_CHAIN = 32
+WORLDS_A_CHAIN, WORLDS_A_HEAT = 64, 16  # options drop out of the race after each heat
 CERTAINTY = 0.7  # standard errors by which an option must lead to overrule expert
 HOPE = 1.2  # an option races on while this many standard errors could put it ahead
 
@@ -195,8 +201,8 @@ def _leader(race: Record, rivals: int, usual: int, worlds: int) -> tuple[int, fl
 def _still_hopeful(race: Record, rivals: int, usual: int, worlds: int) -> int:
     _, lead = _leader(race, rivals, usual, worlds)
     for option in range(64):
-        # Having never differed is no proof of being the same, until several chains agree.
-        is_untested = race.squares[option] == 0 and worlds < 3 * WORLDS_A_CHAIN
+        # Having never differed is no proof of being the same, until a whole chain agrees.
+        is_untested = race.squares[option] == 0 and worlds < WORLDS_A_CHAIN
         if not is_untested and _gain(race, option, worlds, HOPE) <= lead:
             rivals &= ~(1 << option)
     return rivals
@@ -217,7 +223,7 @@ def master_move(view: Any, address: int) -> int:
         return solved
     search, race = new_search(view), _new_race()
     usual, most_worlds = ask(settings.own.seat, view), settings.samples * effort(view)
-    rivals, worlds, trials = options_of(view) & ~(1 << usual), 0, 0
+    rivals, worlds, trials = contenders(view, settings.own) & ~(1 << usual), 0, 0
     # The cap on trials bounds the time of a move with many close options.
     while rivals and worlds < most_worlds and trials < 4 * most_worlds:
         stream = draw(view.table_.bots_stream, worlds)
@@ -231,6 +237,6 @@ def master_move(view: Any, address: int) -> int:
             race.squares[option] += gain * gain
         worlds += 1
         trials += count(rivals) + 1
-        if worlds % WORLDS_A_CHAIN == 0:
+        if worlds % WORLDS_A_HEAT == 0 and worlds > WORLDS_A_HEAT:
             rivals = _still_hopeful(race, rivals, usual, worlds)
     return _leader(race, rivals, usual, worlds)[0]

@@ -63,9 +63,9 @@ def test_worlds_explain_the_bids():
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.parametrize(("position", "sound"), MISTAKES)
-def test_known_mistakes_are_avoided(position, sound, seed):
-    assert move_of("master", **position, seed=seed) in sound
-    assert ol.advise(**position, samples=1_000, seed=seed).best in sound
+def test_known_ways_to_lose_points_are_avoided(position, sound, seed):
+    assert move_of("master(goal=points)", **position, seed=seed) in sound
+    assert ol.advise(**position, goal="points", samples=1_000, seed=seed).best in sound
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ from ohio_lab.model.view import ask
 BID_DOUBT, CARD_DOUBT = 0.01, 0.04
 BID_TOLERANCE = 0.04  # a bid worth this much less than the best is e times rarer
 CARD_TOLERANCE = 0.6  # the same for a card, in the network's log-odds
+BID_GAP, CARD_GAP = 0.3, 6.0  # search seldom prefers a move that the network rates this much worse
 SETTLING_SWEEPS = 5
 ROUNDS_RECALLED = 4
 NEGLIGIBLE = 0.002  # a model with less belief than this is dropped
@@ -247,7 +248,7 @@ def lay_out(view: View, settings: Record, work: Record, number: int) -> None:
                 if position != view.position:
                     _fit_hand(view, settings, belief, world, position, 0.0)
         # A new chain goes on until it has forgotten that it began by chance.
-        steps = belief.hidden // 2 + 8 if number else SETTLING_SWEEPS * belief.hidden + 32
+        steps = belief.hidden // 3 + 4 if number else SETTLING_SWEEPS * belief.hidden + 32
         _step_chain(view, settings, belief, world, steps if has_evidence else 0)
     search.take_world(view, settings, work)
     if view.bidding:  # deal afresh, for the sake of any foreheads and sealed bids
@@ -260,6 +261,17 @@ def lay_out(view: View, settings: Record, work: Record, number: int) -> None:
                 deal,
                 ask(work.seats[position], view_of(round, deal)) if bid == NO_BID else bid,
             )
+
+
+@search.contenders.register(View)
+def _contenders(view: View, own: Record) -> int:
+    options = untried = plausible = options_of(view)
+    while untried and view.hand:
+        option = first_bit(untried)
+        untried &= untried - 1
+        _, best, worth = rate(settings_at(own.judge), view, options, option, WORTH)
+        plausible ^= (worth < best - (BID_GAP if view.bidding else CARD_GAP)) << option
+    return plausible
 
 
 @search.distinct_moves.register(View)

@@ -15,7 +15,7 @@ from ohio_lab.ai.weights import Weights, load_weights, save_weights
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, user_path, writing
-from ohio_lab.base.progress import progress_bar
+from ohio_lab.base.progress import in_notebook, progress_bar
 from ohio_lab.base.text import choose
 from ohio_lab.engine.workers import checked_threads
 from ohio_lab.model import presets
@@ -36,6 +36,7 @@ class Training(Summarised):
     weights: Path
     seed: int
     curve: pd.DataFrame
+    partial: bool = False  # if it was interrupted, and `weights` are the last checkpoint's
 
     @property
     def bot(self) -> Bot:
@@ -49,7 +50,8 @@ class Training(Summarised):
     def _summary(self) -> Summary:
         columns = (Column("n", "Deals learned from"), POINTS, WINS, MADE)
         return table_summary(
-            f"Trained {self.weights}, seed {self.seed}. Name that file wherever a bot is wanted.",
+            f"{'Partly trained' if self.partial else 'Trained'} {self.weights}, seed {self.seed}. "
+            "Name that file wherever a bot is wanted.",
             self.curve.assign(n=self.curve.deals),
             columns,
             f"Against {self.curve.field[0]}, on the same {self.curve.n[0]:,} games. "
@@ -122,11 +124,17 @@ def train(
 
     checkpoint(0)
     curriculum = game.trainer.curriculum(rules and house_rules, seed)
-    with progress_bar(steps, "steps", progress) as report:
-        for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
-            if step * CHECKPOINTS % steps < CHECKPOINTS:
-                checkpoint(step)
-            report(step)
-    training = Training(folder / "weights.npz", seed, pd.DataFrame(curve))
+    try:
+        with progress_bar(steps, "steps", progress) as report:
+            for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
+                if step * CHECKPOINTS % steps < CHECKPOINTS:
+                    checkpoint(step)
+                report(step)
+    except KeyboardInterrupt:
+        if not in_notebook():
+            raise
+    training = Training(
+        folder / "weights.npz", seed, pd.DataFrame(curve), curve[-1]["step"] < steps
+    )
     save_chart(training.plot, folder / "curve.png")
     return training

@@ -1,4 +1,5 @@
 import pickle
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import ohio_lab as ol
 from ohio_lab.ai.bots import bot_of, network_policy, seats_for
 from ohio_lab.ai.episodes import EPISODE, play_episodes
 from ohio_lab.ai.gradients import as_batch, card_loss, empty_batch, fresh_weights, gradients
+from ohio_lab.ai.learner import learn
 from ohio_lab.ai.weights import (
     expert_settings,
     load_weights,
@@ -94,3 +96,15 @@ def test_format_1_weights_can_be_trained_on(tmp_path):
     assert np.load(trained.weights)["format"] == 2 and set(trained.curve.field) == {"novice"}
     before, after = (load_weights(path, OHIO)["card"]["state"] for path in (old, trained.weights))
     assert not before[64:88].any() and after[64:88].any()
+
+
+def test_an_interrupted_training_in_a_notebook_keeps_its_last_checkpoint(tmp_path, monkeypatch):
+    def two_steps(*arguments):
+        yield from islice(learn(*arguments), 2)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("ohio_lab.analysis.train.learn", two_steps)
+    monkeypatch.setattr("ohio_lab.analysis.train.in_notebook", lambda: True)
+    training = ol.train(tmp_path, rules=SHORT, steps=10, seed=1)
+    assert training.partial and training.curve.step.tolist() == [0, 1, 2]
+    assert "Partly trained" in repr(training) and training.weights.exists()

@@ -31,7 +31,9 @@ def test_four_counters_make_most_of_their_bids():
     assert board.exact_low.min() > 0.55 and board.score_low.min() > 180
 
 
-@pytest.mark.parametrize("rules", every_preset(), ids=lambda rules: f"{rules.name}-{rules.players}")
+@pytest.mark.parametrize(
+    "rules", [*every_preset()], ids=lambda rules: f"{rules.name}-{rules.players}"
+)
 def test_expert_beats_counter(rules):
     assert ol.compare("expert", "counter", field="counter", rules=rules, games=80, seed=1).ci[0] > 0
 

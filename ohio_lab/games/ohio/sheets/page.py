@@ -148,7 +148,7 @@ def _breakdowns(sheet: Sheet) -> Iterator[Summary]:
 def _trend(sheet: Sheet) -> Summary:
     rows = [
         [r.player, f"{r.earlier:.0%}", f"{r.later:.0%}",
-         with_interval(100 * r.difference, 100 * r.low, 100 * r.high, "+z.0f")]
+         with_interval(100 * r.difference, 100 * r.low, 100 * r.high, "+.0f")]
         for r in sheet.trend().itertuples()
     ]  # fmt: skip
     note = "Each player's games are cut into two halves. The change is in percentage points."

@@ -8,18 +8,23 @@ from ohio_lab.ai import episodes
 from ohio_lab.ai.episodes import has_room, keep_decision
 from ohio_lab.ai.gradients import Loss
 from ohio_lab.ai.search import roll_out
+from ohio_lab.cards.streams import draw, scale_to_fraction
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.vectors import store
 from ohio_lab.games.peskac import expert, minuses_features, sevens_features
+from ohio_lab.games.peskac.minuses import KING_OF_SPADES, SPADES
 from ohio_lab.games.peskac.rules import ACES, PeskacRules
-from ohio_lab.games.peskac.state import ROUND
+from ohio_lab.games.peskac.state import MINUSES, ROUND
 from ohio_lab.games.peskac.view import view_of
+from ohio_lab.model.deals import shuffle
 from ohio_lab.model.presets import rules
 from ohio_lab.model.view import ask
 
 MINUSES_STAKE, SEVENS_STAKE = 14, 24  # the points that count as a reward of 1
 OWN_DEALS = 30  # in the curriculum, beside one for each option of Sevens
+# Whether to take K♠ now or to bare it is a rare choice with much luck in it, so it needs practice.
+SHORT_KING_SHARE, KING_EMPHASIS = 0.4, 3
 LOSSES: dict[str, Loss] = {}
 
 
@@ -28,6 +33,17 @@ def curriculum(house_rules: PeskacRules, seed: int) -> list[PeskacRules]:
     others = [rules("sevens", ace=ace, play_gift=gift) for ace in ACES for gift in (False, True)]
     own = [house_rules] * -(-OWN_DEALS // len(house_rules.schedule))
     return own + (others if "sevens" in house_rules.schedule else [])
+
+
+@episodes.vary_deal.register(ROUND)
+def _deal_short_king(round: Record, deal: Record, learner: int, stream: int) -> None:
+    """Now and then, shuffle until the learner holds K♠ with few guards. The rest stays fair."""
+    tries = 0
+    while round.kind == MINUSES and scale_to_fraction(draw(stream, 0)) < SHORT_KING_SHARE:
+        if deal.hands[learner] & KING_OF_SPADES and 2 <= count(deal.hands[learner] & SPADES) <= 3:
+            break
+        tries += 1
+        shuffle(round, deal, draw(stream, tries))
 
 
 def _student(suit_inputs: Any, state_inputs: Any, option_inputs: Any, stake: int) -> Any:
@@ -40,13 +56,12 @@ def _student(suit_inputs: Any, state_inputs: Any, option_inputs: Any, stake: int
         options = expert.options_of(view)
         if count(options) == 1 or not has_room(batch, count(options)):
             return
+        may_take_king = view.led != 0 and view.winners & KING_OF_SPADES != 0
         for number in range(count(options)):
             card, row = nth_bit(options, number), start + number
             roll_out(round, deal, trial, seats, card)
-            batch.outcomes[row, 0], batch.outcomes[row, 1] = (
-                trial.table.points[view.position] / stake,
-                1,
-            )
+            batch.outcomes[row, 0] = trial.table.points[view.position] / stake
+            batch.outcomes[row, 1] = KING_EMPHASIS if may_take_king else 1
             matters |= batch.outcomes[row, 0] != batch.outcomes[start, 0]
             store(batch.options[row], option_inputs(view, card))
         if matters:

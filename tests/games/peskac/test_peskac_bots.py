@@ -21,7 +21,7 @@ from ohio_lab.games.peskac.play import apply_move
 from ohio_lab.games.peskac.positions import position_of, read_moves
 from ohio_lab.games.peskac.state import KINDS
 from ohio_lab.games.peskac.view import view_of
-from support import first_deal, move_of, read_position, recorded, worlds
+from support import SAMPLES, first_deal, move_of, read_position, recorded, worlds
 
 # The player is last to 10♦ K♠ 5♦, and holds J♦ 4♦.
 DUCK = {"hand": "JD 4D 3C 4C 5C 2H 3H 4H 2S 3S 4S 5S", "moves": "2C AC 6C 7C TD KS 5D"}
@@ -39,6 +39,21 @@ def test_each_bot_beats_the_one_before(kind, weak, strong):
 @pytest.mark.parametrize("bot", ["counter", "expert", "master"])
 def test_the_king_of_spades_is_ducked(bot):
     assert move_of(bot, **DUCK, rules="minuses") == "4D"
+
+
+@pytest.mark.parametrize(
+    ("hand", "moves", "duck"),
+    [
+        ("KS 5S AH KH 8H 7H 4H QD TD 7D", "2C KC AC TC 8S 7S JS 3S 6C JC 9C 8C 4S 6S 2S", "5S"),
+        ("KS 3S 5H AD KD 7D 3D 2D JC 6C", "2C AC TC KC 8D TD JD 9D JS 4S 8S 7S 9S 2S TS", "3S"),
+    ],
+)
+def test_expert_bares_the_king_where_it_may_yet_be_shed(hand, moves, duck):
+    earlier = SAMPLES / "weights-peskac-format-1.npz"
+    assert move_of(earlier, hand, moves=moves, rules="minuses") == "KS"
+    assert move_of("expert", hand, moves=moves, rules="minuses") == duck
+    advice = ol.advise(hand, moves=moves, rules="minuses", opponents="expert", samples=400, seed=1)
+    assert advice.best == duck and not advice.table.close.any()
 
 
 def positions(rules, seed):

@@ -1,34 +1,41 @@
 """How well the bots play: `python benchmarks/strength.py COMMAND`. Every seed is 1."""
 
+import tempfile
 import time
-from itertools import pairwise
+from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import typer
 
 import ohio_lab as ol
+from ohio_lab.ai.bots import Bot, policies_of
 from ohio_lab.ai.naming import find_bot
-from ohio_lab.analysis.duplicate import Field
-from ohio_lab.analysis.topic import Setup
 from ohio_lab.compiler.jit import records
-from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.play import apply_move
-from ohio_lab.games.ohio.rules import PRESETS
 from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.ohio.studies.bids import predicted_chances
-from ohio_lab.games.ohio.studies.hands import Hands
+from ohio_lab.games.ohio.training import every_preset
 from ohio_lab.model.deals import PLACEMENT, deal_round
 from ohio_lab.model.rules import rounds_of
 from ohio_lab.model.steps import is_over
 from ohio_lab.stats.display import with_interval
-from ohio_lab.stats.intervals import sample_mean
+from ohio_lab.stats.intervals import game_mean, sample_mean
 
 SEED = 1
 LADDER = ("random", "novice", "counter", "expert")
 
+FIELDS = ("expert", "counter", "novice", "mixed")
+MIXES = [*(("expert", bot) for bot in LADDER[1:3]), *((bot, "expert") for bot in LADDER[1:3])]
+EARLIER = Path(__file__).parents[1] / "tests" / "samples" / "weights-ohio-format-1.npz"
+
 app = typer.Typer(add_completion=False)
+
+
+def gains(gap: ol.Comparison) -> str:
+    points = with_interval(gap.difference, *gap.ci, "+.1f")
+    return f"{with_interval(gap.win_difference, *gap.win_ci, '+.1%')} of games, {points} points"
 
 
 @app.command()
@@ -41,21 +48,52 @@ def ladder(rules: str = "ohio", games: int = 10_000) -> None:
 
 
 @app.command()
-def presets(games: int = 500) -> None:
-    """expert less counter, among counters, under each preset and number of players."""
-    for name in PRESETS:
-        for players in range(3, 8):
-            rules = ol.rules(name, players=players)
-            gap = ol.compare(
-                "expert", "counter", field="counter", rules=rules, games=games, seed=SEED
-            )
-            print(f"{name}, {players} players: {with_interval(gap.difference, *gap.ci, '+.1f')}")
+def wins(games: int = 5_000, bot: str = "expert") -> None:
+    """A bot's share of default games from one seat, against three of each field."""
+    fields = {"format 1 expert": ol.bot("expert")(weights=EARLIER, goal="points")}
+    for name, field in (fields | {name: name for name in FIELDS}).items():
+        table = ol.sweep("rules", ["ohio"], bot=bot, field=field, games=games, seed=SEED).table
+        share = with_interval(*table[["win_rate", "win_low", "win_high"]].iloc[0], ".1%")
+        print(f"{name}: {share}", flush=True)
 
 
 @app.command()
-def master(rules: str = "ohio", games: int = 100) -> None:
-    """master less expert, among experts."""
-    print(ol.compare("master", "expert", rules=rules, games=games, seed=SEED))
+def mixes(games: int = 400) -> None:
+    """Each mix of one bot's bids and another's cards less expert, in games won and in points."""
+    for field, (bidder, player) in product(FIELDS, MIXES):
+        mix = Bot("mix", policies_of(find_bot(bidder))[0], policies_of(find_bot(player))[1])
+        gap = ol.compare(mix, "expert", field=field, games=games, seed=SEED)
+        print(f"Among {field}, {bidder}'s bids with {player}'s cards: {gains(gap)}", flush=True)
+
+
+@app.command()
+def big_bids(games: int = 10_000) -> None:
+    """How often expert bids 13 at no trump among novices."""
+    seating = Seating(ol.rules(), line_up(ol.rules(), ["expert", *["novice"] * 3]), SEED)
+    bids = play_all(seating, games).results["bid"][:, 12:, 0]
+    print(with_interval(*game_mean((bids == 13).mean(axis=1), is_rate=True), ".3%"))
+
+
+@app.command()
+def presets(games: int = 200) -> None:
+    """expert less counter in points, among counters, under each preset and number of players."""
+    for rules in every_preset():
+        gap = ol.compare("expert", "counter", field="counter", rules=rules, games=games, seed=SEED)
+        print(f"{rules.name}, {rules.players} players: {gains(gap)}", flush=True)
+
+
+@app.command()
+def master(rules: str = "ohio", field: str = "expert", games: int = 100) -> None:
+    """master less expert."""
+    print(ol.compare("master", "expert", rules=rules, field=field, games=games, seed=SEED))
+
+
+@app.command()
+def challenger(steps: int = 2_500, games: int = 5_000) -> None:
+    """Train against three frozen experts, and give the share of games that the result wins."""
+    with tempfile.TemporaryDirectory() as folder:
+        bot = ol.train(folder, rules="ohio", field="expert", steps=steps, seed=SEED).bot
+        print(ol.sweep("rules", ["ohio"], bot=bot, field="expert", games=games, seed=SEED))
 
 
 @app.command()
@@ -77,20 +115,6 @@ def thinking(deals: int = 20) -> None:
         print(
             f"{rounds[index].cards} cards: mean {mean} s, slowest of {timed.size} {timed.max():.3f}"
         )
-
-
-@app.command()
-def calibration(games: int = 20_000) -> None:
-    """expert's bids in ten equal groups by predicted chance: points by which reality differs."""
-    expert = find_bot("expert")
-    setup = Setup(ol.rules(), expert, Field((expert,)), games, SEED, None, True)
-    chunk = play_all(setup.seating(), games, logged=True)
-    chances, made = predicted_chances(setup, chunk).ravel(), Hands(setup, chunk).made.ravel()
-    bids = pd.DataFrame({"chance": chances, "off": made - chances})
-    bids["block"] = np.arange(len(bids)) * 100 // len(bids)
-    for _, decile in bids.groupby(pd.qcut(bids.chance, 10), observed=True):
-        off = sample_mean(100 * decile.groupby("block").off.mean().to_numpy())
-        print(f"predicted {decile.chance.mean():.1%}: {with_interval(*off, '+.2f')}")
 
 
 @app.command()

@@ -223,9 +223,8 @@ def _deal_one_card(view: View, world: Record) -> None:
                 view, possible_cards(view) if view.seen else pool
             )
         else:
-            world.hands[position] = (
-                1 << view.card_of(position) if view.seen else _any_of(view, pool)
-            )
+            card = 1 << view.card_of(position) if view.seen else _any_of(view, pool)
+            world.hands[position] = card & ~view.played
         pool &= ~world.hands[position]
 
 

@@ -5,6 +5,7 @@ import importlib
 import re
 import runpy
 
+import nbformat
 import pytest
 
 import ohio_lab as ol
@@ -70,3 +71,32 @@ def test_every_command_topic_and_view_name_is_in_the_manual():
     ]:
         assert re.search(rf"`{name}\b", manual), name
     assert all(topic in TOPICS_IN_HELP for topic in all_topics())
+
+
+FIGURE = re.compile(r"\d+(?:[.,]\d+)+%?|\d+%")
+
+
+def printed_by(notebook):
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    return str([output.get("text") or output.data.get("text/plain") for output in outputs])
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_prints_each_figure_that_its_prose_states(path):
+    notebook = nbformat.read(path, as_version=4)
+    prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    stated = set(FIGURE.findall(prose)) - {"95%"}
+    assert stated <= set(FIGURE.findall(printed_by(notebook)))
+
+
+def test_each_figure_in_the_readme_is_in_the_source_that_it_names():
+    sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", PAGES[0].read_text(), re.MULTILINE))
+    findings = re.findall(r"^\| (.*?)\]\((notebooks/.*?)\)(.*)", sections["Findings"], re.MULTILINE)
+    claims = [
+        (title + figures, printed_by(nbformat.read(ROOT / path, as_version=4)))
+        for title, path, figures in findings
+    ]
+    claims.append((sections["Strength and speed"], (ROOT / "docs" / "performance.md").read_text()))
+    assert len(claims) > 3
+    for claim, source in claims:
+        assert set() < set(FIGURE.findall(claim)) <= set(FIGURE.findall(source)), claim

@@ -12,7 +12,6 @@ from ohio_lab.base.text import choose
 from ohio_lab.stats import charts
 from ohio_lab.stats.display import Column, Summarised, Summary, table_summary, with_interval
 from ohio_lab.stats.intervals import Estimate, end_names
-from ohio_lab.stats.page import checked_target as checked_target
 from ohio_lab.stats.page import page_html, summary_html
 from ohio_lab.stats.tables import kept_rows
 

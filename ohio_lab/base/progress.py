@@ -1,5 +1,6 @@
 """Telling a waiting user what is going on: on standard error, or in a notebook's output."""
 
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -98,6 +99,12 @@ def in_background(call: Callable[[], T], turn: Any = None) -> Future[T]:
 
     Thread(target=run, daemon=True).start()
     return future
+
+
+def in_another_process(script: str) -> None:
+    """Start a Python script that only fills a cache. Nothing waits for it or hears of it."""
+    command, nowhere = [sys.executable, "-P", "-c", script], subprocess.DEVNULL
+    in_background(lambda: subprocess.run(command, stdin=nowhere, stdout=nowhere, stderr=nowhere))
 
 
 def result_of(future: Future[T]) -> T:

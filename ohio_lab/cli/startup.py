@@ -3,12 +3,11 @@
 import atexit
 import gc
 import os
-import subprocess
-import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Thread
+
+from ohio_lab.base.progress import in_another_process
 
 # The command imports the last few itself at once, so the other process begins with the rest.
 LIBRARIES = (
@@ -43,7 +42,5 @@ def speed_up() -> None:
     gc.set_threshold(50_000)  # numba and pandas make millions of objects, and free few
     atexit.register(gc.freeze)  # or Python searches them all for cycles as it exits
     if any(map(lacks_bytecode, LIBRARIES)):
-        script = f"import sys; sys.dont_write_bytecode = False; import {', '.join(LIBRARIES)}"
-        command = [sys.executable, "-P", "-c", script]
-        silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        Thread(target=subprocess.run, args=[command], kwargs=silent, daemon=True).start()
+        libraries = ", ".join(LIBRARIES)
+        in_another_process(f"import sys; sys.dont_write_bytecode = False; import {libraries}")

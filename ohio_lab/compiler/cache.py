@@ -66,13 +66,19 @@ def reachable_modules(module: str, argument_types: tuple[Any, ...]) -> set[str]:
     return found
 
 
+def _folder() -> Path:
+    return Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels")
+
+
+def was_ever_compiled(kernel: Any) -> bool:
+    return any(_folder().glob(f"{kernel.__module__}.{kernel.__name__}-*"))
+
+
 def entry_path(name: str, modules: Iterable[str], *more: Any) -> Path:
     """Return the file for code that is compiled from `modules`, and depends on `more` too."""
     key = sorted(source_of(module).digest for module in modules), numba.__version__, sys.version
     digest = hashlib.sha256(repr((key, more)).encode()).hexdigest()[:24]
-    return Path(
-        numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels", f"{name}-{digest}"
-    )
+    return _folder() / f"{name}-{digest}"
 
 
 def read_entry(path: Path) -> Any:

@@ -11,9 +11,11 @@ from numba.core.registry import cpu_target
 from numba.core.target_extension import current_target
 from numba.extending import register_jitable
 
+from ohio_lab.base.errors import InputError
 from ohio_lab.compiler.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+CompileError = numba.core.errors.NumbaError
 Record = Any  # one element of a structured array, passed by address
 
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.
@@ -41,6 +43,18 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def compiling_for_gpu() -> bool:
     return bool(current_target() == "cuda")
+
+
+def check_for_gpu() -> None:
+    """Refuse a machine that lacks a GPU, or the library that drives one."""
+    try:
+        import numba_cuda  # noqa: F401  (numba has an older CUDA target of its own)
+    except ImportError:
+        raise InputError("A GPU needs numba-cuda. Install ohio-lab with its cuda extra.") from None
+    from numba import cuda
+
+    if not cuda.is_available():
+        raise InputError("There is no NVIDIA GPU with a working driver on this machine.")
 
 
 def processor_has(feature: str) -> bool:

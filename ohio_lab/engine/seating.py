@@ -59,8 +59,8 @@ class Seating:
 
     @property
     def has_plain_python(self) -> bool:
-        family = game_of(self.rules)
-        return any(m.is_plain_python for bot in self.bots for m in compiled_policies(bot, family))
+        game = game_of(self.rules)
+        return any(m.is_plain_python for bot in self.bots for m in compiled_policies(bot, game))
 
     @cached_property
     def _has_search(self) -> bool:
@@ -107,8 +107,8 @@ def bot_error(
     bot: Bot, where: str, round: Record, deal: Record, move: int, cause: BaseException | None
 ) -> BotError:
     """Describe the exception that a bot raised, or else its illegal `move`."""
-    view, family = view_of(round, deal), game_at(round)
-    failures = compiled_policies(bot, family)[0 if view.bidding else 1].failures
+    view, game = view_of(round, deal), game_at(round)
+    failures = compiled_policies(bot, game)[0 if view.bidding else 1].failures
     if failures:
         cause = failures[0]
         failures.clear()
@@ -121,7 +121,7 @@ def bot_error(
         deed = f"played {played}, but may play only {show_cards(view.legal)}"
     error = BotError(
         f"The bot {bot.name}{where} {deed}. "
-        f"It was in position {view.position} of {json.dumps(family.position_of(view))}"
+        f"It was in position {view.position} of {json.dumps(game.position_of(view))}"
     )
     error.__cause__ = cause
     return error
@@ -136,11 +136,11 @@ class SeatedBot:
 
     def move(self, rounds: np.ndarray, deals: np.ndarray) -> tuple[int, bool]:
         """Return the legal move for the player to move in `deals[0]`, and whether it is a bid."""
-        move, cause, family = 0, None, game_at(rounds)
-        if family not in self._seats:
-            self._seats[family] = seats_for([self.bot], family)
+        move, cause, game = 0, None, game_at(rounds)
+        if game not in self._seats:
+            self._seats[game] = seats_for([self.bot], game)
         try:
-            move, is_bid, was_legal = loop.one_move(self._seats[family], rounds, deals)
+            move, is_bid, was_legal = loop.one_move(self._seats[game], rounds, deals)
             if was_legal:
                 return move, is_bid
         except Exception as error:

@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.base.errors import InputError
+from ohio_lab.base.progress import in_another_process
+from ohio_lab.compiler.cache import was_ever_compiled
+from ohio_lab.engine.loop import play_games
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.tallies import add_games, empty_tallies
 from ohio_lab.engine.workers import Gpu, Workers, on_gpu, play_chunks
+from ohio_lab.model.game import game_of
 from ohio_lab.store.plan import Outcome, Plan, note_of
 
 if TYPE_CHECKING:
@@ -98,6 +103,20 @@ def _play_on_gpu(seating: Any, plan: Plan, games: range, stop: np.ndarray) -> _P
     return _Played(len(games), chunk and chunk.results, _lines(plan, chunk, stop), tallies)
 
 
+def _share_compiling(seating: Seating) -> None:
+    """On a first run, have another process compile all but the network, which takes as long."""
+    game = game_of(seating.rules)
+    if not was_ever_compiled(play_games) and any(
+        policy.is_network for bot in seating.bots for policy in compiled_policies(bot, game)
+    ):
+        plain = [bot.name for bot in seating.bots if bot.name in ("counter", "novice")] or [
+            "random"
+        ]
+        in_another_process(
+            f"import ohio_lab\nfor bot in {plain}: ohio_lab.simulate({game.name!r}, bot, games=1)"
+        )
+
+
 def run_plan(
     seating: Seating,
     plan: Plan,
@@ -114,6 +133,8 @@ def run_plan(
         work(range(1), np.zeros(1, np.int64))  # compiles the tallying
         if plan.rows or plan.record:
             workers = replace(workers, most_deals=PART_ROWS // plan.rules.players)
+    elif isinstance(workers, int) and workers > 1:
+        _share_compiling(seating)
     with ExitStack() as stack:
         outcome, files = Outcome(empty_tallies(plan.rules)), None
         if folder or plan.record:

@@ -13,7 +13,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
-from numba.core.errors import NumbaError
 
 from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.ai.user_bots import compiler_complaint
@@ -26,6 +25,7 @@ from ohio_lab.base.progress import (
     wait_for_compiler,
 )
 from ohio_lab.base.text import choose
+from ohio_lab.compiler.jit import CompileError, check_for_gpu
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.model.game import game_of
@@ -66,18 +66,6 @@ def checked_threads(threads: int | None) -> int:
     if threads is not None:
         return whole_number("threads", threads, 1, MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def check_for_gpu() -> None:
-    """Refuse a machine that lacks a GPU, or the library that drives one."""
-    try:
-        import numba_cuda  # noqa: F401  (numba has an older CUDA target of its own)
-    except ImportError:
-        raise InputError("A GPU needs numba-cuda. Install ohio-lab with its cuda extra.") from None
-    from numba import cuda
-
-    if not cuda.is_available():
-        raise InputError("There is no NVIDIA GPU with a working driver on this machine.")
 
 
 @contextmanager
@@ -123,7 +111,7 @@ def on_gpu(seating: Seating) -> Any:
     try:
         trial = in_background(partial(moved.game_sums, range(1), np.zeros(1, np.int64)))
         wait_for_compiler(trial, "Compiling this line-up for the GPU.")
-    except NumbaError as error:
+    except CompileError as error:
         names = ", ".join(dict.fromkeys(bot.name for bot in seating.bots))
         raise InputError(
             f"A bot among {names} does not compile for a GPU{compiler_complaint(error)}."

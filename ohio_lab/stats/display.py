@@ -136,7 +136,7 @@ def table_summary(heading: str, table: Any, columns: Sequence[Column], note: str
     shown = [column for column in columns if column.name in table]
     lows = (low for column in shown if column.style for low in table[end_names(column.name)[0]])
     if any(map(math.isnan, lows)):
-        note += f" An average needs {FEWEST_GAMES} games, not all alike, to have an interval."
+        note += f" An average needs {FEWEST_GAMES} cases, not all alike, to have an interval."
     return Summary(heading, [column.label for column in shown], _rows_of(table, shown), note)
 
 

@@ -1,6 +1,6 @@
 from importlib.util import find_spec
-from types import SimpleNamespace
 
+from ohio_lab.base import progress
 from ohio_lab.cli import startup
 
 
@@ -16,10 +16,7 @@ def test_a_new_library_is_compiled_once(tmp_path, monkeypatch):
     monkeypatch.setattr(startup, "LIBRARIES", ["new_library"])
     started = []
 
-    def at_once(target, args, kwargs, daemon):
-        return SimpleNamespace(start=lambda: started.append(target(*args, **kwargs).returncode))
-
-    monkeypatch.setattr(startup, "Thread", at_once)
+    monkeypatch.setattr(progress, "in_background", lambda call: started.append(call().returncode))
     for _ in range(2):
         startup.speed_up.__wrapped__()
     assert started == [0] and list(tmp_path.glob("__pycache__/new_library.*.pyc"))

@@ -126,3 +126,19 @@ def test_the_compiling_notice_is_printed_once(monkeypatch, capsys):
     for _ in range(2):
         progress.wait_for_compiler(progress.in_background(lambda: time.sleep(0.1)), "Only once.")
     assert capsys.readouterr().err == "Only once.\n"
+
+
+@pytest.mark.parametrize(
+    ("bots", "threads", "is_first", "helpers"),
+    [(None, 2, True, 1), (None, 1, True, 0), (None, 2, False, 0), ("counter", 2, True, 0)],
+)
+def test_only_a_first_run_with_a_network_shares_its_compiling(
+    monkeypatch, bots, threads, is_first, helpers
+):
+    scripts = []
+    monkeypatch.setattr("ohio_lab.engine.simulation.in_another_process", scripts.append)
+    monkeypatch.setattr("ohio_lab.engine.simulation.was_ever_compiled", lambda _: not is_first)
+    ol.simulate(bots=bots, games=1, threads=threads)
+    assert len(scripts) == helpers
+    for script in scripts[:helpers]:
+        exec(script, {})

@@ -1,7 +1,7 @@
 """`counter`: sound play from counting cards. It reads only what any user's bot can.
 
 The numbers in its rules of thumb are those that scored best against other `counter`s.
-Choices that hang on the cards use `either`, `&` and `|`, since no processor predicts such a branch.
+Choices that hang on the cards use `select`, `&` and `|`, since no processor predicts such a branch.
 """
 
 import math

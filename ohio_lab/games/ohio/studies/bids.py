@@ -178,8 +178,8 @@ def _bid_tricks(view: View, address: int) -> int:
     return rate(settings_at(address), view, bids, 0, WORTH)[0] if view.hand else last_bit(bids)
 
 
-def _avoider(family: CardGame, weights: str | Path | None) -> CompiledPolicy:
-    return CompiledPolicy(_bid_tricks, expert_settings(load_weights(weights, family), family))
+def _avoider(game: CardGame, weights: str | Path | None) -> CompiledPolicy:
+    return CompiledPolicy(_bid_tricks, expert_settings(load_weights(weights, game), game))
 
 
 def _count_nils(setup: Setup, nil: Chunk, other: Chunk) -> np.ndarray:

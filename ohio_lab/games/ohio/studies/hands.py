@@ -36,14 +36,6 @@ HAND_SIZE, SIZES = Column("cards", "Cards in hand"), MAX_CARDS + 1
 TRUMPS_HELD, SIDE_SHAPE = (card_features(DECK)[name] for name in ("trumps", "side_shape"))
 
 
-class Hands:
-    """Whether each bid of a logged chunk was `made`, by game, round and position."""
-
-    def __init__(self, setup: Setup, chunk: Chunk) -> None:
-        table = chunk.logs["table"]
-        self.made = (table["bids"] == table["tricks"])[..., : setup.rules.players]
-
-
 def _outcomes(setup: Setup, chunk: Chunk, groups: np.ndarray, number: int) -> np.ndarray:
     tricks, scores, bids = (chunk.results[name] for name in ("tricks", "score", "bid"))
     return setup.sums(chunk, groups, number, tricks, scores, bids == tricks)

@@ -51,8 +51,8 @@ def likeness(games: int = 2_000) -> None:
 
 
 @app.command()
-def errors(games: int = 1_000) -> None:
-    """How far a first bid is from expert's with the same hand, and how often a lead differs."""
+def errors(games: int = 500) -> None:
+    """How far a first bid is from expert's with the same hand, and what the cards cost."""
     for rules in (SEVEN, ol.rules()):
         best = played(rules, EXPERT, games)
         for bot in ("casual", "casual(skill=0)"):
@@ -61,7 +61,7 @@ def errors(games: int = 1_000) -> None:
             shares = (mean(np.minimum(gaps, 3) == gap) for gap in range(4))
             print(f"{rules.name}, {bot}: off by 0, 1, 2 and more: {', '.join(shares)}")
     for rules in map(ol.rules, ("ohio", "minuses", "sevens")):
-        for bot in ("casual", "casual(skill=0)", "counter", "random"):
+        for bot in ("casual", "casual(skill=0)", "random"):
             player = ol.bot(bid=EXPERT, play=bot)
             gap = ol.compare(player, EXPERT, field=EXPERT, rules=rules, games=games, seed=SEED)
             points = with_interval(gap.difference, *gap.ci, "+.2f")
@@ -69,7 +69,7 @@ def errors(games: int = 1_000) -> None:
 
 
 @app.command()
-def strength(games: int = 2_000) -> None:
+def strength(games: int = 1_000) -> None:
     """The points that each step in skill gains, among default casuals."""
     for rules in ("ohio", "minuses", "sevens"):
         for weak, strong in pairwise(SKILLS):

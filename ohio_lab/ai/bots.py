@@ -86,10 +86,10 @@ def compiled_policies(bot: Bot, game: CardGame) -> tuple[CompiledPolicy, Compile
 
 MAX_SAMPLES = 100_000
 MOST_TRICKS = 17
-# casual's errors: the most by which it misjudges a bid and a card, in the networks' units; the
-# chance that it forgets a suit's small cards; and how much better optimism makes a trick more look.
-ERRORS_AT_NO_SKILL = {"bid_noise": 1.6, "card_noise": 16.0, "forgetting": 1.0}
-LEAN_A_TRICK = 0.04
+# casual's errors at no skill, in log-odds: the most by which it misjudges a hand, how far it
+# overrates the usual one, and the most by which it misjudges a card. See `benchmarks/people.py`.
+BID_NOISE, WISHFULNESS, CARD_NOISE = 4.9, 1.4, 16.0
+LEAN = 2.5  # for each unit of optimism, which is then about a third of a trick in Ohio
 
 
 @kernel
@@ -130,9 +130,14 @@ def casual_errors(skill: float, optimism: float) -> dict[str, float]:
     """Return the settings that make a network play as `casual` does."""
     if not 0 <= finite_number("skill", skill) <= 1:
         raise InputError(f"skill must be from 0 to 1, not {skill}.")
-    errors = {name: size * (1 - skill) for name, size in ERRORS_AT_NO_SKILL.items()}
-    lean = LEAN_A_TRICK * finite_number("optimism", optimism, 2)
-    return errors | {"optimism": lean, "goal": OWN_POINTS}
+    lack = 1 - skill
+    return {
+        "bid_noise": BID_NOISE * lack**0.5,  # whose cost goes with its square
+        "optimism": WISHFULNESS * lack + LEAN * finite_number("optimism", optimism, 2),
+        "card_noise": CARD_NOISE * lack,
+        "forgetting": lack,  # the chance of forgetting a suit's small cards
+        "goal": OWN_POINTS,
+    }
 
 
 @cache

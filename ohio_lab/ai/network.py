@@ -77,7 +77,8 @@ def settings_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
 class Errors(NamedTuple):
     """How a casual player misjudges, so that only a close call can go wrong.
 
-    Each option seems better by up to `noise`, and by `lean` times its number.
+    A card seems better by up to `noise`. To a bidder, taking too many tricks seems likelier by
+    `lean`, and too few less likely by as much. Both are in log-odds.
     """
 
     noise: float
@@ -86,8 +87,12 @@ class Errors(NamedTuple):
 
 
 @inline
-def errors_of(view: Any, noise: float, lean: float) -> Errors:
-    return Errors(noise, lean, view.table_.bots_stream ^ view.moves_made << 40)
+def errors_of(view: Any, noise: float, lean: float, wavering: float = 0.0) -> Errors:
+    """Return the errors of one move, whose lean is off by up to `wavering` either way."""
+    stream = view.table_.bots_stream ^ view.moves_made << 40
+    if wavering:
+        lean += wavering * (2 * scale_to_fraction(draw(stream, 0)) - 1)
+    return Errors(noise, lean, stream)
 
 
 @inline
@@ -124,21 +129,19 @@ def rater(
 
         best, best_worth, asked_worth = first_bit(options), -math.inf, -math.inf
         inputs = inputs_of(network.option, 1)
-        most_error = errors.noise + max(errors.lean, 0.0) * last_bit(options)
         while options:
             option = first_bit(options)
             options &= options - 1
             put(inputs, 0, option_inputs(known, option))
             hidden = relu(add(context, dense(network.option, inputs)))
             outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
-            worth, ceiling = worth_of(known, outputs, option)
-            worth += errors.lean * option
+            worth, ceiling = worth_of(known, outputs, option, errors.lean)
             if errors.noise:
                 worth += errors.noise * scale_to_fraction(draw(errors.stream, option))
             asked_worth = worth if option == asked else asked_worth
             best = select(worth > best_worth, option, best)
             best_worth = max(worth, best_worth)
-            if ceiling + most_error < best_worth:
+            if ceiling + errors.noise < best_worth:
                 options &= 1 << (asked & 63)
         return best, best_worth, asked_worth
 
@@ -146,7 +149,7 @@ def rater(
 
 
 @inline
-def log_odds(known: Any, outputs: Any, card: int) -> tuple[float, float]:
+def log_odds(known: Any, outputs: Any, card: int, lean: float) -> tuple[float, float]:
     """Read a card network's one output."""
     return outputs[0] / SUM_ONE, math.inf
 

@@ -8,6 +8,39 @@ from typer.testing import CliRunner
 import ohio_lab as ol
 from ohio_lab.cli.app import app
 
+SEVEN = ol.rules("oh-hell", players=7, max_cards=7, scoring="romanian")
+EXPERT = "expert(goal=points)"
+
+
+def rows_of(rules, bot):
+    return ol.simulate(rules, bot, games=150, seed=1).rows()
+
+
+def test_the_default_bids_as_a_real_group_does():
+    rows = rows_of(SEVEN, "casual")
+    assert (rows.bid == rows.tricks).mean() == pytest.approx(0.68, abs=0.03)
+    assert (rows.bid == 0).mean() == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize("rules", [SEVEN, "oh-hell"])
+def test_its_bids_are_near_misses_that_lean_with_optimism(rules):
+    best = rows_of(rules, EXPERT)
+    low, usual, high = (
+        (rows_of(rules, f"casual(optimism={optimism})").bid - best.bid)[best.position == 0]
+        for optimism in (-1, 0, 1)
+    )
+    assert (usual.abs() == 1).mean() > 0.2 and (usual.abs() > 2).mean() < 0.02
+    assert -1 < low.mean() < usual.mean() - 0.1 < high.mean() - 0.2 < 1
+
+
+def test_its_worst_cards_are_nearer_to_experts_than_to_chance():
+    tables = (
+        rows_of("ohio", ol.bot(bid=EXPERT, play=bot))
+        for bot in (EXPERT, "casual(skill=0)", "random")
+    )
+    best, worst, chance = ((rows.bid == rows.tricks).mean() for rows in tables)
+    assert best > worst > (best + chance) / 2
+
 
 @pytest.mark.parametrize("rules", ["ohio", "minuses", "sevens"])
 def test_strength_rises_with_skill(rules):

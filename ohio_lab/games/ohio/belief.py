@@ -76,7 +76,8 @@ def _move_fit(model: Record, then: View, move: int) -> float:
     _, best, actual = rate(settings, then, options, asked, WORTH)
     tolerance = CARD_TOLERANCE + settings.card_noise / 4
     if then.bidding:
-        tolerance = BID_TOLERANCE + settings.bid_noise / 4
+        # The more cards, the less a near miss costs.
+        tolerance = BID_TOLERANCE + settings.bid_noise / (2.5 * then.cards)
     return doubt + (1 - doubt) * math.exp((actual - best) / tolerance)
 
 

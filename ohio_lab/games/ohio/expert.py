@@ -41,6 +41,7 @@ _new_table = record_maker(TABLE)
 # What `rate` gives: a move's worth, a bid's chance, or its worth as the player misjudges it.
 WORTH, CHANCE, MISJUDGED = range(3)
 
+SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
 
 # A table, so that no machine's exp function can tip a bid.
@@ -61,10 +62,17 @@ def _own_worth(standing: Standing, chance: float, made: float, missed: float) ->
 
 
 @inline
-def _bid_worth(known: bid_inputs.BidChoice, outputs: Any, bid: int) -> tuple[float, float]:
+def _bid_worth(
+    known: bid_inputs.BidChoice, outputs: Any, bid: int, lean: float
+) -> tuple[float, float]:
     """Return a bid's worth, and the most that a higher one could be worth."""
     round, peak, total, enough, points = known.survey.seen.round_, outputs[0], 0, 0, 0
     cards = min(round.cards, MAX_CARDS)  # told that a loop is short, LLVM keeps it plain
+    if lean:
+        # A big hand's forecast is wide, and the whole tilt would move it by more than a near miss.
+        tilt = int(lean * SUM_ONE * min(SMALL_SHARE * round.players / cards, 1.0))
+        for tricks in range(cards + 1):
+            outputs[tricks - bid & MISS_OUTPUTS - 1] += tilt * max(min(tricks - bid, 1), -1)
     for tricks in range(cards + 1):
         peak = max(peak, outputs[tricks - bid & MISS_OUTPUTS - 1])
     for tricks in range(cards + 1):
@@ -97,7 +105,7 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
     stakes, errs = new_stakes(), wanted == MISJUDGED
     if view.bidding:
         bidder = bid_inputs.bid_choice(view, settings.goal, stakes, wanted == CHANCE)
-        errors = errors_of(view, errs * settings.bid_noise, settings.optimism)
+        errors = errors_of(view, 0.0, settings.optimism, errs * settings.bid_noise)
         return _rate_bids(settings.networks.bid, bidder, options, asked, errors)
     player = card_inputs.card_choice(view, settings.goal, stakes)
     errors = errors_of(view, errs * settings.card_noise, 0.0)

@@ -26,12 +26,15 @@ def rows():
 def test_thirty_games_give_back_the_table(rows):
     club = ol.sheet(rows)
     assert made_rates(club.bots) == pytest.approx(made_rates(BOTS), abs=0.05)
-    skill, _ = settings_of(club).T
+    skill, optimism = settings_of(club).T
     assert skill[0] > skill[1] + 0.3
+    # Thirty games leave one seat's optimism uncertain by about 0.2. The default is off by 0.4.
+    assert abs(optimism - TRUE[:, 1]).mean() < 0.25
 
 
-def test_with_ticks_alone_a_guest_stays_near_the_default(rows):
+def test_ticks_alone_show_optimism_and_a_guest_stays_near_the_default(rows):
     ticks = rows.assign(made=rows.bid == rows.tricks).drop(columns=["tricks", "score"])
     is_guest = (rows.game == 29) & (rows.seat == 2) & (rows["round"] > 14)
     found = settings_of(ol.sheet(ticks.assign(player=ticks.player.mask(is_guest, "Guest"))))
+    assert found[2, 1] > 0.4 and found[3, 1] < -0.4
     assert found[4] == pytest.approx([0.5, 0], abs=0.35)

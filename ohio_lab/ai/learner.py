@@ -86,7 +86,7 @@ def learn(
     earlier = bot_of("earlier", network_policy(game, "expert", weights, goal=OWN_POINTS))
     fixed = [earlier, built_in("counter"), built_in("novice"), field or earlier]
     losses = game.trainer.LOSSES
-    first_rate = FRESH_RATE if fresh else min(FRESH_RATE, TUNING_RATE * steps**0.5)
+    first_rate = FRESH_RATE if fresh else min(FRESH_RATE, TUNING_RATE * max(steps, 100) ** 0.5)
 
     def play(step: int, population: list[Bot]) -> dict[str, TrainingBatch]:
         room = DEALS_A_STEP * DECISIONS_A_DEAL, DEALS_A_STEP * OPTIONS_A_DEAL
@@ -100,7 +100,7 @@ def learn(
 
     def take_step(step: int, batches: dict[str, TrainingBatch]) -> None:
         remaining = 1 - step / steps
-        rate = first_rate * min(1, (step + 1) / WARM_UP_STEPS)
+        rate = first_rate * min(1, (step + 1) / min(WARM_UP_STEPS, steps / 10))
         extra_heat = (FIRST_TEMPERATURE - LAST_TEMPERATURE) * remaining**2 * (1 if fresh else 0.4)
         for network, batch in batches.items():
             if batch.filled[0]:

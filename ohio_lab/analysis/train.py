@@ -23,6 +23,7 @@ from ohio_lab.model.game import CardGame, game_of
 from ohio_lab.model.rules import GameRules
 from ohio_lab.stats.charts import learning_chart, save_chart
 from ohio_lab.stats.display import MADE, POINTS, WINS, Column, Summarised, Summary, table_summary
+from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
 CHECKPOINTS = 10
@@ -110,7 +111,9 @@ def train(
             raise InputError(f"{folder} is not empty. Choose a new folder.")
         (folder / "checkpoints").mkdir(parents=True)
 
-    games = max(min(TEST_DEALS, TEST_DEALS_A_STEP * steps) // len(house_rules.hand_sizes), 20)
+    games = max(
+        min(TEST_DEALS, TEST_DEALS_A_STEP * steps) // len(house_rules.hand_sizes), FEWEST_GAMES
+    )
     curve: list[dict[str, Any]] = []
 
     def checkpoint(step: int) -> None:

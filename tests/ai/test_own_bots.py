@@ -292,7 +292,7 @@ def test_a_bot_that_exits_is_at_fault():
 
 @numba.njit
 def compiled_draw(rounds, deals, limit):
-    return ol.View(0, 0, rounds[0], deals[0].table).random_below(limit)
+    return ol.View(0, 0, 0, rounds[0], deals[0].table).random_below(limit)
 
 
 @pytest.mark.parametrize("limit", [1, 6, 10**6, 10**9, 2**32, 2**40 + 1, 10**18, 2**63 - 1])
@@ -467,7 +467,12 @@ def test_a_path_may_hold_commas_and_brackets(tmp_path, monkeypatch, folder):
     typed = f"novice,{code}(bid=1), {weights};expert(weights={weights}, shade=1)"
     for bots in (find_bots(typed), [player.bot for player in read_players(typed, 4)]):
         assert [bot.name for bot in bots[:3]] == ["novice", "low(bid=1)", "w,1"]
-        assert bots[3].parameters == {"weights": weights, "shade": 1, "likeliest": False}
+        assert bots[3].parameters == {
+            "weights": weights,
+            "shade": 1,
+            "likeliest": False,
+            "goal": "win",
+        }
     assert [bot.name for bot in find_bots(code)] == [read_players(code, 4)[0].name] == ["low"]
 
 

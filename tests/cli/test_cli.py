@@ -38,8 +38,8 @@ def as_json(result):
 
 
 def test_simulate_and_report(cli, tmp_path):
-    data = as_json(cli("simulate --bots counter,novice,random,counter --games 9 --out r --json"))
-    assert (data["games"], data["deals"]) == (9, 144) and data["seconds"] > 0
+    data = as_json(cli("simulate --bots counter,novice,random,counter --games 40 --out r --json"))
+    assert (data["games"], data["deals"]) == (40, 640) and data["seconds"] > 0
     assert [player["bot"] for player in data["players"]] == [
         "counter",
         "novice",

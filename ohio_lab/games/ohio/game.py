@@ -18,6 +18,7 @@ from ohio_lab.games.ohio import (  # noqa: F401
     novice,
     one_card,
     positions,
+    reasons,
     results,
     rules,
     state,

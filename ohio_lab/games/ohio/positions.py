@@ -20,7 +20,6 @@ from ohio_lab.cards.notation import (
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.compiler.jit import Record, kernel, records
-from ohio_lab.games.ohio import reasons  # noqa: F401
 from ohio_lab.games.ohio.play import apply_move, begin_round, is_bidding, legal_moves
 from ohio_lab.games.ohio.rules import Rules, single_round
 from ohio_lab.games.ohio.state import DEAL, NO_TRUMP

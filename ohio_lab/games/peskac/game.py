@@ -10,6 +10,7 @@ from ohio_lab.games.peskac import (  # noqa: F401
     minuses,
     novice,
     positions,
+    reasons,
     results,
     rules,
     sevens,

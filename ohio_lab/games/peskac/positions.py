@@ -20,7 +20,7 @@ from ohio_lab.cards.notation import (
 from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.compiler.jit import Record, inline, kernel, records
-from ohio_lab.games.peskac import minuses, reasons, sevens  # noqa: F401
+from ohio_lab.games.peskac import minuses, sevens
 from ohio_lab.games.peskac.play import begin_round, is_over, legal_moves, move_card
 from ohio_lab.games.peskac.results import move_code
 from ohio_lab.games.peskac.rules import PeskacRules

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import matplotlib
 import pytest
@@ -8,6 +9,8 @@ import ohio_lab as ol
 
 # uv installs no bytecode, so each kernel and command that a test starts would compile its imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A shell that runs the tests in the background would pass on its deafness to Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 matplotlib.use("Agg")
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60,

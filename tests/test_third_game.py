@@ -116,8 +116,8 @@ def test_it_is_simulated_recorded_and_replayed(tmp_path):
     games = [read_game(record, number)[0] for number in range(40)]
     assert [len(played.rounds) for played in games] == [2] * 40
     for seat in range(PLAYERS):
-        totals = [played.rounds[-1].totals[seat] / POINT for played in games]
-        assert sum(totals) / 40 == pytest.approx(board.mean_score[seat])
+        total = sum(round.score_of(seat) for played in games for round in played.rounds)
+        assert total / POINT / 40 == pytest.approx(board.mean_score[seat])
 
 
 def test_search_beats_chance_at_it():

@@ -13,6 +13,7 @@ from numba.extending import register_jitable
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.compiler.cache import KernelCache
+from ohio_lab.compiler.helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 CompileError = numba.core.errors.NumbaError
@@ -20,13 +21,14 @@ Record = Any  # one element of a structured array, passed by address
 
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
-INLINED = {**OPTIONS, "forceinline": True}
+HELPER = {**OPTIONS, "pipeline_class": HelperCompiler}
+INLINED = {**HELPER, "forceinline": True}
 CLASS_TYPES = {int: types.int64, float: types.float64, bool: types.boolean}  # and each struct
 
 
 def jit(function: Function) -> Function:
     """Compile `function` into the kernels that call it. From Python it stays plain Python."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **HELPER)(function))
 
 
 def inline(function: Function) -> Function:

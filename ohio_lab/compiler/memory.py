@@ -62,7 +62,9 @@ def copy_record(_: Any, target: Any, source: Any) -> Any:
 
 
 def _emit_on_stack(context: Any, builder: Any, signature: Any, _: Any) -> Any:
-    slot = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    # numba's `alloca_once` stores a zero for every byte, over which LLVM can take half a minute.
+    with builder.goto_entry_block():
+        slot = builder.alloca(context.get_data_type(signature.return_type))
     slot.align = 64
     cgutils.memset(builder, slot, cgutils.intp_t(signature.return_type.size), 0)
     return slot

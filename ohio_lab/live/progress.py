@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from pydantic import TypeAdapter
 
+from ohio_lab import __version__
 from ohio_lab.ai.bots import compiled_policies, rollout_bot
 from ohio_lab.ai.naming import find_bots
 from ohio_lab.ai.winning import GOALS
@@ -144,7 +144,7 @@ class Practice:
         coach = coach_of(saved.games[0], self.goal, self.opponents, self.samples)
         bots = filter(None, [rollout_bot(game, None, coach.goal), *coach.opponents])
         policies = [policy for bot in bots for policy in compiled_policies(bot, game)]
-        asked = (version("ohio-lab"), saved.seat, coach.goal, coach.samples, coach.opponents)
+        asked = (__version__, saved.seat, coach.goal, coach.samples, coach.opponents)
         parts = [repr(asked).encode(), path.read_bytes(), *(each.identity for each in policies)]
         key, kept = sha256(b"".join(parts)).hexdigest(), hidden_beside(path, ".grades")
         with suppress(OSError, ValueError, KeyError):

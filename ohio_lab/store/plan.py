@@ -32,7 +32,7 @@ class Plan:
     games: int
     rows: bool
     record: str | None
-    version: str = __version__
+    version: str = field(default_factory=lambda: __version__)
     format: int = RUN_FORMAT
 
     @property

@@ -181,8 +181,6 @@ def test_a_stopped_run_opens_and_resumes(tmp_path, how):
         [*COMMAND, "simulate", *flags, f"--out={out}", "--threads=1"],
         stderr=subprocess.PIPE,
         text=True,
-        # A shell that runs the tests in the background passes on its deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while not (out / "tallies.npz").exists():
             assert process.poll() is None

@@ -84,8 +84,6 @@ def test_games_stay_on_the_device_unless_asked_for(monkeypatch):
 
 
 def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
-    # A shell that runs the tests in the background makes them ignore Ctrl-C.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     stored(tmp_path / "whole", "ohio", MIXED)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         usual = simulation._Keeper.add

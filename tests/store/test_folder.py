@@ -215,7 +215,7 @@ def interrupted_in_format_1():
 
 
 def test_a_run_of_format_1_resumes(interrupted_in_format_1, monkeypatch):
-    monkeypatch.setattr("ohio_lab.store.plan.version", lambda _: "0.1.0")
+    monkeypatch.setattr("ohio_lab.store.plan.__version__", "0.1.0")
     assert ol.load("run").partial
     whole = play(**interrupted_in_format_1 | {"out": None, "record": "whole.jsonl"})
     resumed = play(**interrupted_in_format_1, resume=True)
@@ -234,7 +234,7 @@ def test_a_run_of_format_1_resumes(interrupted_in_format_1, monkeypatch):
 def test_a_run_of_format_1_is_refused_if_a_bot_may_differ(
     interrupted_in_format_1, monkeypatch, version, cause
 ):
-    monkeypatch.setattr("ohio_lab.store.plan.version", lambda _: version)
+    monkeypatch.setattr("ohio_lab.store.plan.__version__", version)
     plan = json.loads(Path("run/run.json").read_text())
     plan["bots"][2]["digest"] = "of other weights"
     Path("run/run.json").write_text(json.dumps(plan))

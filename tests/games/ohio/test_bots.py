@@ -45,8 +45,9 @@ def test_master_beats_expert():
     assert result.ci[0] > 0
 
 
-def test_expert_is_calibrated():
-    table = ol.study("calibration", games=4_000, seed=1).table.query("n > 10_000")
+def test_expert_is_calibrated_at_a_mixed_table():
+    """It cannot see who its rivals are, so it forecasts for a mix and not for its own kind."""
+    table = ol.study("calibration", opponents="mixed", games=4_000, seed=1).table.query("n > 10_000")
     assert len(table) >= 5 and (table.mean_predicted - table.exact_rate).abs().max() < 0.02
 
 

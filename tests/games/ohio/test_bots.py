@@ -45,10 +45,15 @@ def test_master_beats_expert():
     assert result.ci[0] > 0
 
 
-def test_expert_is_calibrated_at_a_mixed_table():
-    """It cannot see who its rivals are, so it forecasts for a mix and not for its own kind."""
-    table = ol.study("calibration", opponents="mixed", games=4_000, seed=1).table.query("n > 10_000")
-    assert len(table) >= 5 and (table.mean_predicted - table.exact_rate).abs().max() < 0.02
+def test_expert_is_calibrated_between_hard_and_easy_tables():
+    """It cannot see who its rivals are, so one forecast has to serve for both."""
+    tables = (
+        ol.study("calibration", opponents=bot, games=games, seed=1).table.query("n > 10_000")
+        for bot, games in (("expert", 2_000), ("counter", 8_000))
+    )
+    hard, easy = (table.set_index("band").eval("exact_rate - mean_predicted") for table in tables)
+    between = ((hard + easy) / 2).dropna()
+    assert hard.max() < 0 < easy.min() and len(between) >= 5 and between.abs().max() < 0.02
 
 
 @pytest.mark.parametrize("bot", ["counter", "expert"])

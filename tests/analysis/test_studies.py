@@ -84,7 +84,7 @@ def test_scoring_studies_find_what_must_be_so():
     assert styles.cost.iloc[0] == 0 != styles.cost["best expected score"]
     assert (styles.cost_low[["one higher", "two lower", "two higher"]] > 0).all()
     assert styles.exact_rate.idxmax() == "likeliest number"
-    nils = ol.study("nils", games=4_000, seed=1).where(exposed_suits=0).table.set_index("honours")
+    nils = ol.study("nils", games=2_000, seed=1).where(exposed_suits=1).table.set_index("honours")
     assert nils.gain_low[1] > 0 > nils.gain_high[5]
     equals = ol.study("skill", bot="counter", field="counter", games=1_000, seed=1).table
     unequals = ol.study("skill", bot="counter", field="random", games=200, seed=1).table

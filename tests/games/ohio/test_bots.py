@@ -40,7 +40,7 @@ def test_expert_beats_counter(rules):
 
 def test_master_beats_expert():
     result = ol.compare(
-        "master(samples=32, goal=points)", "expert(goal=points)", cards=5, games=800, seed=1
+        "master(samples=32, goal=points)", "expert(goal=points)", cards=5, games=1_600, seed=1
     )
     assert result.ci[0] > 0
 

@@ -465,7 +465,7 @@ def test_a_path_may_hold_commas_and_brackets(tmp_path, monkeypatch, folder):
     (tmp_path / folder / "w,1.npz").write_bytes(shipped_weights(OHIO).read_bytes())
     code, weights = f"{folder}/x (2).py:low", f"{folder}/w,1.npz"
     typed = f"novice,{code}(bid=1), {weights};expert(weights={weights}, shade=1)"
-    for bots in (find_bots(typed), [player.bot for player in read_players(typed, 4)]):
+    for bots in (find_bots(typed), [player.bot for player in read_players(typed, ol.rules())]):
         assert [bot.name for bot in bots[:3]] == ["novice", "low(bid=1)", "w,1"]
         assert bots[3].parameters == {
             "weights": weights,
@@ -473,7 +473,9 @@ def test_a_path_may_hold_commas_and_brackets(tmp_path, monkeypatch, folder):
             "likeliest": False,
             "goal": "win",
         }
-    assert [bot.name for bot in find_bots(code)] == [read_players(code, 4)[0].name] == ["low"]
+    assert (
+        [bot.name for bot in find_bots(code)] == [read_players(code, ol.rules())[0].name] == ["low"]
+    )
 
 
 def test_a_file_never_passes_for_a_built_in_bot():

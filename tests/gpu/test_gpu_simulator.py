@@ -13,9 +13,10 @@ PROGRAM = """
 import sys, gpu_stand_ins, pytest, ohio_lab as ol
 
 gpu_stand_ins.simulator(pytest.MonkeyPatch())
-for device in ("cpu", "cuda"):
+# One thread, or another process would compile the bots without the stand-ins.
+for device in ({"threads": 1}, {"device": "cuda"}):
     bots = ["expert", "counter", "novice", "random"]
-    run = ol.simulate(sys.argv[1], bots, games=3, seed=1, device=device)
+    run = ol.simulate(sys.argv[1], bots, games=3, seed=1, **device)
     print([tally.tobytes().hex() for tally in run._outcome.tallies])
 """
 

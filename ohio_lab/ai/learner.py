@@ -9,7 +9,15 @@ from threadpoolctl import threadpool_limits
 
 from ohio_lab.ai.bots import Bot, bot_of, built_in, casual_errors, network_policy, seats_for
 from ohio_lab.ai.episodes import EPISODE, play_episodes
-from ohio_lab.ai.gradients import TrainingBatch, as_batch, card_loss, empty_batch, gradients
+from ohio_lab.ai.gradients import (
+    TrainingBatch,
+    as_batch,
+    card_loss,
+    empty_batch,
+    fresh_weights,
+    gradients,
+    imitation_loss,
+)
 from ohio_lab.ai.optimiser import Optimiser
 from ohio_lab.ai.weights import Weights
 from ohio_lab.ai.winning import OWN_POINTS, WIN
@@ -24,7 +32,7 @@ DEALS_A_STEP = 512
 DECISIONS_A_DEAL, OPTIONS_A_DEAL = 20, 100  # room enough on average; any beyond are skipped
 STEPS_AHEAD = 8  # play runs this far ahead of learning, whatever the number of threads
 WARM_UP_STEPS = 30
-FRESH_RATE = 2e-3
+FRESH_RATE, QUICK_RATE = 2e-3, 1.5e-2
 TUNING_RATE = 1e-5  # times the root of the number of steps, since a long run has time to settle
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.05, 0.012
 
@@ -75,22 +83,28 @@ def learn(
 ) -> Iterator[int]:
     """Improve `weights` in place, yielding the number of steps done after each.
 
-    The rivals are the whole population, unless one bot is given as the `field`.
+    The rivals are the whole population, unless one bot is given as the `field`. If `weights` have
+    quick networks, only those learn.
     """
+    shapes = game.networks
+    quick = [network for network in weights if shapes[network].is_quick]
     optimisers = {
-        network: {name: Optimiser(matrix) for name, matrix in layers.items()}
-        for network, layers in weights.items()
+        network: {name: Optimiser(matrix) for name, matrix in weights[network].items()}
+        for network in quick or weights
     }
     rounds = np.concatenate([rounds_of(rules) for rules in curriculum]).view(np.recarray)
     ends = np.cumsum([0, *(len(rules.hand_sizes) for rules in curriculum)])
     earlier = bot_of("earlier", network_policy(game, "expert", weights, goal=OWN_POINTS))
     fixed = [earlier, built_in("counter"), built_in("novice"), field or earlier]
-    losses = game.trainer.LOSSES
+    losses = game.trainer.LOSSES | dict.fromkeys(quick, imitation_loss)
     first_rate = FRESH_RATE if fresh else min(FRESH_RATE, TUNING_RATE * max(steps, 100) ** 0.5)
+    first_rate = QUICK_RATE if quick else first_rate
 
     def play(step: int, population: list[Bot]) -> dict[str, TrainingBatch]:
-        room = DEALS_A_STEP * DECISIONS_A_DEAL, DEALS_A_STEP * OPTIONS_A_DEAL
-        batches = {name: empty_batch(shape, *room) for name, shape in game.networks.items()}
+        batches = {}
+        for network, shape in shapes.items():
+            deals = DEALS_A_STEP if network in optimisers else 0
+            batches[network] = empty_batch(shape, deals * DECISIONS_A_DEAL, deals * OPTIONS_A_DEAL)
         episodes = _episodes(ends, np.random.default_rng([seed, 2, step]), field is not None)
         play_episodes(
             episodes, rounds, seats_for(population, game), draw(seed, step),
@@ -105,7 +119,7 @@ def learn(
         for network, batch in batches.items():
             if batch.filled[0]:
                 loss = losses.get(network) or card_loss(LAST_TEMPERATURE + extra_heat)
-                _, slopes = gradients(weights[network], as_batch(batch), loss)
+                _, slopes = gradients(weights[network], as_batch(batch, shapes[network]), loss)
                 for name, slope in slopes.items():
                     optimisers[network][name].step(slope, rate * remaining)
 
@@ -122,3 +136,17 @@ def learn(
                     playing.append(pool.submit(play, step + STEPS_AHEAD, population))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def imitate(
+    game: CardGame, weights: Weights, rules: GameRules | None, steps: int, seed: int, threads: int
+) -> Iterator[int]:
+    """Add quick networks to `weights`, if the game has them, and teach them as `learn` does.
+
+    They learn every kind of game besides any `rules`, since they must know when to be in doubt.
+    """
+    if quick := fresh_weights(seed, game, quick=True):
+        weights |= quick
+        curriculum = game.trainer.curriculum(None, seed)
+        curriculum += [rules] * len(curriculum) if rules else []
+        yield from learn(game, weights, curriculum, None, steps, seed, threads, True)

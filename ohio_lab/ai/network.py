@@ -27,20 +27,33 @@ from ohio_lab.compiler.vectors import (
     numbers,
     put,
     relu,
+    table_dtype,
 )
 
 Rating = tuple[int, float, float]  # the best option, its worth, and that of the one asked about
 
 
+class Table(NamedTuple):
+    """A layer that adds up one of its rows for each field of its input."""
+
+    rows: int
+    outputs: int
+    fields: int
+
+
 class Shape(NamedTuple):
     """Each layer's inputs and outputs."""
 
-    suit: tuple[int, int]
-    state: tuple[int, int]
+    suit: tuple[int, int] | Table
+    state: tuple[int, int] | Table
     context: tuple[int, int]
-    option: tuple[int, int]
+    option: tuple[int, int] | Table
     judge: tuple[int, int]
     output: tuple[int, int]
+
+    @property
+    def is_quick(self) -> bool:
+        return isinstance(self.suit, Table)
 
 
 def network_shape(
@@ -57,21 +70,23 @@ def network_shape(
     )
 
 
-def networks_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
-    """Return the one record in which compiled code reads a game's networks."""
+def _network_dtype(shape: Shape) -> np.dtype:
     return np.dtype(
         [
-            (name, [(layer, layer_dtype(*size)) for layer, size in shape._asdict().items()])
-            for name, shape in shapes.items()
+            (layer, (table_dtype if isinstance(size, Table) else layer_dtype)(*size[:2]))
+            for layer, size in shape._asdict().items()
         ]
     )
 
 
 def settings_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
     """Return the record that `expert` and `casual` are given at every move."""
-    style = [(name, "i8") for name in ("goal", "shade", "likeliest")]
-    errors = [(name, "f8") for name in ("bid_noise", "card_noise", "optimism", "forgetting")]
-    return np.dtype([("networks", networks_dtype(shapes)), *style, *errors])
+    style = [(name, "i8") for name in ("goal", "shade", "likeliest", "has_quick")]
+    errors = [
+        (name, "f8") for name in ("bid_noise", "card_noise", "optimism", "forgetting", "haste")
+    ]
+    networks = [(name, _network_dtype(shape)) for name, shape in shapes.items()]
+    return np.dtype([("networks", networks), *style, *errors])
 
 
 class Errors(NamedTuple):
@@ -93,6 +108,11 @@ def errors_of(view: Any, noise: float, lean: float, wavering: float = 0.0) -> Er
     if wavering:
         lean += wavering * (2 * scale_to_fraction(draw(stream, 0)) - 1)
     return Errors(noise, lean, stream)
+
+
+@inline
+def misjudgement(errors: Errors, option: int) -> float:
+    return errors.noise * scale_to_fraction(draw(errors.stream, option)) if errors.noise else 0.0
 
 
 @inline
@@ -136,8 +156,7 @@ def rater(
             hidden = relu(add(context, dense(network.option, inputs)))
             outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
             worth, ceiling = worth_of(known, outputs, option, errors.lean)
-            if errors.noise:
-                worth += errors.noise * scale_to_fraction(draw(errors.stream, option))
+            worth += misjudgement(errors, option)
             asked_worth = worth if option == asked else asked_worth
             best = select(worth > best_worth, option, best)
             best_worth = max(worth, best_worth)

@@ -12,7 +12,7 @@ from ohio_lab.ai.network import Shape, settings_dtype
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, replacing, user_path
 from ohio_lab.compiler.jit import records
-from ohio_lab.compiler.vectors import SUM_ONE, WEIGHT_ONE
+from ohio_lab.compiler.vectors import ACTIVATION_ONE, SUM_ONE, WEIGHT_ONE
 from ohio_lab.model.game import CardGame
 
 WEIGHTS_FORMAT = 2  # format 1 has fewer inputs and outputs, and is read with zeros for the rest
@@ -31,15 +31,22 @@ def shipped_weights(game: CardGame) -> Path:
     return Path(inspect.getfile(type(game))).with_name("weights.npz")
 
 
+def without_quick(weights: Weights, game: CardGame) -> Weights:
+    return {name: layers for name, layers in weights.items() if not game.networks[name].is_quick}
+
+
 def expert_settings(weights: Weights, game: CardGame, **values: float) -> np.recarray:
     """Lay weights and parameters out as the one record that `expert` reads."""
     settings = records(settings_dtype(game.networks))
     for network, layers in weights.items():
         for layer, matrix in layers.items():
             whole, target = _to_integers(matrix), settings["networks"][network][layer]
-            target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
-            target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
-    for name, value in values.items():
+            if "rows" in target.dtype.names:
+                target["rows"] = np.rint(whole * np.float32(ACTIVATION_ONE / WEIGHT_ONE))
+            else:
+                target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
+                target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
+    for name, value in ({"haste": 1.0} | values | {"has_quick": len(weights) == len(game.networks)}).items():
         settings[name] = value
     return settings
 
@@ -80,6 +87,7 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
                     for layer in shape._fields
                 }
                 for network, shape in game.networks.items()
+                if f"{network}.suit" in file or not shape.is_quick
             }
     except OSError as error:
         raise InputError(f"Cannot read the weights {path}: {error.strerror}.") from None
@@ -88,7 +96,7 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
 
 
 def _read_layer(matrix: np.ndarray, shape: Shape, layer: str, version: int) -> np.ndarray:
-    inputs, outputs = getattr(shape, layer)
+    inputs, outputs = getattr(shape, layer)[:2]
     if (
         version == 1
         and matrix.ndim == 2

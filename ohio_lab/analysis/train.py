@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from ohio_lab.ai.bots import Bot
 from ohio_lab.ai.gradients import fresh_weights
-from ohio_lab.ai.learner import DEALS_A_STEP, learn
+from ohio_lab.ai.learner import DEALS_A_STEP, imitate, learn
 from ohio_lab.ai.naming import BotSource, find_bot
-from ohio_lab.ai.weights import Weights, load_weights, save_weights
+from ohio_lab.ai.weights import Weights, load_weights, save_weights, without_quick
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, user_path, writing
@@ -26,7 +26,7 @@ from ohio_lab.stats.display import MADE, POINTS, WINS, Column, Summarised, Summa
 from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
-CHECKPOINTS = 10
+CHECKPOINTS, MOST_QUICK_STEPS = 10, 8_000
 TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
 
 
@@ -61,11 +61,11 @@ class Training(Summarised):
 
 
 def _starting_weights(start: PathSource, seed: int, game: CardGame) -> tuple[Weights, bool]:
-    if Path(start).suffix:
-        return load_weights(user_path(start), game), False
-    if choose("start", start, ("expert", "nothing")) == "nothing":
+    """Return the full networks to begin from, and whether they are untrained."""
+    is_file = Path(start).suffix
+    if not is_file and choose("start", start, ("expert", "nothing")) == "nothing":
         return fresh_weights(seed, game), True
-    return load_weights(None, game), False
+    return without_quick(load_weights(user_path(start) if is_file else None, game), game), False
 
 
 def _test(
@@ -133,6 +133,12 @@ def train(
                 if step * CHECKPOINTS % steps < CHECKPOINTS:
                     checkpoint(step)
                 report(step)
+        quick_steps = min(steps, MOST_QUICK_STEPS)
+        with progress_bar(quick_steps, "steps of the quick networks", progress) as report:
+            for step in imitate(game, weights, rules and house_rules, quick_steps, seed, threads):
+                report(step)
+        with writing(folder):
+            save_weights(weights, folder / "weights.npz")
     except KeyboardInterrupt:
         if not in_notebook():
             raise

@@ -45,6 +45,15 @@ def below(card: int) -> int:
 
 
 @inline
+def masters(hand: int, unseen: int) -> int:
+    """Return the cards of a hand that no unseen card of their suit can beat."""
+    beaten = unseen | unseen >> 1 & (ONE_SUIT >> 1) * TWOS  # each spreads down its own suit
+    beaten |= beaten >> 2 & (ONE_SUIT >> 2) * TWOS
+    beaten |= beaten >> 4 & (ONE_SUIT >> 4) * TWOS
+    return hand & ~(beaten | beaten >> 8 & (ONE_SUIT >> 8) * TWOS)
+
+
+@inline
 def _ranks_in(cards: int) -> int:
     folded = cards | cards >> 32
     return (folded | folded >> 16) & 0xFFFF

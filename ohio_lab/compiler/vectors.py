@@ -61,6 +61,14 @@ def layer_dtype(inputs: int, outputs: int) -> np.dtype:
     return np.dtype([("bias", "i4", (outputs,)), ("weights", "i2", (inputs // 2, outputs, 2))])
 
 
+def table_dtype(rows: int, outputs: int) -> np.dtype:
+    """Lay out a layer whose inputs are all 0 but for a few 1s, so that it only adds up rows.
+
+    They are in the units of activations, and the last is the bias.
+    """
+    return np.dtype([("rows", "i2", (rows + 1, outputs))])
+
+
 def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
     places = list(places)
     return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
@@ -232,15 +240,74 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
 
 
 @intrinsic
-def relu(_: Any, sums: Any) -> Any:
-    """Turn sums into activations."""
+def rows_of(_: Any, fields: Any) -> Any:
+    """Number a row of a table for each field, which has a row for every mix of its features.
+
+    A feature is a flag, or a value and its number of levels. Any other value counts as the last.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        index, rows = cgutils.intp_t, []
+        start = index(0)
+        for field, kinds in zip(cgutils.unpack_tuple(builder, args[0]), fields, strict=True):
+            row, size = index(0), index(1)
+            for feature, kind in zip(cgutils.unpack_tuple(builder, field), kinds, strict=True):
+                if isinstance(kind, types.Boolean):
+                    level, levels = builder.zext(feature, index), index(2)
+                else:
+                    level, levels = cgutils.unpack_tuple(builder, feature)
+                    last = builder.sub(levels, index(1))
+                    level = builder.select(builder.icmp_unsigned("<", level, last), level, last)
+                row, size = builder.add(builder.mul(row, levels), level), builder.mul(size, levels)
+            rows.append(builder.trunc(builder.add(start, row), I16))
+            start = builder.add(start, size)
+        return context.make_tuple(builder, signature.return_type, rows)
+
+    return types.UniTuple(types.int16, len(fields))(fields), emit
+
+
+@intrinsic
+def look_up(_: Any, table: Any, rows: Any) -> Any:
+    """Add up some `rows_of` a `table_dtype` record, and its bias."""
+    size, outputs = table.typeof("rows").shape
+    line = ir.VectorType(I16, outputs)
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        def each(number: int) -> Any:
-            return args[0].type([number] * sums.length)
+        lines, picked = builder.bitcast(args[0], line.as_pointer()), args[1]
+        places = [
+            I32(size - 1),
+            *(builder.zext(r, I32) for r in cgutils.unpack_tuple(builder, picked)),
+        ]
+        return reduce(builder.add, [_read(builder, lines, place, line) for place in places])
 
-        value = builder.ashr(builder.add(args[0], each(WEIGHT_ONE // 2)), each(WEIGHT_BITS))
-        for beyond, limit in (("<", each(0)), (">", each(MAX_ACTIVATION))):
+    return VectorType(16, outputs)(table, rows), emit
+
+
+def _rescaled(builder: Any, sums: Any) -> Any:
+    half, bits = (
+        sums.type([number] * sums.type.count) for number in (WEIGHT_ONE // 2, WEIGHT_BITS)
+    )
+    return builder.ashr(builder.add(sums, half), bits)
+
+
+@intrinsic
+def narrow(_: Any, sums: Any) -> Any:
+    """Put sums in the units of activations, so that a table's rows can be added to them."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.trunc(_rescaled(builder, args[0]), ir.VectorType(I16, sums.length))
+
+    return VectorType(16, sums.length)(sums), emit
+
+
+@intrinsic
+def relu(_: Any, sums: Any) -> Any:
+    """Turn sums of either width into activations."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        value = _rescaled(builder, args[0]) if sums.bits == 32 else args[0]
+        for beyond, number in (("<", 0), (">", MAX_ACTIVATION)):
+            limit = value.type([number] * sums.length)
             value = builder.select(builder.icmp_signed(beyond, value, limit), limit, value)
         return builder.trunc(value, ir.VectorType(I16, sums.length))
 

@@ -53,7 +53,7 @@ class BidChoice(NamedTuple):
 
 
 @inline
-def _bids_heard(view: View) -> int:
+def bids_heard(view: View) -> int:
     return 0 if view.round_.simultaneous else view.position
 
 
@@ -62,7 +62,7 @@ def bid_choice(view: View, goal: int, stakes: Record, by_chance: bool) -> BidCho
     """Read a position in the bidding. `stakes` is room to work in."""
     standing, shares = weigh_standing(view, goal, stakes), stakes.shares
     heard = nils = ambition = at_stake = 0.0
-    for position in range(_bids_heard(view)):
+    for position in range(bids_heard(view)):
         bid, share = view.table_.bids[position], shares[position]
         heard += share
         nils += share * (bid == 0)
@@ -82,13 +82,13 @@ def suit_inputs(known: BidChoice, suit: int) -> Vector:
 
 @inline
 def _bid_above_share(view: View, position: int) -> float:
-    heard = 0 <= position < _bids_heard(view)
+    heard = 0 <= position < bids_heard(view)
     return (view.table_.bids[position] - view.cards / view.players) / 2 if heard else 0.0
 
 
 @inline
 def _the_round(survey: Survey) -> tuple[Any, ...]:
-    view, cards, heard = survey.seen, survey.seen.cards, _bids_heard(survey.seen)
+    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
     hand_size, one_card, two_cards, smallness = cards / 6, cards == 1, cards == 2, 1 / cards
     extra_players, three_play, no_trump = view.players - 4, view.players == 3, view.trumps == 0
     has_hook, is_sealed = view.round_.hook != 0, view.round_.simultaneous != 0
@@ -110,7 +110,7 @@ def _the_round(survey: Survey) -> tuple[Any, ...]:
 
 @inline
 def _bids_and_hand(survey: Survey) -> tuple[Any, ...]:
-    view, cards, heard = survey.seen, survey.seen.cards, _bids_heard(survey.seen)
+    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
     nils = highest_bid = 0
     for position in range(heard):
         nils += 2 * (view.table_.bids[position] == 0)
@@ -165,7 +165,7 @@ def state_inputs(known: BidChoice) -> Vector:
 @inline
 def option_inputs(known: BidChoice, bid: int) -> Vector:
     view, trump, standing = known.survey.seen, known.survey.trump, known.standing
-    unheard, excess = view.players - 1 - _bids_heard(view), view.total_bid + bid - view.cards
+    unheard, excess = view.players - 1 - bids_heard(view), view.total_bid + bid - view.cards
     is_nil, is_one, is_two, is_all, share = (
         bid == 0,
         bid == 1,

@@ -54,8 +54,8 @@ class CardChoice(NamedTuple):
 
 
 @inline
-def card_choice(view: View, goal: int, stakes: Record) -> CardChoice:
-    """Read a position in the play. It fills in `stakes` too."""
+def targets_of(view: View, goal: int, stakes: Record) -> Targets:
+    """Fill in `stakes`, and sum them up."""
     weigh_stakes(view, goal, stakes)
     table, shares, after = view.table_, stakes.shares, view.players_after
     later_content = later_hungry = later_critical = 0.0
@@ -79,7 +79,7 @@ def card_choice(view: View, goal: int, stakes: Record) -> CardChoice:
         chief = select(share > shares[unsigned(chief)], position, chief)
         position = next_position(view.round_, position)
     has_chief = shares[unsigned(chief)] > 0
-    targets = Targets(
+    return Targets(
         shares[unsigned(view.position)], shares[unsigned(following)],
         shares[unsigned(next_position(view.round_, following))],
         shares[unsigned(previous_position(view))],
@@ -88,7 +88,12 @@ def card_choice(view: View, goal: int, stakes: Record) -> CardChoice:
         ambitious / view.cards, content_voids, hungry_voids,
         table.played_by[unsigned(chief)] * has_chief, table.voids[unsigned(chief)] * has_chief,
     )  # fmt: skip
-    return CardChoice(survey_of(view), targets)
+
+
+@inline
+def card_choice(view: View, goal: int, stakes: Record) -> CardChoice:
+    """Read a position in the play. It fills in `stakes` too."""
+    return CardChoice(survey_of(view), targets_of(view, goal, stakes))
 
 
 @inline
@@ -278,10 +283,9 @@ def option_inputs(known: CardChoice, card: int) -> Vector:
 
 
 @inline
-def without_blunders(known: CardChoice, cards: int) -> int:
+def without_blunders(view: View, targets: Targets, cards: int) -> int:
     """Leave out any card that loses the player's bid at once, and cannot cost a rival theirs."""
-    view, targets, bid = known.survey.seen, known.targets, known.survey.seen.bid
-    need, winner_need = view.tricks_needed, need_of(view, max(view.winner, 0))
+    bid, need, winner_need = view.bid, view.tricks_needed, need_of(view, max(view.winner, 0))
     safe, made = cards, points_off_by(view, bid, 0)
     if need == view.tricks_left and made > points_off_by(view, bid, -1):
         may_set_rival = targets.later_content + targets.winner * (winner_need == 0) > 0

@@ -6,7 +6,7 @@ Choices that hang on the cards use `select`, `&` and `|`, since no processor pre
 
 import math
 
-from ohio_lab.cards.sets import ONE_SUIT, TWOS, above, below, highest, lowest, suit_cards, suit_of
+from ohio_lab.cards.sets import above, below, highest, lowest, masters, suit_cards, suit_of
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select
 from ohio_lab.compiler.jit import inline, kernel
 from ohio_lab.compiler.memory import tuple_reader
@@ -94,15 +94,6 @@ def _on_a_miss(view: View, bid: int, estimate: float) -> float:
 
 
 @inline
-def _masters(view: View) -> int:
-    """Return the cards held that no unseen card of their suit can beat."""
-    beaten = view.unseen
-    for step in (1, 2, 4, 8):  # spread each unseen card down its own suit
-        beaten |= beaten >> step & (ONE_SUIT >> step) * TWOS
-    return view.hand & ~beaten
-
-
-@inline
 def _suits_at_risk(view: View) -> int:
     """Return the suits that someone yet to play has shown out of, and may trump."""
     suits = 0
@@ -159,20 +150,20 @@ def choose_card(view: View) -> int:
         need = view.tricks_left  # the bid is lost, and tricks score
     if need <= 0:
         return _duck(view)
-    masters, trumps = _masters(view), view.hand & view.trumps
-    likely = count(masters & trumps) + 0.56 * count(masters ^ trumps)
+    tops, trumps = masters(view.hand, view.unseen), view.hand & view.trumps
+    likely = count(tops & trumps) + 0.56 * count(tops ^ trumps)
     has_spare, needs_all = likely > need + 0.44, need == view.tricks_left
-    is_covered = (count(masters & trumps) >= need) & (legal & ~trumps != 0)
+    is_covered = (count(tops & trumps) >= need) & (legal & ~trumps != 0)
     if is_covered | (has_spare & (winners == 0)):
         return _duck(view)
 
     if view.led == 0:
-        cashable = masters & ~trumps & ~_suits_at_risk(view)
+        cashable = tops & ~trumps & ~_suits_at_risk(view)
         strong = select(cashable != 0, cashable, select(needs_all | has_spare, trumps, 0))
         is_short = needs_all | (likely < need - 0.28)
         return _end(select(strong != 0, strong, _prefer(~trumps, legal)), (strong != 0) | is_short)
     is_safe = (view.players_after == 0) | (legal & view.led == 0)
-    cards = select(winners != 0, winners, _prefer(~trumps & ~masters, legal))
+    cards = select(winners != 0, winners, _prefer(~trumps & ~tops, legal))
     return _end(cards, (winners != 0) & (has_spare | (not is_safe)))
 
 

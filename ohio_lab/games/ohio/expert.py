@@ -15,15 +15,16 @@ from ohio_lab.ai.network import (
     rater,
     settings_dtype,
 )
+from ohio_lab.ai.quick import quick_rater
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.calls import compiled_once
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
 from ohio_lab.compiler.memory import record_maker, record_reader
 from ohio_lab.compiler.vectors import LANES, SUM_ONE
-from ohio_lab.games.ohio import bid_inputs, card_inputs
+from ohio_lab.games.ohio import bid_inputs, card_inputs, quick_inputs
 from ohio_lab.games.ohio.hidden_card import hidden_chance
 from ohio_lab.games.ohio.reading import distinct_cards, sensible_bids
-from ohio_lab.games.ohio.stakes import Standing, new_stakes, weigh_standing, worth_of
+from ohio_lab.games.ohio.stakes import Standing, new_stakes, usual_stake, weigh_standing, worth_of
 from ohio_lab.games.ohio.state import MAX_CARDS, TABLE
 from ohio_lab.games.ohio.view import View
 
@@ -33,6 +34,8 @@ MISS_OUTPUTS = RIVALS_OUTPUT = 32
 SHAPES = {
     "card": network_shape(card_inputs.SIZES, 32, 64, 64, 32, LANES),
     "bid": network_shape(bid_inputs.SIZES, 64, 96, 64, 32, MISS_OUTPUTS + LANES),
+    "quick_card": quick_inputs.CARD_SHAPE,
+    "quick_bid": quick_inputs.BID_SHAPE,
 }
 SETTINGS = settings_dtype(SHAPES)
 settings_at = record_reader(SETTINGS)
@@ -41,6 +44,8 @@ _new_table = record_maker(TABLE)
 # What `rate` gives: a move's worth, a bid's chance, or its worth as the player misjudges it.
 WORTH, CHANCE, MISJUDGED = range(3)
 
+BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
+CARD_UNIT = 0.3
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
 
@@ -101,7 +106,7 @@ _rate_cards = rater(
 )
 
 
-def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
+def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
     stakes, errs = new_stakes(), wanted == MISJUDGED
     if view.bidding:
         bidder = bid_inputs.bid_choice(view, settings.goal, stakes, wanted == CHANCE)
@@ -109,11 +114,43 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
         return _rate_bids(settings.networks.bid, bidder, options, asked, errors)
     player = card_inputs.card_choice(view, settings.goal, stakes)
     errors = errors_of(view, errs * settings.card_noise, 0.0)
-    options = card_inputs.without_blunders(player, options)
+    options = card_inputs.without_blunders(view, player.targets, options)
     return _rate_cards(settings.networks.card, player, options, asked, errors)
 
 
-_call_rate = compiled_once(_rate, (SETTINGS, View, int, int, int), (int, float, float))
+_SIGNATURE = (SETTINGS, View, int, int, int), (int, float, float)
+_call_fully = compiled_once(_rate_fully, *_SIGNATURE)
+_glance_at_bids = quick_rater(*quick_inputs.BID, BID_UNIT)
+_glance_at_cards = quick_rater(*quick_inputs.CARD, 1.0)
+
+
+@inline
+def rate_fully(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
+    """As `rate`, without asking a quick network."""
+    return _call_fully((settings, view, options, asked, wanted))
+
+
+def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
+    stakes, networks = new_stakes(), settings.networks
+    # A quick network has no forecast of tricks: to give a chance from, or for a casual to misjudge.
+    needs_forecast = view.bidding and (wanted == CHANCE or settings.optimism or settings.bid_noise)
+    if settings.has_quick and view.round_.is_familiar and not needs_forecast:
+        errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
+        if view.bidding:
+            bidder = quick_inputs.bid_glance(view, settings.goal, stakes)
+            rating, sureness = _glance_at_bids(networks.quick_bid, bidder, options, asked, errors)
+            stake = bidder.standing.unit
+        else:
+            player = quick_inputs.card_glance(view, settings.goal, stakes)
+            options = card_inputs.without_blunders(view, player.targets, options)
+            rating, sureness = _glance_at_cards(networks.quick_card, player, options, asked, errors)
+            stake = CARD_UNIT * stakes.whole
+        if stake < settings.haste * sureness * usual_stake(view, settings.goal):
+            return rating
+    return rate_fully(settings, view, options, asked, wanted)
+
+
+_call_rate = compiled_once(_rate, *_SIGNATURE)
 
 
 @inline
@@ -130,7 +167,7 @@ def chance_of_bid(settings: Record, view: View, bid: int) -> float:
     """Return the chance that `expert` gives a bid of being made."""
     if view.hand == 0:
         return hidden_chance(view, True) if bid else 1 - hidden_chance(view, True)
-    return rate(settings, view, 1 << bid, bid, CHANCE)[1]
+    return rate_fully(settings, view, 1 << bid, bid, CHANCE)[1]
 
 
 @search.options_of.register(View)

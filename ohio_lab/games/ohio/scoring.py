@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ohio_lab.base.errors import InputError, brief, finite_number
 from ohio_lab.base.text import choose
 
-MAX_POINTS = 10_000
+MAX_POINTS, MODERATE_NIL = 10_000, 100
 
 ScoringFunction = Callable[[int, int, int], float]
 
@@ -126,6 +127,18 @@ def tabulate(scoring: ScoringFunction, cards: int, round: int) -> tuple[tuple[fl
 
     outcomes = range(cards + 1)
     return tuple(tuple(points(bid, tricks) for tricks in outcomes) for bid in outcomes)
+
+
+@cache
+def _named_tables(cards: int) -> np.ndarray:
+    return np.array([tabulate(system, cards, 1) for system in SYSTEMS.values()])
+
+
+def is_familiar(points: np.ndarray) -> bool:
+    """Say whether a round's points are those of a named system, with any moderate nil bonus."""
+    agrees = _named_tables(len(points) - 1) == points
+    agrees[:, 0, 0] = 0 < points[0, 0] <= MODERATE_NIL
+    return bool(agrees.all(axis=(1, 2)).any())
 
 
 def usual_score(points: np.ndarray, players: int) -> tuple[int, int]:

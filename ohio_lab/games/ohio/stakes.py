@@ -13,6 +13,7 @@ from ohio_lab.games.ohio.state import NO_BID
 from ohio_lab.games.ohio.view import View
 from ohio_lab.model.match import MAX_PLAYERS, has_standings
 
+EVEN_SLOPE = 0.2  # of an even chance of winning, for each unit of temperature
 LIKELY_MADE = 0.6  # the chance that a bid which can still be made will be
 UNSETTLED_IN_PLAY, UNSETTLED_IN_BIDDING = (
     0.15,
@@ -167,3 +168,13 @@ def weigh_standing(view: View, goal: int, stakes: Record) -> Standing:
     standing, usual = Standing(behind, cool, margin_weight(match), 1.0), view.round_.usual_score
     unit = (worth_of(standing, usual + spread) - worth_of(standing, usual - spread)) / 2
     return Standing(behind, cool, standing.per_point, unit)
+
+
+@inline
+def usual_stake(view: View, goal: int) -> float:
+    """Return the worth of one standard deviation of a usual round's score, in an even game."""
+    match = view.table_.match
+    spread = math.sqrt(match.variance / (match.index + match.rounds_left + 1)) + 1
+    if goal == WIN and has_standings(match):
+        return spread * EVEN_SLOPE * coolness(match.variance)
+    return spread

@@ -20,6 +20,7 @@ OPEN, FOREHEAD, BLIND = range(3)
 
 ROUND = round_dtype(
     *whole_numbers("trump_rule", "hook", "simultaneous", "first_leader", "must_trump", "one_card"),
+    ("is_familiar", "i8"),  # whether the quick networks have learned this scoring
     ("points", "i8", (MAX_CARDS + 1, MAX_CARDS + 1)),  # by bid, then tricks
 )
 TABLE = table_dtype(

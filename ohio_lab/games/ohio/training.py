@@ -1,7 +1,7 @@
 """What Ohio's networks learn from: the games, unusual deals and bids, and each decision."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import cycle, islice, product
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from ohio_lab.ai import episodes
 from ohio_lab.ai.episodes import has_room, keep_decision
-from ohio_lab.ai.gradients import Batch, TrainingBatch
+from ohio_lab.ai.gradients import Batch, TrainingBatch, centred
 from ohio_lab.ai.search import roll_out
 from ohio_lab.ai.winning import WIN, coolness, payoff
 from ohio_lab.base.errors import InputError
@@ -19,12 +19,12 @@ from ohio_lab.cards.streams import draw, scale_below, scale_to_fraction
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, jit
 from ohio_lab.compiler.memory import record_maker
-from ohio_lab.compiler.vectors import store
-from ohio_lab.games.ohio import bid_inputs, card_inputs, expert
+from ohio_lab.compiler.vectors import rows_of, store
+from ohio_lab.games.ohio import bid_inputs, card_inputs, expert, quick_inputs
 from ohio_lab.games.ohio.features import clip
 from ohio_lab.games.ohio.rules import PRESETS, Rules
 from ohio_lab.games.ohio.scoring import SYSTEMS
-from ohio_lab.games.ohio.stakes import new_stakes, worth_of
+from ohio_lab.games.ohio.stakes import EVEN_SLOPE, new_stakes, worth_of
 from ohio_lab.games.ohio.state import MAX_CARDS, MIN_PLAYERS, ONE_CARD_RULES, ROUND
 from ohio_lab.games.ohio.view import View, view_of
 from ohio_lab.model.deals import PLACEMENT, place_cards
@@ -176,10 +176,10 @@ def _study_cards(
     view, stakes, start = view_of(round, deal), new_stakes(), batch.filled[1]
     goal = expert.settings_at(seats[view.position].player[1]).goal
     known = card_inputs.card_choice(view, goal, stakes)
-    options = card_inputs.without_blunders(known, expert.options_of(view))
+    options = card_inputs.without_blunders(view, known.targets, expert.options_of(view))
     typical = round.spread + 1.0
     if goal == WIN and has_standings(deal.table.match):
-        typical *= 0.2 * coolness(deal.table.match.variance)  # the slope of an even chance
+        typical *= EVEN_SLOPE * coolness(deal.table.match.variance)
     emphasis, matters = min(math.sqrt(stakes.whole / typical / 2), MAX_EMPHASIS), False
     first = 0.0
     for number in range(count(options) if count(options) > 1 else 0):
@@ -201,11 +201,50 @@ def _study_cards(
     return outcome
 
 
+def _imitator(suit_fields: Any, state_fields: Any, option_fields: Any) -> Callable[..., None]:
+    @jit
+    def imitate(settings: Record, known: Any, options: int, batch: TrainingBatch) -> None:
+        """Keep a decision for a quick network, with the full network's worth of each option."""
+        view = known.seen
+        if count(options) > 1 and has_room(batch, count(options)):
+            for number in range(count(options)):
+                option, row = nth_bit(options, number), batch.filled[1] + number
+                worth = expert.rate_fully(settings, view, 1 << option, option, expert.WORTH)[1]
+                batch.outcomes[row, 0] = worth / expert.BID_UNIT if view.bidding else worth
+                store(batch.options[row], rows_of(option_fields(known, option)))
+            for suit in range(4):
+                store(batch.suits[batch.filled[0], suit], rows_of(suit_fields(known, suit)))
+            store(batch.states[batch.filled[0]], rows_of(state_fields(known)))
+            keep_decision(batch, count(options))
+
+    return imitate
+
+
+_imitate_bid, _imitate_card = _imitator(*quick_inputs.BID), _imitator(*quick_inputs.CARD)
+
+
+@jit
+def _imitate(view: View, seat: Record, cards: TrainingBatch, bids: TrainingBatch) -> None:
+    settings, options, stakes = (
+        expert.settings_at(seat.player[1]),
+        expert.options_of(view),
+        new_stakes(),
+    )
+    if view.bidding:
+        _imitate_bid(settings, quick_inputs.bid_glance(view, settings.goal, stakes), options, bids)
+    else:
+        known = quick_inputs.card_glance(view, settings.goal, stakes)
+        options = card_inputs.without_blunders(view, known.targets, options)
+        _imitate_card(settings, known, options, cards)
+
+
 @episodes.study.register(ROUND)
 def _study(
     round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
 ) -> tuple[int, float]:
-    view, (cards, bids) = view_of(round, deal), batches
+    view, (cards, bids, quick_cards, quick_bids) = view_of(round, deal), batches
+    if view.hand and round.is_familiar and has_room(quick_cards, 1):
+        _imitate(view, seats[view.position], quick_cards, quick_bids)
     if view.bidding and view.hand and has_room(bids, BIDS_TRIED):
         return _study_bids(round, deal, trial, seats, bids), np.nan
     usual = ask(seats[view.position], view)
@@ -230,14 +269,8 @@ def bid_loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
     value = -float(np.log(chance[happened]).mean())
     chance[happened] -= 1
 
-    def centred(values: np.ndarray) -> np.ndarray:
-        return (
-            values
-            - (np.add.reduceat(values, batch.starts) / np.bincount(batch.owners))[batch.owners]
-        )
-
-    effect = centred(batch.outcomes[:, 3]).clip(-MAX_EFFECT, MAX_EFFECT)
-    error = centred(outputs[:, expert.RIVALS_OUTPUT] - effect) * batch.outcomes[:, 4]
+    effect = centred(batch, batch.outcomes[:, 3]).clip(-MAX_EFFECT, MAX_EFFECT)
+    error = centred(batch, outputs[:, expert.RIVALS_OUTPUT] - effect) * batch.outcomes[:, 4]
     slope[:, :misses], slope[:, expert.RIVALS_OUTPUT] = chance, EFFECT_WEIGHT * error
     return value + EFFECT_WEIGHT * float((error**2).mean()) / 2, slope / np.float32(len(bids))
 

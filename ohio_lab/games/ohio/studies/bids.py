@@ -20,7 +20,7 @@ from ohio_lab.base.text import plain
 from ohio_lab.compiler.bits import last_bit
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.games.ohio.expert import WORTH, chance_of_bid, options_of, rate, settings_at
+from ohio_lab.games.ohio.expert import WORTH, chance_of_bid, options_of, rate_fully, settings_at
 from ohio_lab.games.ohio.game import OHIO
 from ohio_lab.games.ohio.rules import single_round
 from ohio_lab.games.ohio.state import DEAL
@@ -175,7 +175,9 @@ NIL_KEYS = grid(exposed_suits=range(len(SUITS) + 1), honours=range(MOST_HONOURS 
 @kernel
 def _bid_tricks(view: View, address: int) -> int:
     bids = options_of(view) & ~1 or view.legal & ~1 or view.legal
-    return rate(settings_at(address), view, bids, 0, WORTH)[0] if view.hand else last_bit(bids)
+    return (
+        rate_fully(settings_at(address), view, bids, 0, WORTH)[0] if view.hand else last_bit(bids)
+    )
 
 
 def _avoider(game: CardGame, weights: str | Path | None) -> CompiledPolicy:

@@ -151,15 +151,24 @@ def _casual(game: CardGame, skill: float, optimism: float) -> CompiledPolicy:
     return network_policy(game, "casual", _shipped_weights(game), **casual_errors(skill, optimism))
 
 
+@cache
+def _shipped_expert(game: CardGame, **values: int) -> CompiledPolicy:
+    """Share the settings, which take time to lay out and room in the processor's cache."""
+    return network_policy(game, "expert", _shipped_weights(game), **values)
+
+
 def _expert(
     game: CardGame, weights: PathSource | None, shade: int, likeliest: bool, goal: str
 ) -> CompiledPolicy:
     _kernel_of(game, "expert")
-    return network_policy(
-        game, "expert", load_weights(weights, game), goal=read_goal(goal),
-        shade=whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
-        likeliest=read_switch("likeliest", likeliest),
-    )  # fmt: skip
+    values = {
+        "goal": read_goal(goal),
+        "shade": whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
+        "likeliest": read_switch("likeliest", likeliest),
+    }
+    if weights is None:
+        return _shipped_expert(game, **values)
+    return network_policy(game, "expert", load_weights(weights, game), **values)
 
 
 Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares

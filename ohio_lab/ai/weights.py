@@ -46,7 +46,9 @@ def expert_settings(weights: Weights, game: CardGame, **values: float) -> np.rec
             else:
                 target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
                 target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
-    for name, value in ({"haste": 1.0} | values | {"has_quick": len(weights) == len(game.networks)}).items():
+    for name, value in (
+        {"haste": 1.0} | values | {"has_quick": len(weights) == len(game.networks)}
+    ).items():
         settings[name] = value
     return settings
 

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,7 @@ def rules(base: RulesSource = "ohio", /, **options: Any) -> Any:
         path.suffix or len(path.parts) > 1 or os.path.isfile(path)  # noqa: PTH113
     ):
         return rules(_read_file(user_path(path)), **options)
-    return with_typed_options(_preset(base), options)
+    return rules(_preset(base), **options)
 
 
 def game_rules(source: RulesSource, cards: int | None) -> GameRules:
@@ -87,7 +88,11 @@ def _presets() -> dict[str, CardGame]:
 
 def _preset(name: object) -> Any:
     name = choose("preset", name, _presets())
-    game = _presets()[name]
+    return _built_preset(_presets()[name], name)
+
+
+@cache
+def _built_preset(game: CardGame, name: str) -> Any:
     return with_options(game.usual_rules, {"name": name} | game.presets[name])
 
 

@@ -139,7 +139,7 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
         if view.bidding:
             bidder = quick_inputs.bid_glance(view, settings.goal, stakes)
             rating, sureness = _glance_at_bids(networks.quick_bid, bidder, options, asked, errors)
-            stake = bidder.standing.unit
+            stake = bidder.standing.unit / 3
         else:
             player = quick_inputs.card_glance(view, settings.goal, stakes)
             options = card_inputs.without_blunders(view, player.targets, options)

@@ -43,11 +43,12 @@ def stake_of(view: View, bid: int) -> int:
 @inline
 def _prospects(view: View, position: int) -> tuple[int, int]:
     """Return a player's total if their bid is made and if it is missed: equal, once it is lost."""
-    need, bid = need_of(view, position), view.table_.bids[unsigned(position)]
-    total = view.table_.match.totals[unsigned(position)]
-    is_lost = (need < 0) | (need > view.tricks_left)
-    made = points_off_by(view, bid, select(is_lost, -need, 0))
-    missed = points_off_by(view, bid, select(is_lost, -need, select(need > 0, -1, 1)))
+    bid, tricks = view.table_.bids[unsigned(position)], view.table_.tricks[unsigned(position)]
+    total, points = view.table_.match.totals[unsigned(position)], view.round_.points[unsigned(bid)]
+    is_lost = (tricks > bid) | (bid - tricks > view.tricks_left)
+    near_miss = select(tricks < bid, bid - 1, min(bid + 1, view.cards))
+    made = points[unsigned(select(is_lost, tricks, bid))]
+    missed = points[unsigned(select(is_lost, tricks, near_miss))]
     return total + made, total + missed
 
 

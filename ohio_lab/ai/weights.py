@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ohio_lab.ai.network import Shape, settings_dtype
+from ohio_lab.ai.network import Shape, Table, settings_dtype
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, replacing, user_path
 from ohio_lab.compiler.jit import records
@@ -41,14 +41,13 @@ def expert_settings(weights: Weights, game: CardGame, **values: float) -> np.rec
     for network, layers in weights.items():
         for layer, matrix in layers.items():
             whole, target = _to_integers(matrix), settings["networks"][network][layer]
-            if "rows" in target.dtype.names:
+            if isinstance(getattr(game.networks[network], layer), Table):
                 target["rows"] = np.rint(whole * np.float32(ACTIVATION_ONE / WEIGHT_ONE))
             else:
                 target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
                 target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
-    for name, value in (
-        {"haste": 1.0} | values | {"has_quick": len(weights) == len(game.networks)}
-    ).items():
+    settings["has_quick"] = len(weights) == len(game.networks)
+    for name, value in ({"haste": 1.0} | values).items():
         settings[name] = value
     return settings
 

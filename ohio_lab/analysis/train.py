@@ -126,7 +126,8 @@ def train(
             pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
 
     checkpoint(0)
-    curriculum = game.trainer.curriculum(rules and house_rules, seed)
+    only_rules = house_rules if rules else None
+    curriculum = game.trainer.curriculum(only_rules, seed)
     try:
         with progress_bar(steps, "steps", progress) as report:
             for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
@@ -135,7 +136,7 @@ def train(
                 report(step)
         quick_steps = min(steps, MOST_QUICK_STEPS)
         with progress_bar(quick_steps, "steps of the quick networks", progress) as report:
-            for step in imitate(game, weights, rules and house_rules, quick_steps, seed, threads):
+            for step in imitate(game, weights, only_rules, quick_steps, seed, threads):
                 report(step)
         with writing(folder):
             save_weights(weights, folder / "weights.npz")

@@ -77,13 +77,16 @@ def select(condition: bool, if_true: int, if_false: int) -> int:
 @intrinsic
 def _select(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        choice = builder.select(*args)
+        def hidden(value: Any) -> Any:
+            if compiling_for_gpu():
+                return value
+            unchanged = ir.FunctionType(value.type, [value.type])
+            return builder.asm(unchanged, "", "=r,0", [value], side_effect=False)
+
+        # LLVM would make a branch to spare a load, or on merging this choice with its neighbours.
+        choice = builder.select(args[0], args[1], hidden(args[2]))
         choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        if compiling_for_gpu():
-            return choice
-        # Merging this choice with its neighbours, LLVM would drop the mark and make a branch.
-        unchanged = ir.FunctionType(choice.type, [choice.type])
-        return builder.asm(unchanged, "", "=r,0", [choice], side_effect=False)
+        return hidden(choice)
 
     return types.int64(types.boolean, types.int64, types.int64), emit
 

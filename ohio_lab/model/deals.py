@@ -42,9 +42,9 @@ class FixedHands:
 
 
 @inline
-def next_card(deal: Record, dealt: int) -> int:
+def next_card(round: Record, deal: Record, stream: int, dealt: int) -> int:
     """Return the card that follows the `dealt` cards: one step of a Fisher-Yates shuffle."""
-    place = deal.swaps[unsigned(dealt)]
+    place = unsigned(dealt + scale_below(draw(stream, dealt), count(round.deck) - dealt))
     card = deal.deck[place]
     deal.deck[place] = deal.deck[unsigned(dealt)]
     return int(card)
@@ -53,16 +53,13 @@ def next_card(deal: Record, dealt: int) -> int:
 @jit
 def shuffle(round: Record, deal: Record, stream: int) -> None:
     """Deal the hands, and settle the trump."""
-    cards, deck_size = round.cards, count(round.deck)
+    cards = round.cards
     for place in range(len(deal.deck)):
         deal.deck[place] = round.new_deck[place]
-    # The draws come first, in whole vectors.
-    for place in range(len(deal.swaps)):
-        deal.swaps[place] = place + scale_below(draw(stream, place), deck_size - place)
     for position in range(round.players):
         hand = 0
         for dealt in range(position * cards, (position + 1) * cards):
-            hand |= 1 << next_card(deal, dealt)
+            hand |= 1 << next_card(round, deal, stream, dealt)
         deal.hands[position] = hand
     deal.trumps, deal.turned = pick_trump(round, deal, stream)
 

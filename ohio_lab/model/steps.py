@@ -69,7 +69,6 @@ def deal_dtype(table: np.dtype, *own: tuple[Any, ...]) -> np.dtype:
             *whole_numbers("trumps", "turned"),
             *own,
             ("deck", "i1", (CARD_SLOTS,)),
-            ("swaps", "u1", (CARD_SLOTS,)),
         ],
         align=True,
     )

@@ -21,7 +21,7 @@ from ohio_lab.model.match import MAX_PLAYERS
 @steps.pick_trump.register(ROUND)
 def pick_trump(round: Record, deal: Record, stream: int) -> tuple[int, int]:
     if round.trump_rule == TURNED_TRUMP:
-        turned = next_card(deal, round.players * round.cards)
+        turned = next_card(round, deal, stream, round.players * round.cards)
         return suit_of(turned), turned
     if round.trump_rule == RANDOM_TRUMP:
         return suit_cards(scale_below(draw(stream, DECK_SIZE), 4)), NO_CARD

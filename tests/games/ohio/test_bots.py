@@ -82,7 +82,7 @@ def test_hidden_cards_never_change_a_move(bot, rules, seed):
             held = range(ol.count(deal.hands[other]))
             changed[0].hands[other] = sum(1 << unseen.pop() for _ in held)
             changed[0].sealed_bids[other] = shuffler.randint(0, 1)
-        changed[0].deck[:], changed[0].swaps[:] = np.roll(deal.deck, 7), 0
+        changed[0].deck[:] = np.roll(deal.deck, 7)
         move, _ = seated_bot.move(rounds, deals)
         assert seated_bot.move(rounds, changed)[0] == move
         apply_move(rounds[0], deal, move)

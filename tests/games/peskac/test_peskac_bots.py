@@ -74,7 +74,7 @@ def test_hidden_cards_and_gifts_never_change_a_move(bot, rules, seed):
         blind = deals.copy()
         for name in ("hands", "dealt", "given"):
             blind[name][0, np.arange(4) != view.position] = 0
-        blind["cards"] = blind["deck"] = blind["swaps"] = 0
+        blind["cards"] = blind["deck"] = 0
         assert seated_bot.move(rounds, blind) == seated_bot.move(rounds, deals)
 
 

@@ -224,12 +224,11 @@ def searching_policy(
 
     @cache
     def link() -> None:
-        for model, bot in models:
+        seats = seats_for([bot for _, bot in models], game).view(np.ndarray)
+        for (model, bot), seat in zip(models, seats, strict=True):
             bidder, player = compiled_policies(bot, game)
-            model["seat"] = seats_for([bot], game)[0]
-            model["judge"] = (
-                player.settings.ctypes.data if bidder is player and player.is_network else 0
-            )
+            is_judge = bidder is player and player.is_network
+            model["seat"], model["judge"] = seat, player.settings.ctypes.data if is_judge else 0
 
     policies = tuple(policy for _, bot in models for policy in compiled_policies(bot, game))
     return CompiledPolicy(search.master_move, settings, rollout_policies=policies, link=link)
@@ -262,7 +261,7 @@ BUILT_IN = {
 def seats_for(bots: Sequence[Bot], game: CardGame, salted_seat: int | None = None) -> np.recarray:
     """Compile the bots and return their `SEAT` records, which last as long as the bots."""
     seats = records(SEAT, len(bots))
-    for number, (seat, bot) in enumerate(zip(seats, bots, strict=True)):
-        seat.bidder, seat.player = (m.addresses(game) for m in compiled_policies(bot, game))
-        seat.salt = number == salted_seat
+    addresses = np.array([[p.addresses(game) for p in compiled_policies(bot, game)] for bot in bots])
+    seats.bidder, seats.player = addresses.swapaxes(0, 1)
+    seats.salt = np.arange(len(bots)) == salted_seat
     return seats

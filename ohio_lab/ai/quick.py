@@ -1,8 +1,8 @@
 """A quick network, which is asked first and passes a move on to the full one when in doubt.
 
 It has learned to imitate the full network. Its inputs are coarse features that each pick a row of a
-table, so its first layer only adds rows up. It gives each option a worth and a doubt about it, and
-is sure when no other option's worth plus doubt reaches the best one's worth less doubt.
+table, so its first layer only adds rows up. It gives each option a worth and a doubt about it. The
+further the best one's worth less doubt is above every other's worth plus doubt, the surer it is.
 """
 
 from collections.abc import Callable
@@ -41,7 +41,11 @@ def quick_rater(
     option_fields: Callable[..., Any],
     unit: float,
 ) -> Callable[..., tuple[Rating, float]]:
-    """As `rater`, with the log of the loss to be feared too. A worth is `unit` times log-odds."""
+    """As `rater`, with how sure the choice is too. A worth is `unit` times log-odds.
+
+    Sureness is 1 where the best option's doubt just meets a rival's, and e times that for each unit
+    of log-odds between them.
+    """
 
     @inline
     def rate(

@@ -1,7 +1,7 @@
 """Measuring each legal move of a position, in the same sampled worlds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,15 +67,23 @@ def best_option(options: list[Option]) -> int:
     return next(option.move for option in options if option.best)
 
 
-def _measures(
-    view: Any, scores: np.ndarray, successes: np.ndarray, gains: np.ndarray | None
-) -> np.ndarray:
-    """Return the four measures, by world and move. `gains` are what later rounds may bring."""
-    match, own = view.table_.match, scores[..., view.position]
-    margin = own - (scores.sum(axis=-1) - own) / (view.players - 1)
-    totals = match.totals[: view.players] + scores
-    wins = win_chances(totals, match.variance_left) if gains is None else shares_won(totals, gains)
-    return np.stack([successes, own / POINT, margin / POINT, wins[..., view.position]])
+def _measurer(view: Any) -> Callable[..., np.ndarray]:
+    """Return the function that gives a chain's four measures, by world and move."""
+    match, position, players = view.table_.match, view.position, view.players
+    before, variance_left = match.totals[:players], match.variance_left
+    is_lone = not has_standings(match)
+
+    def measure(scores: np.ndarray, successes: np.ndarray, gains: np.ndarray | None) -> np.ndarray:
+        """`gains` are what later rounds may bring."""
+        own, totals = scores[..., position], before + scores
+        margin = own - (scores.sum(axis=-1) - own) / (players - 1)
+        if is_lone:
+            wins = np.zeros(scores.shape)
+        else:
+            wins = win_chances(totals, variance_left) if gains is None else shares_won(totals, gains)
+        return np.stack([successes, own / POINT, margin / POINT, wins[..., position]])
+
+    return measure
 
 
 def _futures_by_chain(rules: GameRules | None, view: Any) -> Sequence[np.ndarray | None]:
@@ -100,7 +108,7 @@ def _sample(
     """Return each chain's sums, by success or failure, measure and move; and the endings."""
     view, moves = position.view, count(position.view.legal)
     gains, reasons = _futures_by_chain(rules, view), reasons_for(view)
-    table = game_at(position.rounds).table
+    table, measure = game_at(position.rounds).table, _measurer(view)
     endings = {
         name: np.empty((CHAINS * worlds, *field.shape[1:]), np.int8)
         for name, field in reasons.kept(np.zeros((0, moves), table)).items()
@@ -116,10 +124,10 @@ def _sample(
         tables = np.empty((tried, moves), table)
         kept = reasons.kept(tables)
         for chain, row in enumerate(sums, chains.start):
-            deals = position.deals.copy()
+            deals = np.array(position.deals)
             deals["table"]["bots_stream"] = draw(seed, chain)
             sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
-            measures = _measures(view, scores, made, gains[chain])
+            measures = measure(scores, made, gains[chain])
             row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
             for name, field in kept.items():
                 endings[name][chain * tried : (chain + 1) * tried] = field

@@ -99,7 +99,7 @@ def train(
 
     `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
     Ohio's house rules. Its rivals are a mixed population, or only the bot `field`. A seed gives
-    the same weights for any `threads`.
+    the same weights for any `threads`. Last, Ohio's quick networks learn to imitate the result.
     """
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")

@@ -6,6 +6,7 @@ optimised once however many kernels use it.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from llvmlite import binding, ir
@@ -17,6 +18,7 @@ from ohio_lab.compiler.cache import LINKERS
 from ohio_lab.compiler.jit import compiled_type, compiling_for_gpu, kernel
 
 
+@lru_cache
 def address_of(function: Any, arguments: tuple[Any, ...], returns: Any = int) -> int:
     """Compile a kernel, or load it from the cache. The address lasts as long as the kernel."""
     signature = compiled_type(returns)(*compiled_type(arguments))

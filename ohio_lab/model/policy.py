@@ -1,5 +1,6 @@
 """A policy is a way of choosing moves. It is compiled for each game that it plays."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,11 +35,15 @@ class CompiledPolicy:
         # Taken before any address is written into the settings, so that it is the same every time.
         self._fixed_settings = b"" if self.is_plain_python else self.settings.tobytes()
 
+    @cached_property
+    def _settings_digest(self) -> bytes:
+        return hashlib.sha256(self._fixed_settings).digest()
+
     @property
     def identity(self) -> bytes:
         """Bytes that are the same in every process, and change with the settings or the code."""
         rollouts = b"".join(other.identity for other in self.rollout_policies)
-        return self._fixed_settings + self.source_digest() + rollouts
+        return self._settings_digest + self.source_digest() + rollouts
 
     def addresses(self, game: CardGame) -> tuple[int, int]:
         """Compile the function, and return its address and that of its settings."""

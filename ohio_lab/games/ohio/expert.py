@@ -45,7 +45,8 @@ _new_table = record_maker(TABLE)
 WORTH, CHANCE, MISJUDGED = range(3)
 
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
-CARD_UNIT = 0.3
+# The parts of a bid's unit of worth, and of all that hangs on the play, that one move may throw away.
+BID_RISK, CARD_RISK = 1 / 3, 0.3
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
 
@@ -139,12 +140,13 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
         if view.bidding:
             bidder = quick_inputs.bid_glance(view, settings.goal, stakes)
             rating, sureness = _glance_at_bids(networks.quick_bid, bidder, options, asked, errors)
-            stake = bidder.standing.unit / 3
+            stake = BID_RISK * bidder.standing.unit
         else:
             player = quick_inputs.card_glance(view, settings.goal, stakes)
             options = card_inputs.without_blunders(view, player.targets, options)
             rating, sureness = _glance_at_cards(networks.quick_card, player, options, asked, errors)
-            stake = CARD_UNIT * stakes.whole
+            stake = CARD_RISK * stakes.whole
+        # The more that hangs on a move, the surer the quick network must be.
         if stake < settings.haste * sureness * usual_stake(view, settings.goal):
             return rating
     return rate_fully(settings, view, options, asked, wanted)

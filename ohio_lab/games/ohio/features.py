@@ -1,4 +1,4 @@
-"""What the inputs of Ohio's two networks share. All come from the view, and none names a suit.
+"""What the inputs of Ohio's two full networks share. All come from the view, and none names a suit.
 
 The order of the inputs is part of the weights format. A new one goes at the end, so that older
 weights can be read with zeros for it. As inputs, a flag is 1, a count a quarter each, and a float

@@ -44,6 +44,7 @@ class CardGlance(NamedTuple):
     density: tuple[int, int]
     aim: tuple[int, int]
     place: tuple[int, int]
+    winners: int
 
 
 @inline
@@ -58,7 +59,8 @@ def card_glance(view: View, goal: int, stakes: Record) -> CardGlance:
     outlook = outlook_of(view)
     density, aim = (int(5.5 * outlook.density), 5), _need(view, view.position)
     place = select(view.led == 0, 3, min(view.players_after, 2)), 4
-    return CardGlance(view, outlook, targets_of(view, goal, stakes), density, aim, place)
+    targets = targets_of(view, goal, stakes)
+    return CardGlance(view, outlook, targets, density, aim, place, view.winners)
 
 
 @inline
@@ -94,7 +96,7 @@ def card_state(known: CardGlance) -> Fields:
         ((outlook.hungry, 4), (outlook.content, 4), (shortage, 7)),
         ((need, 6), (count(sure & view.trumps), 4), (count(sure & ~view.trumps), 5)),
         (_need(view, following), (int(5 * targets.following), 4), _need(view, previous)),
-        (place, aim, view.winners == 0, view.winners == view.legal, view.hand & view.led != 0),
+        (place, aim, known.winners == 0, known.winners == view.legal, view.hand & view.led != 0),
         ((threats, 6), known.density, is_ruffed, trump_led),
         ((view.players - 3, 5), view.must_trump, (1 + (next_trick > 0) - (next_trick < 0), 3), aim),
     )
@@ -104,7 +106,7 @@ def card_state(known: CardGlance) -> Fields:
 def card_option(known: CardGlance, card: int) -> Fields:
     view, outlook, start, rank = known.seen, known.outlook, card & 48, card & 15
     mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
-    wins, is_trump = view.winners >> card & 1 != 0, view.trumps >> card & 1 != 0
+    wins, is_trump = known.winners >> card & 1 != 0, view.trumps >> card & 1 != 0
     higher, outstanding, own_higher = count(unseen >> rank), count(unseen), count(mine >> rank) - 1
     lower, own_lower = outstanding - higher, count(mine) - own_higher - 1
     top, second, bottom, second_bottom = _ends(mine ^ 1 << rank, unseen)

@@ -261,7 +261,9 @@ BUILT_IN = {
 def seats_for(bots: Sequence[Bot], game: CardGame, salted_seat: int | None = None) -> np.recarray:
     """Compile the bots and return their `SEAT` records, which last as long as the bots."""
     seats = records(SEAT, len(bots))
-    addresses = np.array([[p.addresses(game) for p in compiled_policies(bot, game)] for bot in bots])
+    addresses = np.array(
+        [[p.addresses(game) for p in compiled_policies(bot, game)] for bot in bots]
+    )
     seats.bidder, seats.player = addresses.swapaxes(0, 1)
     seats.salt = np.arange(len(bots)) == salted_seat
     return seats

@@ -80,7 +80,9 @@ def _measurer(view: Any) -> Callable[..., np.ndarray]:
         if is_lone:
             wins = np.zeros(scores.shape)
         else:
-            wins = win_chances(totals, variance_left) if gains is None else shares_won(totals, gains)
+            wins = (
+                win_chances(totals, variance_left) if gains is None else shares_won(totals, gains)
+            )
         return np.stack([successes, own / POINT, margin / POINT, wins[..., position]])
 
     return measure

@@ -45,7 +45,7 @@ _new_table = record_maker(TABLE)
 WORTH, CHANCE, MISJUDGED = range(3)
 
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
-# The parts of a bid's unit of worth, and of all that hangs on the play, that one move may throw away.
+# What one move may throw away: a part of a bid's unit of worth, or of all that hangs on the play.
 BID_RISK, CARD_RISK = 1 / 3, 0.3
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors

@@ -51,16 +51,23 @@ def test_tuning_does_not_depend_on_threads(tmp_path):
     assert first == second != shipped
 
 
-@pytest.mark.parametrize(("network", "loss"), [("card", card_loss(0.05)), ("bid", bid_loss)])
+def squares(batch, outputs):
+    return (outputs**2).sum() / 2, outputs
+
+
+@pytest.mark.parametrize(
+    ("network", "loss"),
+    [("card", card_loss(0.05)), ("bid", bid_loss), ("quick_card", squares), ("quick_bid", squares)],
+)
 def test_gradients_match_finite_differences(network, loss):
-    weights = fresh_weights(1, OHIO)
+    weights = fresh_weights(1, OHIO) | fresh_weights(1, OHIO, quick=True)
     batches = {name: empty_batch(shape, 400, 2_000) for name, shape in OHIO.networks.items()}
     episodes, seats = np.zeros(20, EPISODE), records(SEAT, MAX_PLAYERS)
     episodes["end"] = 2
     bot = bot_of("fresh", network_policy(OHIO, "expert", weights))
     arguments = (seats_for([bot], OHIO), 1, records(OHIO.deal, 2), seats, tuple(batches.values()))
     play_episodes(episodes, rounds_of(SHORT), *arguments)
-    batch = as_batch(batches[network])
+    batch = as_batch(batches[network], OHIO.networks[network])
     layers = {name: matrix.astype(float) for name, matrix in weights[network].items()}
     _, slopes = gradients(layers, batch, loss)
     for name, slope in slopes.items():

@@ -54,3 +54,20 @@ def test_a_layer_of_two_rows(outputs):
     assert (activations.min(), activations.max()) == (0, v.MAX_ACTIVATION)
     assert np.array_equal(sums, expected.ravel())
     assert np.array_equal(pooled, 2 * activations.sum(axis=0))
+
+
+@numba.njit
+def through_a_table(table, flag, first, second, sums):
+    rows = v.rows_of(((flag, (first, 3)), ((second, 4),)))
+    store(sums, v.look_up(table[0], rows))
+    return rows
+
+
+@given(st.booleans(), st.integers(-2, 5), st.integers(-2, 5))
+def test_a_table_adds_up_a_row_for_each_field(flag, first, second):
+    table, sums = records(v.table_dtype(10, 16)), np.zeros(16, np.int16)
+    table.rows = lines = np.random.default_rng(1).integers(-9_000, 9_000, (11, 16))
+    levels = first if first in range(3) else 2, second if second in range(4) else 3
+    rows = 3 * flag + levels[0], 6 + levels[1]
+    assert through_a_table(table, flag, first, second, sums) == rows
+    assert np.array_equal(sums, lines[[*rows, -1]].sum(axis=0))

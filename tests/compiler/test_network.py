@@ -6,8 +6,9 @@ import numba
 import numpy as np
 import pytest
 
-from ohio_lab.ai.gradients import Batch, fresh_weights, gradients
+from ohio_lab.ai.gradients import Batch, TrainingBatch, as_batch, fresh_weights, gradients
 from ohio_lab.ai.network import Errors, log_odds, network_shape, rater
+from ohio_lab.ai.quick import DOUBT, WORTH, quick_rater, quick_shape
 from ohio_lab.ai.weights import expert_settings
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.vectors import vector
@@ -47,3 +48,45 @@ def test_both_give_the_same_outputs(seed):
     assert np.ptp(seen) > 0.3
     assert [worth for _, _, worth in ratings] == pytest.approx(seen, abs=0.04)
     assert {best for best, _, _ in ratings} == {np.argmax(seen)}
+
+
+QUICK_GAME = SimpleNamespace(networks={"tiny": quick_shape((9, 9, 9), (1, 1, 1))})
+
+
+@inline
+def field(levels, number):
+    return (((levels[number], 9),),)
+
+
+glance = quick_rater(
+    field, inline(lambda levels: field(levels, 4)), inline(lambda i, n: field(i, 5 + n)), 1.0
+)
+
+
+@numba.njit
+def glanced(settings, levels, asked):
+    return glance(settings[0].networks.tiny, levels, 2**OPTIONS - 1, asked, Errors(0.0, 0.0, 0))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_both_quick_networks_give_the_same_worths_and_doubts(seed):
+    weights, seen = fresh_weights(seed, QUICK_GAME, quick=True), []
+    weights["tiny"]["output"][:-1] *= 30
+    weights["tiny"]["output"][-1] = 0
+    rows = np.random.default_rng(seed).permuted(np.arange(5 + OPTIONS) % 9)[:, None]
+
+    def loss(batch, outputs):
+        seen.extend(outputs.T)
+        return 0.0, outputs
+
+    samples = TrainingBatch(
+        rows[None, :4], rows[4:5], np.array([OPTIONS]), rows[5:], rows, (1, OPTIONS)
+    )
+    gradients(weights["tiny"], as_batch(samples, QUICK_GAME.networks["tiny"]), loss)
+    settings, worth, doubt = expert_settings(weights, QUICK_GAME), seen[WORTH], seen[DOUBT]
+    ratings, sureness = zip(*(glanced(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True)
+    best = ratings[0][0]
+    assert np.ptp(worth) > 0.3 and best == np.argmax(worth)
+    assert [asked for _, _, asked in ratings] == pytest.approx(worth, abs=0.04)
+    lead = worth[best] - doubt[best] - np.delete(worth + doubt, best).max()
+    assert np.log(sureness[0]) == pytest.approx(lead, abs=0.1)

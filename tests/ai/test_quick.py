@@ -1,0 +1,43 @@
+"""The quick networks beside the full ones that they imitate."""
+
+import math
+
+import pytest
+
+import ohio_lab as ol
+from ohio_lab.ai.weights import load_weights, save_weights, without_quick
+from ohio_lab.games.ohio import quick_inputs
+from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.stakes import STAKES
+from ohio_lab.compiler.jit import records
+from ohio_lab.model.positions import TypedPosition, read_position
+
+
+@pytest.fixture(scope="module")
+def full(tmp_path_factory):
+    path = tmp_path_factory.mktemp("weights") / "full.npz"
+    save_weights(without_quick(load_weights(None, OHIO), OHIO), path)
+    return ol.bot(path)
+
+
+def test_the_quick_networks_change_some_moves_and_cost_little(full):
+    low, high = ol.compare("expert", full, field="counter", games=1_000, seed=1).ci
+    assert -3 < low < high < 3
+
+
+def test_unfamiliar_scoring_is_left_to_the_full_networks(full):
+    rules = ol.rules(schedule=[5, 8], scoring={"made": 0, "missed": 10, "per_miss": 2})
+    assert ol.compare("expert", full, rules=rules, field="counter", games=100, seed=1).ci == (0, 0)
+
+
+@pytest.mark.parametrize("network", ["bid", "card"])
+def test_each_table_has_just_the_rows_of_its_fields(network):
+    bids = [] if network == "bid" else [1, 0, 1, 1]
+    view = read_position(ol.rules(), TypedPosition("AS KH 2C", "5S", bids)).view
+    known = getattr(quick_inputs, f"{network}_glance")(view, 0, records(STAKES)[0])
+    suit, state, option = getattr(quick_inputs, network.upper())
+    shape, move = OHIO.networks[f"quick_{network}"], view.legal.bit_length() - 1
+    tables = shape.suit, shape.state, shape.option
+    for table, fields in zip(tables, (suit(known, 0), state(known), option(known, move)), strict=True):
+        rows = [math.prod(f[1] if isinstance(f, tuple) else 2 for f in field) for field in fields]
+        assert (table.rows, table.fields) == (sum(rows), len(rows))

@@ -141,12 +141,11 @@ def learn(
 def imitate(
     game: CardGame, weights: Weights, rules: GameRules | None, steps: int, seed: int, threads: int
 ) -> Iterator[int]:
-    """Add quick networks to `weights`, if the game has them, and teach them as `learn` does.
+    """Add quick networks to `weights`, and teach them as `learn` does.
 
     They learn every kind of game besides any `rules`, since they must know when to be in doubt.
     """
-    if quick := fresh_weights(seed, game, quick=True):
-        weights |= quick
-        curriculum = game.trainer.curriculum(None, seed)
-        curriculum += [rules] * len(curriculum) if rules else []
-        yield from learn(game, weights, curriculum, None, steps, seed, threads, True)
+    weights |= fresh_weights(seed, game, quick=True)
+    curriculum = game.trainer.curriculum(None, seed)
+    curriculum += [rules] * len(curriculum) if rules else []
+    return learn(game, weights, curriculum, None, steps, seed, threads, True)

@@ -26,7 +26,8 @@ from ohio_lab.stats.display import MADE, POINTS, WINS, Column, Summarised, Summa
 from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
-CHECKPOINTS, MOST_QUICK_STEPS = 10, 8_000
+CHECKPOINTS = 10
+QUICK_STEPS = 8_000  # quick networks that have had fewer play clearly worse than the full ones
 TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
 
 
@@ -99,7 +100,7 @@ def train(
 
     `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
     Ohio's house rules. Its rivals are a mixed population, or only the bot `field`. A seed gives
-    the same weights for any `threads`. Last, Ohio's quick networks learn to imitate the result.
+    the same weights for any `threads`. A long run of Ohio ends by teaching the quick networks.
     """
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
@@ -134,12 +135,12 @@ def train(
                 if step * CHECKPOINTS % steps < CHECKPOINTS:
                     checkpoint(step)
                 report(step)
-        quick_steps = min(steps, MOST_QUICK_STEPS)
-        with progress_bar(quick_steps, "steps of the quick networks", progress) as report:
-            for step in imitate(game, weights, only_rules, quick_steps, seed, threads):
-                report(step)
-        with writing(folder):
-            save_weights(weights, folder / "weights.npz")
+        if steps >= QUICK_STEPS and any(shape.is_quick for shape in game.networks.values()):
+            with progress_bar(QUICK_STEPS, "steps of the quick networks", progress) as report:
+                for step in imitate(game, weights, only_rules, QUICK_STEPS, seed, threads):
+                    report(step)
+            with writing(folder):
+                save_weights(weights, folder / "weights.npz")
     except KeyboardInterrupt:
         if not in_notebook():
             raise

@@ -37,7 +37,9 @@ class CompiledPolicy:
 
     @cached_property
     def _settings_digest(self) -> bytes:
-        return hashlib.sha256(self._fixed_settings).digest()
+        # Weights are hashed once. Other settings stay whole, as run folders of format 1 took them.
+        fixed = self._fixed_settings
+        return hashlib.sha256(fixed).digest() if self.is_network else fixed
 
     @property
     def identity(self) -> bytes:

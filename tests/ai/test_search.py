@@ -57,7 +57,7 @@ def test_the_sampler_deals_every_unseen_card_alike():
 
 def test_worlds_explain_the_bids():
     position = read_position(ol.rules(), "2H 3H 4D 5C 6C", "2S", [4, 0], "", 1)
-    trumps = np.bitwise_count(worlds(*position, 500) & position.view.trumps).mean(axis=0)
+    trumps = np.bitwise_count(worlds(*position, 20_000) & position.view.trumps).mean(axis=0)
     assert trumps[0] > trumps[3] + 1 and trumps[3] > trumps[1]
 
 

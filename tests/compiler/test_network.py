@@ -71,7 +71,7 @@ def glanced(settings, levels, asked):
 @pytest.mark.parametrize("seed", range(5))
 def test_both_quick_networks_give_the_same_worths_and_doubts(seed):
     weights, seen = fresh_weights(seed, QUICK_GAME, quick=True), []
-    weights["tiny"]["output"][:-1] *= 30
+    weights["tiny"]["output"][:-1] *= 40
     weights["tiny"]["output"][-1] = 0
     rows = np.random.default_rng(seed).permuted(np.arange(5 + OPTIONS) % 9)[:, None]
 
@@ -84,7 +84,9 @@ def test_both_quick_networks_give_the_same_worths_and_doubts(seed):
     )
     gradients(weights["tiny"], as_batch(samples, QUICK_GAME.networks["tiny"]), loss)
     settings, worth, doubt = expert_settings(weights, QUICK_GAME), seen[WORTH], seen[DOUBT]
-    ratings, sureness = zip(*(glanced(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True)
+    ratings, sureness = zip(
+        *(glanced(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True
+    )
     best = ratings[0][0]
     assert np.ptp(worth) > 0.3 and best == np.argmax(worth)
     assert [asked for _, _, asked in ratings] == pytest.approx(worth, abs=0.04)

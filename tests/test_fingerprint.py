@@ -17,9 +17,9 @@ CASES = {
     "plain ohio": (ol.rules(), PLAIN, 100, "ef7c9b57184919d7"),
     "plain house rules": (SIX, PLAIN + PLAIN[:2], 50, "f5ff736cf0e8d825"),
     "plain peskac": (ol.rules("peskac"), PLAIN, 50, "4fc9cb6f847f4fd8"),
-    "ohio": (ol.rules(), MIXED, 100, "8b82d2f2ddaa2709"),
-    "house rules": (SIX, MIXED + MIXED[:2], 50, "96e95ef9dd385663"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "7c32229a25debcfd"),
+    "ohio": (ol.rules(), MIXED, 100, "657e0987b14a3d4d"),
+    "house rules": (SIX, MIXED + MIXED[:2], 50, "e055d8223174e88d"),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "5fe5278f8e0fd0cf"),
     "peskac": (ol.rules("peskac"), MIXED, 50, "d382ac39b607c28d"),
     "peskac search": (ol.rules("peskac"), SEARCHING, 1, "6b19cc05fa0c7c40"),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from typing import Any
 
@@ -90,6 +90,7 @@ MOST_TRICKS = 17
 # overrates the usual one, and the most by which it misjudges a card. See `benchmarks/people.py`.
 BID_NOISE, WISHFULNESS, CARD_NOISE = 4.9, 1.4, 16.0
 LEAN = 2.5  # for each unit of optimism, which is then about a third of a trick in Ohio
+ROLLOUT_HASTE = 4.0  # times the usual stake that a quick network may decide, in a sampled world
 
 
 @kernel
@@ -152,19 +153,25 @@ def _casual(game: CardGame, skill: float, optimism: float) -> CompiledPolicy:
 
 
 @cache
-def _shipped_expert(game: CardGame, **values: int) -> CompiledPolicy:
+def _shipped_expert(game: CardGame, **values: float) -> CompiledPolicy:
     """Share the settings, which take time to lay out and room in the processor's cache."""
     return network_policy(game, "expert", _shipped_weights(game), **values)
 
 
 def _expert(
-    game: CardGame, weights: PathSource | None, shade: int, likeliest: bool, goal: str
+    game: CardGame,
+    weights: PathSource | None,
+    shade: int,
+    likeliest: bool,
+    goal: str,
+    haste: float = 1.0,
 ) -> CompiledPolicy:
     _kernel_of(game, "expert")
     values = {
         "goal": read_goal(goal),
         "shade": whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
         "likeliest": read_switch("likeliest", likeliest),
+        "haste": haste,
     }
     if weights is None:
         return _shipped_expert(game, **values)
@@ -185,7 +192,10 @@ def bot_of(name: str, compiled: CompiledPolicy) -> Bot:
 
 def rollout_bot(game: CardGame, weights: PathSource | None, goal: str) -> Bot:
     """Return the bot that plays on for a searcher: `expert`, or `random` in a game without one."""
-    return built_in("expert")(weights=weights, goal=goal) if game.networks else built_in("random")
+    if not game.networks:
+        return built_in("random")
+    policy = replace(BUILT_IN["expert"], build=partial(_expert, haste=ROLLOUT_HASTE))
+    return Bot("expert", policy, policy)(weights=weights, goal=goal)
 
 
 def without_search(bot: Bot) -> Bot:

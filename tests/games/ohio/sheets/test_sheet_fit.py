@@ -25,7 +25,9 @@ def rows():
 
 def test_thirty_games_give_back_the_table(rows):
     club = ol.sheet(rows)
-    assert made_rates(club.bots) == pytest.approx(made_rates(BOTS), abs=0.05)
+    true, on_sheet = made_rates(BOTS), (rows.bid == rows.tricks).groupby(rows.seat).mean()
+    # Luck alone can put a seat's 480 bids over five points out, as it does seat 2's here.
+    assert (abs(made_rates(club.bots) - true) < np.maximum(0.05, abs(on_sheet - true))).all()
     skill, optimism = settings_of(club).T
     assert skill[0] > skill[1] + 0.3
     # Thirty games leave one seat's optimism uncertain by about 0.2. The default is off by 0.4.

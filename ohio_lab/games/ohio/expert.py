@@ -47,6 +47,7 @@ WORTH, CHANCE, MISJUDGED = range(3)
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
 # What one move may throw away: a part of a bid's unit of worth, or of all that hangs on the play.
 BID_RISK, CARD_RISK = 1 / 3, 0.3
+RARE_BID = 9  # a quick network meets too few bids this high to know its doubt about them
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
 
@@ -140,7 +141,7 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
         if view.bidding:
             bidder = quick_inputs.bid_glance(view, settings.goal, stakes)
             rating, sureness = _glance_at_bids(networks.quick_bid, bidder, options, asked, errors)
-            stake = BID_RISK * bidder.standing.unit
+            stake = BID_RISK * bidder.standing.unit if rating[0] < RARE_BID else math.inf
         else:
             player = quick_inputs.card_glance(view, settings.goal, stakes)
             options = card_inputs.without_blunders(view, player.targets, options)

@@ -17,10 +17,14 @@ def made_rates(bots):
     return ol.simulate("ohio", bots, games=300, seed=2).bid_success("seat").rate.to_numpy()
 
 
+def thirty_games(seed):
+    rows = ol.simulate("ohio", BOTS, games=30, seed=seed).rows()
+    return rows.assign(player="Seat " + rows.seat.astype(str))
+
+
 @pytest.fixture(scope="module")
 def rows():
-    rows = ol.simulate("ohio", BOTS, games=30, seed=1).rows()
-    return rows.assign(player="Seat " + rows.seat.astype(str))
+    return thirty_games(seed=1)
 
 
 def test_thirty_games_give_back_the_table(rows):
@@ -31,7 +35,9 @@ def test_thirty_games_give_back_the_table(rows):
     skill, optimism = settings_of(club).T
     assert skill[0] > skill[1] + 0.3
     # Thirty games leave one seat's optimism uncertain by about 0.2. The default is off by 0.4.
-    assert abs(optimism - TRUE[:, 1]).mean() < 0.25
+    # One sheet's error runs from 0.1 to 0.3 by luck, so five are averaged.
+    others = [settings_of(ol.sheet(thirty_games(seed)))[:, 1] for seed in range(2, 6)]
+    assert abs(np.array([optimism, *others]) - TRUE[:, 1]).mean() < 0.25
 
 
 def test_ticks_alone_show_optimism_and_a_guest_stays_near_the_default(rows):

@@ -17,15 +17,8 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.base.text import labels_for
 from ohio_lab.games.ohio.rules import Rules, is_hooked
-from ohio_lab.games.ohio.sheets.layouts import (
-    Headings,
-    NoHeadings,
-    Written,
-    check_file_size,
-    file_grids,
-    frame_grid,
-    text_of,
-)
+from ohio_lab.games.ohio.sheets.grids import check_file_size, file_grids, frame_grid, text_of
+from ohio_lab.games.ohio.sheets.layouts import Headings, NoHeadings, Written
 from ohio_lab.games.ohio.sheets.rounds import (
     Played,
     Unusable,

@@ -15,10 +15,7 @@ from typing import Any, NamedTuple
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.games.ohio.rules import Rules, round_at_table
-from ohio_lab.games.ohio.sheets.layouts import (
-    OUTCOMES,
-    Written,
-)
+from ohio_lab.games.ohio.sheets.layouts import OUTCOMES, Written
 from ohio_lab.stats.display import counted
 
 YES = {"yes", "y", "true", "t", "1", "made", "hit", "ok", "won", "✓", "✔", "✅", "☑", "+"}

@@ -8,9 +8,7 @@ import numpy as np
 
 from ohio_lab.games.ohio.rules import Rules, points_in
 from ohio_lab.games.ohio.scoring import SYSTEMS
-from ohio_lab.games.ohio.sheets.layouts import (
-    Written,
-)
+from ohio_lab.games.ohio.sheets.layouts import Written
 from ohio_lab.games.ohio.sheets.rounds import Played, number_in
 from ohio_lab.stats.display import counted
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.games.ohio.sheets import layouts
+from ohio_lab.games.ohio.sheets import grids
 
 WIDE = "Round,Cards,Ana bid,Ana tricks,Bo bid,Bo tricks,Cy bid,Cy tricks\n"
 ROUNDS = "1,1,1,1,0,0,1,0\n2,2,0,1,1,1,0,0\n"
@@ -190,11 +190,11 @@ def test_files_that_cannot_be_read(tmp_path, monkeypatch):
     ]:
         with pytest.raises(ol.InputError, match=message):
             ol.sheet(*sources)
-    monkeypatch.setattr(layouts, "MAX_CELLS", 23)
+    monkeypatch.setattr(grids, "MAX_CELLS", 23)
     for source in (sound, pd.concat([pd.read_csv(sound)] * 2)):
         with pytest.raises(ol.InputError, match="cells, and the limit is 23"):
             ol.sheet(source)
-    monkeypatch.setattr(layouts, "MAX_BYTES", 50)
+    monkeypatch.setattr(grids, "MAX_BYTES", 50)
     for path in (sound, broken):
         with pytest.raises(ol.InputError, match="limit of 50 bytes"):
             ol.sheet(path)

@@ -20,8 +20,7 @@ from ohio_lab.base.errors import (
     quote_code,
     users_frames,
 )
-from ohio_lab.cards.sets import DECK, lowest
-from ohio_lab.compiler.bits import first_bit
+from ohio_lab.cards.sets import lowest
 from ohio_lab.compiler.calls import call_c
 from ohio_lab.compiler.jit import Function, kernel
 from ohio_lab.compiler.memory import packed, tuple_reader
@@ -61,17 +60,12 @@ def each(cards: int) -> tuple[int, ...]:
     """
     found, rest = [], operator.index(cards) % 2**64
     while rest:
-        found.append(_lowest_member(rest))
+        found.append(lowest(rest))
         rest ^= 1 << found[-1]
     return tuple(found)
 
 
-def _lowest_member(members: int) -> int:
-    # Bids up to 12 sort as clubs do. Legal bids that go further include a number that no card has.
-    return first_bit(members) if members & ~DECK else lowest(members)
-
-
-compile_bit_loop(each, _lowest_member)
+compile_bit_loop(each, lowest)
 
 
 def policy_from(function: Any, compiled: bool) -> Policy:

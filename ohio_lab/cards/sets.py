@@ -62,10 +62,15 @@ def _ranks_in(cards: int) -> int:
 @inline
 def lowest(cards: int) -> int:
     """Return a set's card of lowest rank (♣ before ♦, ♥, ♠), or -1 if the set is empty."""
+    # Bids up to 12 sort as clubs do. Legal bids that go further include a number that no card has.
+    if cards & ~DECK:
+        return first_bit(cards)
     return first_bit(cards & TWOS << first_bit(_ranks_in(cards))) if cards else NO_CARD
 
 
 @inline
 def highest(cards: int) -> int:
     """Return a set's card of highest rank (♠ before ♥, ♦, ♣), or -1 if the set is empty."""
+    if cards & ~DECK:  # bids, as in `lowest`
+        return last_bit(cards)
     return last_bit(cards & TWOS << last_bit(_ranks_in(cards))) if cards else NO_CARD

@@ -155,6 +155,7 @@ def test_each_gives_any_legal_bids_in_order():
             bids = tuple(bid for bid in range(cards + 1) if bid != hooked)
             legal = sum(1 << bid for bid in bids)
             assert ol.each(legal) == compiled_each(legal) == bids
+            assert (ol.lowest(legal), ol.highest(legal)) == (bids[0], bids[-1])
     assert ol.each(np.int64(-1)) == compiled_each(-1) == tuple(range(64))
 
 

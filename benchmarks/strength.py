@@ -89,7 +89,7 @@ def master(rules: str = "ohio", field: str = "expert", games: int = 100) -> None
 
 
 @app.command()
-def challenger(steps: int = 2_500, games: int = 5_000) -> None:
+def challenger(steps: int = 5_000, games: int = 5_000) -> None:
     """Train against three frozen experts, and give the share of games that the result wins."""
     with tempfile.TemporaryDirectory() as folder:
         bot = ol.train(folder, rules="ohio", field="expert", steps=steps, seed=SEED).bot

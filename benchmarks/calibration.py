@@ -7,26 +7,26 @@ import numpy as np
 import typer
 
 import ohio_lab as ol
-from ohio_lab.ai.bots import searching_policy, seats_for
-from ohio_lab.ai.naming import find_bot
-from ohio_lab.ai.outcomes import sample_outcomes
-from ohio_lab.ai.search import roll_out, succeeds
 from ohio_lab.analysis.advice import advice_at
 from ohio_lab.analysis.chances import by_position, chances_of_winning, simulated_scores
+from ohio_lab.bots.bot import searching_policy, seats_for
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.outcomes import sample_outcomes
+from ohio_lab.bots.search import roll_out, succeeds
 from ohio_lab.compiler.bits import count, members, nth_bit
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.compiler.memory import copy_record
+from ohio_lab.core.deals import FixedHands
+from ohio_lab.core.game import game_of
+from ohio_lab.core.match import first_seat
+from ohio_lab.core.rules import GameRules, rounds_of
+from ohio_lab.core.steps import Position, apply_move, is_over, move_at, rewind, view_of
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import play_all
-from ohio_lab.games.peskac.minuses import KING_OF_SPADES
-from ohio_lab.games.peskac.positions import position_of
-from ohio_lab.games.peskac.state import MAX_MOVES
-from ohio_lab.model.deals import FixedHands
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import first_seat
-from ohio_lab.model.rules import GameRules, rounds_of
-from ohio_lab.model.steps import Position, apply_move, is_over, move_at, rewind, view_of
-from ohio_lab.stats.display import with_interval
+from ohio_lab.games.peskac.rules.dtypes import MAX_MOVES
+from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES
+from ohio_lab.games.peskac.rules.positions import position_of
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import binomial_interval, sample_mean, win_shares
 
 SEED = 1

@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import ohio_lab as ol
 from ohio_lab.compiler.jit import check_for_gpu
 from ohio_lab.engine.workers import checked_threads
-from ohio_lab.stats.display import with_interval
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
 
 MIXED = ["expert", "counter", "novice", "random"]

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from ohio_lab.stats.display import with_interval
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
 
 COMMAND = Path(sys.executable).with_name("ohio-lab")

@@ -11,10 +11,10 @@ import pandas as pd
 import typer
 
 import ohio_lab as ol
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating
-from ohio_lab.model.rules import GameRules
-from ohio_lab.stats.display import with_interval
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
 
 SEED = 1

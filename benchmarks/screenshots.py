@@ -17,9 +17,9 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.viewer import Viewer
-from ohio_lab.live.notebook.widgets import STYLE, DrillTable, Table, Widget
-from ohio_lab.live.terminal.drawing import BAD, QUIET, frame_of
+from ohio_lab.ui.notebook.viewer import Viewer
+from ohio_lab.ui.notebook.widgets import STYLE, DrillTable, Table, Widget
+from ohio_lab.ui.terminal.drawing import BAD, QUIET, frame_of
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 LIGHT, DARK = "background: #fff; color: #212121", "background: #111; color: #eee"

@@ -13,8 +13,8 @@ import pyspiel
 import typer
 
 import ohio_lab as ol
-from ohio_lab.games.ohio.counter import choose_bid, choose_card
-from ohio_lab.stats.display import with_interval
+from ohio_lab.games.ohio.bots.counter import choose_bid, choose_card
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
 from peer import RELEASE, ROOT, copy_of, running
 

@@ -9,18 +9,18 @@ import numpy as np
 import typer
 
 import ohio_lab as ol
-from ohio_lab.ai.bots import Bot, policies_of
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.bots.bot import Bot, policies_of
+from ohio_lab.bots.naming import find_bot
 from ohio_lab.compiler.jit import records
+from ohio_lab.core.deals import PLACEMENT, deal_round
+from ohio_lab.core.rules import rounds_of
+from ohio_lab.core.steps import is_over
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
-from ohio_lab.games.ohio.play import apply_move
-from ohio_lab.games.ohio.state import DEAL
-from ohio_lab.games.ohio.training import every_preset
-from ohio_lab.model.deals import PLACEMENT, deal_round
-from ohio_lab.model.rules import rounds_of
-from ohio_lab.model.steps import is_over
-from ohio_lab.stats.display import with_interval
+from ohio_lab.games.ohio.bots.training import every_preset
+from ohio_lab.games.ohio.rules.dtypes import DEAL
+from ohio_lab.games.ohio.rules.play import apply_move
+from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import game_mean, sample_mean
 
 SEED = 1

@@ -1,7 +1,3 @@
-from .ai.bots import Bot as Bot
-from .ai.naming import bot as bot
-from .ai.user_bots import each as each
-from .ai.user_bots import helper as helper
 from .analysis.advice import Advice as Advice
 from .analysis.advice import advise as advise
 from .analysis.catalogue import at_tables as at_tables
@@ -21,6 +17,10 @@ from .analysis.train import Training as Training
 from .analysis.train import train as train
 from .base.errors import BotError as BotError
 from .base.errors import InputError as InputError
+from .bots.bot import Bot as Bot
+from .bots.naming import bot as bot
+from .bots.user_bots import each as each
+from .bots.user_bots import helper as helper
 from .cards.notation import card as card
 from .cards.notation import card_set as card_set
 from .cards.notation import show_cards as show_cards
@@ -32,22 +32,22 @@ from .cards.sets import rank_of as rank_of
 from .cards.sets import suit_cards as suit_cards
 from .cards.sets import suit_of as suit_of
 from .compiler.bits import count as count
-from .games.ohio.rules import Rules as Rules
-from .games.ohio.run import OhioRun as OhioRun
-from .games.ohio.sheets.sheet import Sheet as Sheet
-from .games.ohio.sheets.sheet import sheet as sheet
-from .games.ohio.studies.guide import Guide as Guide
-from .games.ohio.view import View as View
-from .games.peskac.minuses import penalty as penalty
-from .games.peskac.rules import PeskacRules as PeskacRules
-from .games.peskac.run import PeskacRun as PeskacRun
-from .games.peskac.view import PeskacView as PeskacView
+from .core.presets import rules as rules
+from .games.ohio.analysis.run import OhioRun as OhioRun
+from .games.ohio.analysis.studies.guide import Guide as Guide
+from .games.ohio.rules.house_rules import Rules as Rules
+from .games.ohio.rules.view import View as View
+from .games.peskac.analysis.run import PeskacRun as PeskacRun
+from .games.peskac.rules.house_rules import PeskacRules as PeskacRules
+from .games.peskac.rules.minuses import penalty as penalty
+from .games.peskac.rules.view import PeskacView as PeskacView
 from .live.drill import Drill as Drill
 from .live.drill import drill as drill
-from .live.game import Game as Game
-from .live.game import play as play
 from .live.review import Review as Review
 from .live.review import review as review
-from .model.presets import rules as rules
+from .sheets.sheet import Sheet as Sheet
+from .sheets.sheet import sheet as sheet
+from .ui.game import Game as Game
+from .ui.game import play as play
 
 __version__: str

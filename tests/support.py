@@ -9,19 +9,19 @@ import numpy as np
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.ai.bots import compiled_policies
-from ohio_lab.ai.naming import find_bot
-from ohio_lab.ai.search import lay_out, new_search
+from ohio_lab.bots.bot import compiled_policies
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.search import lay_out, new_search
 from ohio_lab.cards.notation import code
 from ohio_lab.compiler.jit import kernel, records
+from ohio_lab.core import game
+from ohio_lab.core.deals import deal_round, shuffled
+from ohio_lab.core.game import TypedPosition, game_at, game_of
+from ohio_lab.core.rules import rounds_of
+from ohio_lab.core.steps import Position, view_of
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
-from ohio_lab.games.ohio.scoring import SYSTEMS
-from ohio_lab.model import game
-from ohio_lab.model.deals import deal_round, shuffled
-from ohio_lab.model.game import TypedPosition, game_at, game_of
-from ohio_lab.model.rules import rounds_of
-from ohio_lab.model.steps import Position, view_of
+from ohio_lab.games.ohio.rules.scoring import SYSTEMS
 from ohio_lab.store.records import record_lines
 
 MASTER = find_bot("master")

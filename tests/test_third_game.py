@@ -11,14 +11,14 @@ from types import MappingProxyType
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.ai.search import searchable
+from ohio_lab.bots.search import searchable
 from ohio_lab.cards import tricks
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.structs import compile_struct
-from ohio_lab.model import game, steps
-from ohio_lab.model.match import POINT
-from ohio_lab.model.rules import GameRules, round_alone, score_range, with_options
-from ohio_lab.model.view import SeatView
+from ohio_lab.core import game, steps
+from ohio_lab.core.match import POINT
+from ohio_lab.core.rules import GameRules
+from ohio_lab.core.view import SeatView
 from ohio_lab.store.records import read_game
 
 PLAYERS = CARDS = 3
@@ -32,7 +32,7 @@ DEAL = steps.deal_dtype(TABLE)
 class TwelveRules(GameRules):
     name: str = "twelve"
     rounds: int = 2
-    players = PLAYERS
+    players, kind = PLAYERS, "twelve"
 
     @property
     def hand_sizes(self):
@@ -44,10 +44,14 @@ class TwelveRules(GameRules):
         rounds.last_trick_cost = 3
         return rounds
 
+    def with_options(self, options):
+        return replace(self, **options)
 
-with_options.register(TwelveRules, lambda rules, options: replace(rules, **options))
-round_alone.register(TwelveRules, lambda rules, _: TwelveRules(rules.name, 1))
-score_range.register(TwelveRules, lambda rules: (POINT, -3 * rules.rounds, 2 * rules.rounds))
+    def round_alone(self, index):
+        return replace(self, rounds=1)
+
+    def score_range(self):
+        return POINT, -3 * self.rounds, 2 * self.rounds
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,7 @@ def score(round, table, position):
 
 class Twelve(game.CardGame):
     name, usual_rules, presets = "twelve", TwelveRules(), MappingProxyType({"twelve": {}})
+    kinds = ("twelve",)
     round, table, deal, view = ROUND, TABLE, DEAL, TwelveView
 
 

@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ohio_lab.ai.bots import (
+from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, weigh_options
+from ohio_lab.analysis.reasons import Trial, adviser_for, listed
+from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
+from ohio_lab.base.files import PathSource
+from ohio_lab.bots.bot import (
     MAX_SAMPLES,
     Bot,
     Mix,
@@ -19,19 +23,15 @@ from ohio_lab.ai.bots import (
     searching_policy,
     without_search,
 )
-from ohio_lab.ai.naming import BotSource, find_bots
-from ohio_lab.ai.search import LATE_TRICKS, USUAL_RIVALS
-from ohio_lab.analysis.options import Option, Weighed, best_option, weigh_options
-from ohio_lab.analysis.reasons import Trial, listed, reasons_for
-from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
-from ohio_lab.base.files import PathSource
+from ohio_lab.bots.naming import BotSource, find_bots
+from ohio_lab.bots.search import LATE_TRICKS, USUAL_RIVALS
 from ohio_lab.cards.notation import Cards, code, show
-from ohio_lab.model.game import NOT_GIVEN, TypedPosition, game_at, read_position
-from ohio_lab.model.presets import RulesSource
-from ohio_lab.model.presets import rules as find_rules
-from ohio_lab.model.rules import GameRules
-from ohio_lab.model.steps import Position
-from ohio_lab.stats.display import Column, Summarised, Summary, with_interval
+from ohio_lab.core.game import NOT_GIVEN, TypedPosition, game_at, read_position
+from ohio_lab.core.presets import RulesSource
+from ohio_lab.core.presets import rules as find_rules
+from ohio_lab.core.rules import GameRules
+from ohio_lab.core.steps import Position
+from ohio_lab.render.result import Column, Summarised, Summary, with_interval
 from ohio_lab.stats.intervals import end_names
 
 if TYPE_CHECKING:
@@ -69,17 +69,17 @@ class Advice(Summarised):
     _is_bid: bool
     _verb: str
     _success: str  # what `chance` is the chance of
-    _weighed: Weighed
+    _estimates: OptionEstimates
     _position: Position
 
     @property
     def goal(self) -> str:
         """What `best` is best for: `"win"`, `"points"`, or in a lone round `"margin"`."""
-        return self._weighed.aim
+        return self._estimates.aim
 
     @property
     def _options(self) -> list[Option]:
-        return self._weighed.options
+        return self._estimates.options
 
     def _move(self, option: Option, card_form: Any = code) -> Any:
         return option.move if self._is_bid else card_form(option.move)
@@ -87,16 +87,16 @@ class Advice(Summarised):
     def _trial(self, move: int) -> Trial:
         options = sorted(self._options)
         number = [option.move for option in options].index(move)
-        endings = {name: field[:, number] for name, field in self._weighed.endings.items()}
+        endings = {name: field[:, number] for name, field in self._estimates.endings.items()}
         return Trial(str(self._move(options[number], show)), options[number], endings)
 
     def _why(self, move: int | None = None) -> list[str]:
         """Explain the best move beside a legal `move`; beside the runner-up, if it is the best."""
         best = best_option(self._options)
-        other = self._weighed.runner_up if move in (None, best) else move
+        other = self._estimates.runner_up if move in (None, best) else move
         trials = [self._trial(each) for each in (best, other) if each is not None]
-        reasons = reasons_for(self._position.view)
-        if other in self._weighed.equals:
+        reasons = adviser_for(self._position.view).reasons()
+        if other in self._estimates.equals:
             same = f"{listed(trial.name for trial in trials)} come to the same in every deal."
             return [same, *reasons.lines(trials[:1])[:2]]
         return reasons.lines(trials)
@@ -110,7 +110,7 @@ class Advice(Summarised):
     def _trick_chances(self) -> dict[int, float]:
         """For a bid: how often each card of the hand, by its number, takes a trick."""
         best = self._trial(best_option(self._options))
-        return reasons_for(self._position.view).trick_chances(best)
+        return adviser_for(self._position.view).reasons().trick_chances(best)
 
     def _records(self) -> list[dict[str, Any]]:
         is_lone = np.isnan(self._options[0].win)
@@ -137,7 +137,7 @@ class Advice(Summarised):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Chart what each move is worth for the goal."""
-        from ohio_lab.stats import charts
+        from ohio_lab.render import charts
 
         kind, measure = "Bid" if self._is_bid else "Card", AIMS[self.goal][1]
         x_label = f"{kind}, and the % chance of {self._success}"
@@ -182,9 +182,8 @@ class Advice(Summarised):
             ]
             for name, _, style in measures
         ]
-        method = (
-            f"{self._weighed.worlds:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
-        )
+        worlds = self._estimates.worlds
+        method = f"{worlds:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
         if not self.samples:
             method = f"Exact chances and expected scores; the rest from {method}"
         return Summary(
@@ -284,7 +283,10 @@ def advice_at(
     is_unnamed = not any(named)
     searcher = searching_policy(game, own, rivals, goal, samples, LATE_TRICKS if is_unnamed else 0)
     weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed, rules)
-    best, (situation, verb, success) = best_option(weighed.options), game.describe_choice(view)
+    best, (situation, verb, success) = (
+        best_option(weighed.options),
+        adviser_for(view).describe_choice(),
+    )
     assumed = f"Assumes that {_in_words(rivals)}, and that you play on as expert does."
     if weighed.is_exact:
         assumed = "Assumes that each opponent bids for their own best expected score"

@@ -10,21 +10,21 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.compare import Comparison
 from ohio_lab.analysis.duplicate import MIXED, TABLES, FieldSource, read_table
 from ohio_lab.analysis.simulate import load
 from ohio_lab.analysis.study import Layout, Study, chart_by
-from ohio_lab.analysis.topic import SKILL, CountedTopic, Setup
+from ohio_lab.analysis.topic import SKILL, CountedTopic, Setup, studies_of
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import shipped_folder
 from ohio_lab.base.text import choose, read_text
+from ohio_lab.bots.naming import BotSource
+from ohio_lab.core.game import game_of
+from ohio_lab.core.game import games as all_games
+from ohio_lab.core.presets import RulesSource, game_rules
 from ohio_lab.engine.workers import checked_games
-from ohio_lab.model.game import game_of
-from ohio_lab.model.game import games as all_games
-from ohio_lab.model.presets import RulesSource, game_rules
-from ohio_lab.stats.charts import FEWEST, panels
-from ohio_lab.stats.display import CASES, Column
+from ohio_lab.render.charts import FEWEST, panels
+from ohio_lab.render.result import CASES, Column
 from ohio_lab.stats.intervals import Estimate, with_ends
 
 INDEX, MAX_INDEX_BYTES = "index.json", 1_000_000
@@ -33,7 +33,9 @@ SHARED_TOPICS = {"skill": SKILL}
 
 def all_topics() -> dict[str, Any]:
     """Return the topics of every game, by name."""
-    return {k: v for game in all_games().values() for k, v in game.topics.items()} | SHARED_TOPICS
+    return {
+        k: v for game in all_games().values() for k, v in studies_of(game).topics.items()
+    } | SHARED_TOPICS
 
 
 def study(
@@ -69,9 +71,9 @@ def study(
         raise InputError("opponents and field are the same thing, so give only one of them.")
     field = field if opponents is None else opponents
     name, house_rules = choose("topic", topic, all_topics()), game_rules(rules, cards)
-    chosen = {**game_of(house_rules).topics, **SHARED_TOPICS}.get(name)
+    chosen = {**studies_of(game_of(house_rules)).topics, **SHARED_TOPICS}.get(name)
     if chosen is None:
-        owner = next(game.name for game in all_games().values() if name in game.topics)
+        owner = next(game.name for game in all_games().values() if name in studies_of(game).topics)
         raise InputError(f"The study of {name} is for {owner.title()}, not for {house_rules.name}.")
     (own,), rivals = read_table([bot], chosen.field if field is None else field)
     games, seed = checked_games(chosen.games if games is None else games), seed_or_fresh(seed)
@@ -89,7 +91,7 @@ def reference(topic: str, *, field: str = "expert") -> Any:
     `field` says who was in the other seats: `"expert"`, `"counter"` or `"mixed"`.
     """
     folder = table_folder(shipped_folder("data"), choose("reference field", field, TABLES))
-    runs = [game.name for game in all_games().values() if game.has_reference_run]
+    runs = [game.name for game in all_games().values() if studies_of(game).has_reference_run]
     studies = [name for name, found in all_topics().items() if isinstance(found, CountedTopic)]
     name = choose("reference table", topic, [*studies, *runs])
     return load(folder / name) if name in runs else read_study(folder, name)

@@ -9,12 +9,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ohio_lab.ai.bots import rollout_bot
+from ohio_lab.bots.bot import rollout_bot
+from ohio_lab.core.game import game_of
+from ohio_lab.core.match import first_seat
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.workers import checked_threads, in_chunks
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import first_seat
-from ohio_lab.model.rules import GameRules
 
 SEED = 0x0D10
 CARDS_PLAYED, FEWEST_GAMES, MOST_GAMES = 1_100_000, 1_000, 4_000  # a second or two of simulation

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.duplicate import (
     GAMES,
     SCORE,
@@ -21,9 +20,10 @@ from ohio_lab.analysis.duplicate import (
     read_table,
 )
 from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
+from ohio_lab.bots.naming import BotSource
+from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.model.presets import RulesSource, game_rules, rules_title
-from ohio_lab.stats.display import (
+from ohio_lab.render.result import (
     BOT,
     BOT_RESULTS,
     WINS,

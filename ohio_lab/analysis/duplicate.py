@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.bots import Bot
-from ohio_lab.ai.naming import BotSource, find_bots, listed_bots
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.text import plain
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.naming import BotSource, find_bots, listed_bots
+from ohio_lab.core.match import POINT
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import POINTS
 from ohio_lab.engine.workers import Gpu, Workers, fitted, on_gpu, play_chunks
-from ohio_lab.model.match import POINT
-from ohio_lab.model.rules import GameRules
-from ohio_lab.stats.display import counted
+from ohio_lab.render.result import counted
 from ohio_lab.stats.intervals import Estimate, game_mean, win_shares, with_ends
 
 GAMES, MAX_GAMES = 2_000, 1_000_000

@@ -11,32 +11,31 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.ai.bots import Bot
-from ohio_lab.ai.naming import BotSource, listed_bots
-from ohio_lab.analysis.dealer import Dealer
 from ohio_lab.analysis.duplicate import Field, FieldSource, played_games, read_table
-from ohio_lab.analysis.patterns import Condition, holding, read_pattern
-from ohio_lab.analysis.study import Layout, Study, chart_by
-from ohio_lab.analysis.vocabulary import (
+from ohio_lab.analysis.hand_dealer import Dealer
+from ohio_lab.analysis.hand_features import (
     DEAL_POINTS,
     CardFeature,
     Feature,
+    HandFeatures,
     PlayFeature,
-    Vocabulary,
+    hand_features_of,
     hands_of,
-    vocabulary_of,
     written,
 )
+from ohio_lab.analysis.patterns import Condition, holding, read_pattern
+from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.naming import BotSource, listed_bots
 from ohio_lab.cards.notation import Cards, check_in_deck, code, parse_cards, read_trump, show
 from ohio_lab.cards.sets import NO_CARD, suit_of
+from ohio_lab.core.presets import RulesSource, game_rules, rules_title
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import fitted, play_chunks
-from ohio_lab.model.game import game_of
-from ohio_lab.model.presets import RulesSource, game_rules, rules_title
-from ohio_lab.model.rules import GameRules
-from ohio_lab.stats.charts import COLOURS, FEWEST
-from ohio_lab.stats.display import CASES, Column, counted
+from ohio_lab.render.charts import COLOURS, FEWEST
+from ohio_lab.render.result import CASES, Column, counted
 from ohio_lab.stats.intervals import binomial_interval, group_means, with_ends
 
 DEALS, MAX_HANDS = 10_000, 5_000_000  # each hand that fits is kept, once for each forced bid
@@ -87,7 +86,7 @@ def hands(
     """
     held = [] if hand is None else parse_cards(hand)
     house_rules, lone = _lone_round(rules, cards, len(held), trump)
-    vocabulary, seed = vocabulary_of(lone), seed_or_fresh(seed)
+    vocabulary, seed = hand_features_of(lone), seed_or_fresh(seed)
     conditions, pattern = read_pattern(where, vocabulary)
     if held:
         conditions.append(holding(" ".join(map(code, held)), vocabulary))
@@ -143,22 +142,22 @@ def _lone_round(
 ) -> tuple[GameRules, GameRules]:
     """Return the house rules, and the one round of them that is to be played."""
     rules = game_rules(source, None)
-    game, sizes = game_of(rules), set(rules.hand_sizes)
-    if trump is not None and "trump" not in game.set_up_options:
+    sizes = set(rules.hand_sizes)
+    if trump is not None and "trump" not in rules.set_up_options:
         raise InputError(f"There is no trump in {rules.name}.")
-    if "cards" not in game.set_up_options and cards not in (None, *sizes):
+    if "cards" not in rules.set_up_options and cards not in (None, *sizes):
         raise InputError(f"The hand size cannot be chosen in {rules.name}.")
     if cards is None and len(sizes) > 1 and not held:
         raise InputError("Say how many cards are in a hand, or give the hand.")
     usual = held if len(sizes) > 1 else max(sizes)
-    return rules, game.set_up_round(rules, usual if cards is None else cards, trump)
+    return rules, rules.set_up_round(usual if cards is None else cards, trump)
 
 
-def _trump_draws(vocabulary: Vocabulary, trump: str | None) -> tuple[list[tuple[int, int]], str]:
+def _trump_draws(vocabulary: HandFeatures, trump: str | None) -> tuple[list[tuple[int, int]], str]:
     """Return the ways in which the trump may fall, and words for any that was named."""
     draws = vocabulary.trump_draws()
     if trump is None:
-        is_choice = "trump" in game_of(vocabulary.rules).set_up_options
+        is_choice = "trump" in vocabulary.rules.set_up_options
         return draws, "no trump" if is_choice and draws == [(0, 0)] else ""
     trumps, turned = read_trump(trump)
     if turned == NO_CARD:
@@ -196,7 +195,7 @@ def _can_be_met(conditions: Sequence[Condition]) -> bool:
 
 
 def _play(
-    seatings: Mapping[Any, Seating], vocabulary: Vocabulary, conditions: Sequence[Condition],
+    seatings: Mapping[Any, Seating], vocabulary: HandFeatures, conditions: Sequence[Condition],
     keys: Mapping[str, Feature], games: range, stop: np.ndarray,
 ) -> pd.DataFrame:  # fmt: skip
     """Play some deals with each forced bid, or with none, and return a row for each that fits."""

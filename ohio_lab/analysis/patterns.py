@@ -6,7 +6,13 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ohio_lab.analysis.vocabulary import LENGTH_CODES, CardFeature, Feature, Vocabulary, is_shape
+from ohio_lab.analysis.hand_features import (
+    LENGTH_CODES,
+    CardFeature,
+    Feature,
+    HandFeatures,
+    is_shape,
+)
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.text import plain
 from ohio_lab.cards.notation import MAX_TEXT
@@ -38,7 +44,7 @@ class Condition(NamedTuple):
 
 
 def read_pattern(
-    where: str | Iterable[str] | None, vocabulary: Vocabulary
+    where: str | Iterable[str] | None, vocabulary: HandFeatures
 ) -> tuple[list[Condition], str]:
     """Return the conditions that a hand must all meet, and the pattern in one tidy line."""
     if isinstance(where, list | tuple) and all(isinstance(part, str) for part in where):
@@ -61,7 +67,7 @@ def read_pattern(
     return conditions, ", ".join(parts)
 
 
-def holding(cards: Any, vocabulary: Vocabulary, is_held: bool = True) -> Condition:
+def holding(cards: Any, vocabulary: HandFeatures, is_held: bool = True) -> Condition:
     """Return the condition that a hand has all of some cards, or none of them."""
     name, feature = vocabulary.find(cards)
     if name in vocabulary.features or not isinstance(feature, CardFeature):
@@ -69,7 +75,7 @@ def holding(cards: Any, vocabulary: Vocabulary, is_held: bool = True) -> Conditi
     return Condition(name, feature, "=", feature.cards.bit_count() if is_held else 0)
 
 
-def _read_part(part: str, vocabulary: Vocabulary) -> list[Condition]:
+def _read_part(part: str, vocabulary: HandFeatures) -> list[Condition]:
     if holds := _HOLDS.match(part):
         part = f"no {part[holds.end() :]}" if holds[2] == "!=" else part[holds.end() :].strip()
     terms = [term.strip() for term in _SIGN.split(part)]
@@ -82,7 +88,7 @@ def _read_part(part: str, vocabulary: Vocabulary) -> list[Condition]:
     return [_read_comparison(left, sign, right, vocabulary) for left, sign, right in pairs]
 
 
-def _read_phrase(phrase: str, vocabulary: Vocabulary) -> Condition:
+def _read_phrase(phrase: str, vocabulary: HandFeatures) -> Condition:
     """Read `3 trumps`, `no aces`, `trump_ace` or `AS KS`."""
     counted = _COUNT.fullmatch(phrase)
     if counted and not counted[1].isdigit():
@@ -98,7 +104,7 @@ def _read_phrase(phrase: str, vocabulary: Vocabulary) -> Condition:
     return condition
 
 
-def _read_comparison(left: str, sign: str, right: str, vocabulary: Vocabulary) -> Condition:
+def _read_comparison(left: str, sign: str, right: str, vocabulary: HandFeatures) -> Condition:
     if re.fullmatch(r"[-+.0-9\s]+", left):
         left, sign, right = right, sign.translate(MIRRORED), left
     name, feature = vocabulary.find(left)

@@ -1,16 +1,19 @@
 """Why one move is better than another, in words counted from advice's own sampled deals.
 
-A game registers its subclass of `Reasons` with `reasons_for`, by its view's class.
+A game's `Adviser` picks the subclass of `Reasons` that suits a position.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohio_lab.cards.notation import show_cards
 from ohio_lab.compiler.bits import count, members
+from ohio_lab.core.game import Part, game_at
+from ohio_lab.core.steps import Position
+from ohio_lab.core.view import SeatView
 
 Endings = dict[str, np.ndarray]  # what is kept of the tables as the sampled deals ended
 
@@ -115,6 +118,29 @@ class TrickReasons(Reasons):
         return f"{trials[0].name} takes the trick {compared(trials, self.takes_trick)}."
 
 
-@singledispatch
-def reasons_for(view: Any) -> Reasons:
-    return Reasons(view)
+class Adviser(Part):
+    """What advice needs to know of a game, for the player whose `view` it is."""
+
+    home = "analysis.reasons"
+
+    def __init__(self, view: Any) -> None:
+        self.view = view
+
+    def reasons(self) -> Reasons:
+        return Reasons(self.view)
+
+    def describe_choice(self) -> tuple[str, str, str]:
+        """Return the situation, the verb, and what a move's chance is of."""
+        return f"Holding {show_cards(self.view.hand)}", "Play", "the round's top score"
+
+    def score_limits(self, move: int) -> tuple[float, float]:
+        """Return the least and the most points that the round can bring after a move."""
+        return 0, self.view.round_.cards
+
+    def exact_outcomes(self, position: Position) -> tuple[np.ndarray, np.ndarray] | None:
+        """Return each legal move's expected score and chance of success, if they can be counted."""
+        return None
+
+
+def adviser_for(view: SeatView) -> Adviser:
+    return Adviser.class_for(game_at(view.round_))(view)

@@ -13,10 +13,10 @@ from ohio_lab.analysis.catalogue import INDEX, table_folder
 from ohio_lab.analysis.duplicate import TABLES, read_table
 from ohio_lab.analysis.simulate import simulate
 from ohio_lab.analysis.study import Study
-from ohio_lab.analysis.topic import CountedTopic, Setup, watch
+from ohio_lab.analysis.topic import CountedTopic, Setup, studies_of, watch
 from ohio_lab.base.text import choose
-from ohio_lab.model.game import game_of, games
-from ohio_lab.stats.page import as_csv
+from ohio_lab.core.game import game_of, games
+from ohio_lab.render.page import as_csv
 from ohio_lab.store.folder import PLAN, TALLIES
 
 DATA_FORMAT = 1
@@ -31,7 +31,7 @@ def rebuild(folder: Path, deals: int = 1_000_000, seed: int = 1, game: str | Non
             setup = Setup(rules, expert, rivals, deals // len(rules.hand_sizes), seed, None, True)
             (place := table_folder(folder, field)).mkdir(parents=True, exist_ok=True)
             _write_studies(place, setup)
-            if games()[name].has_reference_run:
+            if studies_of(games()[name]).has_reference_run:
                 _write_run(place / name, setup)
 
 
@@ -47,7 +47,11 @@ def _write_run(folder: Path, setup: Setup) -> None:
 
 
 def _write_studies(folder: Path, setup: Setup) -> None:
-    topics = {k: v for k, v in game_of(setup.rules).topics.items() if isinstance(v, CountedTopic)}
+    topics = {
+        k: v
+        for k, v in studies_of(game_of(setup.rules)).topics.items()
+        if isinstance(v, CountedTopic)
+    }
     if not topics:
         return
     played, sums = watch(setup, [setup.seating()], [topic.count for topic in topics.values()])

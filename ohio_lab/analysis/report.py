@@ -14,12 +14,11 @@ from matplotlib.ticker import PercentFormatter
 from pandas.api.types import is_list_like
 
 from ohio_lab.base.files import writing
-from ohio_lab.model.rules import describe
-from ohio_lab.stats import charts as style
-from ohio_lab.stats.charts import framed, save_chart
-from ohio_lab.stats.display import Summary, counted
+from ohio_lab.render import charts as style
+from ohio_lab.render.charts import framed, save_chart
+from ohio_lab.render.page import table_html, write_page
+from ohio_lab.render.result import Summary, counted
 from ohio_lab.stats.intervals import binomial_interval
-from ohio_lab.stats.page import table_html, write_page
 from ohio_lab.store.folder import note_charts
 from ohio_lab.store.plan import BotNote
 
@@ -72,7 +71,7 @@ def charts_section(folder: Path, charts: Charts, wide: Sequence[str] = ()) -> st
 
 def write_report(run: "Run", folder: Path) -> Path:
     """Write `report.html` and `charts/` in a folder, and return the page."""
-    settings = describe(run.rules) | {
+    settings = run.rules.describe() | {
         f"Seat {seat}": bot.name if _is_as_named(bot) else f"{bot.name}: {bot.origin}"
         for seat, bot in enumerate(run._plan.bots)
     }

@@ -13,12 +13,13 @@ from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.cards.notation import code, trump_code
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import members
+from ohio_lab.core.game import Part
+from ohio_lab.core.match import POINT
+from ohio_lab.core.presets import rules_title
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.engine.workers import fitted, play_all, play_whole
-from ohio_lab.model.match import POINT
-from ohio_lab.model.presets import rules_title
-from ohio_lab.stats.display import (
+from ohio_lab.render.result import (
     BOT_RESULTS,
     Summarised,
     Summary,
@@ -37,8 +38,10 @@ if TYPE_CHECKING:
 MAX_ROWS, MAX_ROWS_WITH_HANDS = 50_000_000, 5_000_000
 
 
-class Run(Summarised):
+class Run(Summarised, Part):
     """What `simulate` and `load` return: an `OhioRun`, a `PeskacRun`, or for any game this."""
+
+    home = "analysis.run"
 
     def __init__(
         self, plan: Plan, outcome: Outcome, folder: Path | None, seating: Seating | None = None
@@ -149,9 +152,9 @@ class Run(Summarised):
 
     def _with_hands(self, rows: pd.DataFrame, games: int, names: Any) -> pd.DataFrame:
         """Deal the cards again. They follow from the seed alone, so the quickest bot will do."""
-        from ohio_lab.analysis.vocabulary import Hands, hands_of, vocabulary_of, written
+        from ohio_lab.analysis.hand_features import Hands, hand_features_of, hands_of, written
 
-        vocabulary = vocabulary_of(self.rules)
+        vocabulary = hand_features_of(self.rules)
         features = vocabulary.features if names is True else vocabulary.find_all(names)
         seating = Seating(self.rules, line_up(self.rules, "random"), self.seed)
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.run import Run
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import PathSource, user_path
+from ohio_lab.bots.naming import BotSource
+from ohio_lab.core.game import game_of
+from ohio_lab.core.presets import RulesSource, game_rules
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import plan_for, run_plan
 from ohio_lab.engine.tallies import check_capacity, empty_tallies
 from ohio_lab.engine.workers import checked_games, fitted, workers_for
-from ohio_lab.model.game import game_of
-from ohio_lab.model.presets import RulesSource, game_rules
 
 GAMES = 64_000  # just over a million deals of Ohio
 
@@ -60,7 +60,7 @@ def simulate(
     with workers_for(threads, scheduler, device) as workers:
         pool = fitted(workers, seating)
         outcome = run_plan(seating, plan, folder, pool, resume, overwrite, progress)
-    run = (game_of(house_rules).run_class or Run)(plan, outcome, folder, seating)
+    run = Run.class_for(game_of(house_rules))(plan, outcome, folder, seating)
     if folder:
         run.report()
     return run
@@ -81,4 +81,4 @@ def load(folder: PathSource) -> Any:
     outcome = read_outcome(path, empty_tallies(plan.rules))
     if not outcome.games:
         raise InputError(f"The run in {path} has not finished any games.")
-    return (game_of(plan.rules).run_class or Run)(plan, outcome, path)
+    return Run.class_for(game_of(plan.rules))(plan, outcome, path)

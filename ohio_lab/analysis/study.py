@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 
 from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.base.text import choose
-from ohio_lab.stats import charts
-from ohio_lab.stats.display import Column, Summarised, Summary, table_summary, with_interval
+from ohio_lab.render import charts
+from ohio_lab.render.page import page_html, summary_html
+from ohio_lab.render.result import Column, Summarised, Summary, table_summary, with_interval
 from ohio_lab.stats.intervals import Estimate, end_names
-from ohio_lab.stats.page import page_html, summary_html
 from ohio_lab.stats.tables import kept_rows
 
 MOST_ROWS_SHOWN = 30

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ohio_lab.ai.bots import Bot
-from ohio_lab.ai.naming import BotSource
 from ohio_lab.analysis.duplicate import (
     GAMES,
     Entry,
@@ -23,11 +21,12 @@ from ohio_lab.analysis.duplicate import (
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.text import choose, plain
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.naming import BotSource
+from ohio_lab.core import presets
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.model import presets
-from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules, as_options, describe
-from ohio_lab.stats.display import MADE, POINTS, WINS, Column
+from ohio_lab.render.result import MADE, POINTS, WINS, Column
 from ohio_lab.stats.intervals import with_ends
 
 MAX_VALUES = 100
@@ -40,7 +39,7 @@ Change = Callable[[Any], tuple[GameRules, Bot]]
 
 def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
     """Return the proper spelling of `name`, and a function that gives it a value."""
-    house = ["rules", *as_options(rules), *game_of(rules).coefficients]
+    house = ["rules", *rules.as_options(), *rules.coefficients]
     own = {(f"bot.{key}" if key in house else key): key for key in bot.parameters}
     if plain(name).startswith("bot."):
         own = {f"bot.{key}": key for key in bot.parameters}
@@ -120,7 +119,7 @@ def sweep(
             f". These games have from {table.rounds.min()} to {table.rounds.max()} rounds, "
             "and a longer one brings more points"
         )
-    described = pd.DataFrame([describe(entry.rules) for entry in entries])
+    described = pd.DataFrame([entry.rules.describe() for entry in entries])
     if name != "rules" and len(differing := described.columns[described.nunique() > 1]) > 1:
         note += f". The games differ in these ways: {', '.join(differing).lower()}"
     layout = Layout(

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from ohio_lab.ai.bots import Bot, policies_of
 from ohio_lab.analysis.duplicate import Entry, Field, played_games
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError
+from ohio_lab.bots.bot import Bot, policies_of
+from ohio_lab.core.game import CardGame, Part, game_of
+from ohio_lab.core.presets import rules_title
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.workers import fitted, play_chunks
-from ohio_lab.model.game import game_of
-from ohio_lab.model.presets import rules_title
-from ohio_lab.stats.display import Column
+from ohio_lab.render.result import Column
 from ohio_lab.stats.intervals import (
     WHOLE_WIN,
     Statistic,
@@ -129,6 +130,23 @@ class CountedTopic:
         return self.finish(played, sums)
 
 
+class Studies(Part):
+    """The studies that a game offers."""
+
+    home = "analysis.studies"
+
+    topics: ClassVar[Mapping[str, Topic | CountedTopic]] = {}  # each `CountedTopic` is shipped
+    has_reference_run = False  # whether a whole run is shipped, with its `_reference_tables`
+
+    def skill_variants(self, rules: GameRules) -> dict[str, GameRules]:
+        """Return, by label, the rules that the study of skill sets side by side."""
+        return {"these rules": rules}
+
+
+def studies_of(game: CardGame) -> Studies:
+    return Studies.class_for(game)()
+
+
 _SYSTEM = Column("scoring", "Scoring")
 _WINS = Column("win_rate", "Games won by the better player", ".1%")
 _SKILL = Layout(
@@ -150,7 +168,7 @@ def _count_margins(setup: Setup, *chunks: Chunk) -> np.ndarray:
 
 
 def _measure_skill(setup: Setup) -> Study:
-    variants = game_of(setup.rules).skill_variants(setup.rules)
+    variants = studies_of(game_of(setup.rules)).skill_variants(setup.rules)
     seatings = [setup.seating(rules=rules) for rules in variants.values()]
     played, (sums,) = watch(setup, seatings, [_count_margins])
     statistics = {

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ohio_lab.ai.naming import BotSource, listed_bots
 from ohio_lab.analysis.duplicate import (
     GAMES,
     SCORE,
@@ -24,9 +23,10 @@ from ohio_lab.analysis.duplicate import (
 )
 from ohio_lab.analysis.study import Layout, Study, chart_by, heat_chart
 from ohio_lab.base.errors import InputError, seed_or_fresh
+from ohio_lab.bots.naming import BotSource, listed_bots
+from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.model.presets import RulesSource, game_rules, rules_title
-from ohio_lab.stats.display import BOT, MADE, POINTS, WINS, Column
+from ohio_lab.render.result import BOT, MADE, POINTS, WINS, Column
 from ohio_lab.stats.intervals import with_ends
 from ohio_lab.stats.tables import grid
 

@@ -7,22 +7,24 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ohio_lab.ai.bots import Bot
-from ohio_lab.ai.gradients import fresh_weights
-from ohio_lab.ai.learner import DEALS_A_STEP, imitate, learn
-from ohio_lab.ai.naming import BotSource, find_bot
-from ohio_lab.ai.weights import Weights, load_weights, save_weights, without_quick
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, user_path, writing
 from ohio_lab.base.progress import in_notebook, progress_bar
 from ohio_lab.base.text import choose
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.naming import BotSource, find_bot
+from ohio_lab.bots.part import bots_of
+from ohio_lab.bots.training.gradients import fresh_weights
+from ohio_lab.bots.training.learner import DEALS_A_STEP, imitate, learn
+from ohio_lab.bots.training.part import trainer_of
+from ohio_lab.bots.weights import Weights, load_weights, save_weights, without_quick
+from ohio_lab.core import presets
+from ohio_lab.core.game import CardGame, game_of
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.workers import checked_threads
-from ohio_lab.model import presets
-from ohio_lab.model.game import CardGame, game_of
-from ohio_lab.model.rules import GameRules
-from ohio_lab.stats.charts import learning_chart, save_chart
-from ohio_lab.stats.display import MADE, POINTS, WINS, Column, Summarised, Summary, table_summary
+from ohio_lab.render.charts import learning_chart, save_chart
+from ohio_lab.render.result import MADE, POINTS, WINS, Column, Summarised, Summary, table_summary
 from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
@@ -128,14 +130,16 @@ def train(
 
     checkpoint(0)
     only_rules = house_rules if rules else None
-    curriculum = game.trainer.curriculum(only_rules, seed)
+    curriculum = trainer_of(game).curriculum(only_rules, seed)
     try:
         with progress_bar(steps, "steps", progress) as report:
             for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
                 if step * CHECKPOINTS % steps < CHECKPOINTS:
                     checkpoint(step)
                 report(step)
-        if steps >= QUICK_STEPS and any(shape.is_quick for shape in game.networks.values()):
+        if steps >= QUICK_STEPS and any(
+            shape.is_quick for shape in bots_of(game).networks.values()
+        ):
             with progress_bar(QUICK_STEPS, "steps of the quick networks", progress) as report:
                 for step in imitate(game, weights, only_rules, QUICK_STEPS, seed, threads):
                     report(step)

@@ -9,7 +9,7 @@ import typer
 from ohio_lab import __version__
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import allow_any_output
-from ohio_lab.cli import experiments, positions, runs, startup, tables
+from ohio_lab.cli import experiments, notebooks, positions, runs, sheets, startup, tables
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -20,8 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (*runs.COMMANDS, *positions.COMMANDS, *tables.COMMANDS, *experiments.COMMANDS):
-    app.command()(command)
+for subject in (runs, sheets, positions, tables, experiments, notebooks):
+    for command in subject.COMMANDS:
+        app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

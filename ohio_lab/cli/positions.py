@@ -69,7 +69,7 @@ def advise(
             samples=samples, weights=weights, seed=seed, threads=threads,
         )  # fmt: skip
     if chart:
-        from ohio_lab.stats.charts import save_chart
+        from ohio_lab.render.charts import save_chart
 
         save_chart(advice.plot, user_path(chart))
     if out:
@@ -88,11 +88,11 @@ def engine(
     seed: Annotated[int, Option(help="Fixes the bot's random draws.")] = 0,
 ) -> None:
     """Answer JSON positions on standard input with moves, one a line."""
-    from ohio_lab.ai.naming import find_bot
     from ohio_lab.base.errors import seed_or_fresh
+    from ohio_lab.bots.naming import find_bot
+    from ohio_lab.core import presets
     from ohio_lab.engine.protocol import answers
     from ohio_lab.engine.seating import SeatedBot
-    from ohio_lab.model import presets
 
     output, house_rules, seed = sys.stdout, presets.rules(rules), seed_or_fresh(seed)
     with shared.clean_output():

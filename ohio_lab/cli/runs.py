@@ -1,13 +1,11 @@
 """The commands that report on games, played by bots or people: `simulate`, `report`, `sheet`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ohio_lab.base.errors import InputError, brief
 from ohio_lab.cli import shared
 
 
@@ -78,43 +76,4 @@ def report(
     print(f"{run}\nReport: {page}")
 
 
-def _read_columns(text: str) -> dict[str, str]:
-    pairs = [item.partition("=") for item in re.split("[,;]", text) if item.strip()]
-    if not all(kind.strip() and heading.strip() for kind, _, heading in pairs):
-        raise InputError(f"Name the columns as in bid=Ansage,tricks=Stiche, not {brief(text)}.")
-    return {kind: heading.strip() for kind, _, heading in pairs}
-
-
-def sheet(
-    files: Annotated[
-        list[Path],
-        Argument(metavar="FILE...", help="CSV, Excel or OpenDocument files, or saved games."),
-    ],
-    rules: Annotated[
-        str | None,
-        Option(metavar="PRESET|FILE", help="The rules played: a saved game's own, or else ohio."),
-    ] = None,
-    columns: Annotated[
-        str, Option(metavar="KIND=HEADING,...", help="Unusual headings: bid=Ansage,tricks=Stiche.")
-    ] = "",
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="A folder for a page to send to the group.")
-    ] = None,
-    json: shared.Json = False,
-) -> None:
-    """Read a group's score sheets, and fit a bot to each player."""
-    import ohio_lab
-
-    club = ohio_lab.sheet(*files, rules=rules, columns=_read_columns(columns))
-    page = out and club.report(out)
-    if json:
-        counts = club.counts().rename(columns={"player": "name"}).assign(bot=club.bots)
-        facts = {"rules": club.rules.name, "games": club.games, "deals": club.deals}
-        words = {"findings": club.findings(), "notes": club.notes, "problems": club.problems}
-        return shared.print_json(facts | {"players": counts.to_dict("records")} | words)
-    print(club.with_bots(), club._fitted().as_text(), sep="\n\n")
-    if page:
-        print(f"\nReport: {page}")
-
-
-COMMANDS = (simulate, report, sheet)
+COMMANDS = (simulate, report)

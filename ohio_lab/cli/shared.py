@@ -68,7 +68,7 @@ def fail_if_partial(result: Any) -> None:
 
 def check_saves(paths: list[Path] | None) -> None:
     """Refuse a file that cannot be written before the games are played, and not after."""
-    from ohio_lab.stats.page import checked_target
+    from ohio_lab.render.page import checked_target
 
     for path in paths or ():
         checked_target(path)

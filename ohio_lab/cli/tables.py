@@ -66,7 +66,7 @@ def play(
     """Play against bots or friends, with a coach."""
     from ohio_lab.live.opening import Request, open_session
     from ohio_lab.live.screen import Screen, checked_pace
-    from ohio_lab.live.terminal.playing import Terminal
+    from ohio_lab.ui.terminal.playing import Terminal
 
     pace = checked_pace(pace)
     request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents)
@@ -91,7 +91,7 @@ def review(
 ) -> None:
     """Go through a saved or simulated game, and grade each decision."""
     from ohio_lab.live.review import review as open_review
-    from ohio_lab.live.terminal.playing import print_review
+    from ohio_lab.ui.terminal.playing import print_review
 
     opened = open_review(
         file, game=game, round=round, player=player, samples=samples, goal=goal, opponents=opponents
@@ -127,7 +127,7 @@ def drill(
     """Practise one decision after another, each graded at once with the reason."""
     from ohio_lab.live.drill import drill as open_drill
     from ohio_lab.live.session import usual_folder
-    from ohio_lab.live.terminal.playing import DrillTerminal
+    from ohio_lab.ui.terminal.playing import DrillTerminal
 
     terminal = DrillTerminal()
     opened = open_drill(
@@ -150,7 +150,7 @@ def progress(
     as_json: shared.Json = False,
 ) -> None:
     """Show the points lost a decision over time, and the kind of mistake that costs most."""
-    from ohio_lab.live.progress import Practice
+    from ohio_lab.live.history import Practice
 
     shared.check_saves(save)
     practice = Practice(folder, player, goal, opponents, samples)

@@ -17,6 +17,7 @@ from ohio_lab.compiler.helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 CompileError = numba.core.errors.NumbaError
+Kernel = Any  # numba's dispatcher, which has no type of its own
 Record = Any  # one element of a structured array, passed by address
 
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.base.errors import BotError
+from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.compiler.gpu import Parts, cuda, device_address, launch
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.memory import record_maker
+from ohio_lab.core.deals import PLACEMENT
+from ohio_lab.core.game import CardGame, game_of
+from ohio_lab.core.rules import rounds_of
+from ohio_lab.core.view import SEAT, policy_for
 from ohio_lab.engine import loop, tallies
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.tallies import SCRATCH, add_game, empty_tallies, sum_game
-from ohio_lab.model.deals import PLACEMENT
-from ohio_lab.model.game import CardGame, game_of
-from ohio_lab.model.rules import rounds_of
-from ohio_lab.model.view import SEAT, policy_for
 
 
 def _asking(functions: tuple[Any, ...]) -> Callable[..., int]:
@@ -108,7 +108,7 @@ class GpuSeating(Seating):
         """Return the results and the logs, on the device."""
         (kernel, parts, seats, rounds, _), game = self._table, game_of(self.rules)
         deals, placed = (len(games), len(rounds)), self.source(games, len(rounds))
-        results = cuda.device_array((*deals, len(self.bots)), game.result)
+        results = cuda.device_array((*deals, len(self.bots)), game.results.dtype)
         # A device has no empty arrays, so one that is not wanted has a single item.
         logs = cuda.device_array(deals if logged else (1, 1), game.deal)
         placements = cuda.to_device(placed if len(placed) else np.zeros((1, 1), PLACEMENT))

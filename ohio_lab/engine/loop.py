@@ -10,10 +10,10 @@ from ohio_lab.cards.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.compiler.bits import unsigned
 from ohio_lab.compiler.jit import Record, inline, kernel
 from ohio_lab.compiler.memory import copy_record
-from ohio_lab.model.deals import place_cards, shuffle, start_play
-from ohio_lab.model.match import MAX_PLAYERS, begin_match, first_seat, next_round, seat_at
-from ohio_lab.model.steps import apply_move, is_over, note_result, score, view_of
-from ohio_lab.model.view import SEAT, ask, is_legal
+from ohio_lab.core.deals import place_cards, shuffle, start_play
+from ohio_lab.core.match import MAX_PLAYERS, begin_match, first_seat, next_round, seat_at
+from ohio_lab.core.steps import apply_move, is_over, note_result, score, view_of
+from ohio_lab.core.view import SEAT, ask, is_legal
 
 FINISHED, STOPPED, ILLEGAL = 0, 1, 2
 

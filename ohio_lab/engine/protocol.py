@@ -11,8 +11,8 @@ from ohio_lab.base.errors import BotError, InputError, first_problem
 from ohio_lab.cards.notation import code
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
+from ohio_lab.core.game import NOT_GIVEN, TypedPosition, read_position
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.model.game import NOT_GIVEN, TypedPosition, read_position
 
 MAX_LINE_BYTES = 10_000
 

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.bots import Bot, compiled_policies, seats_for
-from ohio_lab.ai.naming import BotSource, find_bots
 from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.bots.bot import Bot, compiled_policies, seats_for
+from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.cards.notation import CODES, show, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record, records
+from ohio_lab.core.deals import DealSource, shuffled
+from ohio_lab.core.game import CardGame, game_at, game_of
+from ohio_lab.core.match import first_seat, remember, seat_at
+from ohio_lab.core.rules import GameRules, rounds_of
+from ohio_lab.core.steps import view_of
 from ohio_lab.engine import loop, tallies
-from ohio_lab.model.deals import DealSource, shuffled
-from ohio_lab.model.game import CardGame, game_at, game_of
-from ohio_lab.model.match import first_seat, remember, seat_at
-from ohio_lab.model.rules import GameRules, rounds_of
-from ohio_lab.model.steps import view_of
 
 
 class Chunk(NamedTuple):
@@ -76,7 +76,7 @@ class Seating:
         rounds, card_game = rounds_of(self.rules), game_of(self.rules)
         cursors = records(loop.cursor_dtype(card_game.deal))
         placed = self.source(games, len(rounds))
-        results = np.empty((len(games), len(rounds), len(self.bots)), card_game.result)
+        results = np.empty((len(games), len(rounds), len(self.bots)), card_game.results.dtype)
         logs = np.zeros((len(games) if logged else 0, len(rounds)), card_game.deal)
         tables = records(card_game.table, len(rounds) if self._has_search else 0)
         remember(cursors[0].deal.table.match, rounds, tables)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.bots import compiled_policies
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.progress import in_another_process
+from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.compiler.cache import was_ever_compiled
+from ohio_lab.core.game import game_of
 from ohio_lab.engine.loop import play_games
 from ohio_lab.engine.seating import Chunk, Seating
 from ohio_lab.engine.tallies import add_games, empty_tallies
 from ohio_lab.engine.workers import Gpu, Workers, on_gpu, play_chunks
-from ohio_lab.model.game import game_of
 from ohio_lab.store.plan import Outcome, Plan, note_of
 
 if TYPE_CHECKING:

@@ -16,12 +16,12 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.compiler.bits import add_to, unsigned
 from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, kernel
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import MAX_PLAYERS
-from ohio_lab.model.rules import GameRules, score_range
+from ohio_lab.core.game import game_of
+from ohio_lab.core.match import MAX_PLAYERS
+from ohio_lab.core.rules import GameRules
 
 SCRATCH = (5, MAX_PLAYERS)
-POINTS, BIDS_MADE, NILS = range(3)  # a seat's sums over a game; without bids, only the first
+POINTS = 0  # the first of a seat's sums over a game; the rest are its game's `rates`
 MAX_BINS = 4096
 
 
@@ -40,12 +40,12 @@ def whole_win(players: int) -> int:
 
 
 def scale_of(rules: GameRules) -> Scale:
-    unit, lowest, highest = score_range(rules)
+    unit, lowest, highest = rules.score_range()
     return Scale(unit, lowest, (highest - lowest) // MAX_BINS + 1, whole_win(rules.players))
 
 
 def check_capacity(rules: GameRules, games: int) -> None:
-    _, lowest, highest = score_range(rules)
+    _, lowest, highest = rules.score_range()
     most = 2**63 // (max(-lowest, highest, 1) * rules.players) ** 2
     if games > most:
         raise InputError(f"Scores this large and fine can be summed over {most:,} games at most.")
@@ -73,7 +73,7 @@ def empty_tallies(rules: GameRules) -> Any:
     """
     seats = rules.players
     shapes = {"totals": (seats, 2), "products": (seats, seats, 2), "finals": (seats, MAX_BINS)}
-    shapes |= game_of(rules).tally_shapes(rules)
+    shapes |= game_of(rules).results.tally_shapes(rules)
     return _tallies_from(tuple(shapes), (np.zeros(shape, np.int64) for shape in shapes.values()))
 
 
@@ -126,7 +126,7 @@ def add_game(
 
 def keys_of(rules: GameRules, names: list[str]) -> tuple[Scale, np.ndarray, np.ndarray]:
     """Return the scale, each round's group and each seat's bot: the first seat of that name."""
-    groups, bots = game_of(rules).round_groups(rules), [names.index(name) for name in names]
+    groups, bots = game_of(rules).results.round_groups(rules), [names.index(name) for name in names]
     return scale_of(rules), np.array(groups, np.int64), np.array(bots, np.int64)
 
 
@@ -163,7 +163,7 @@ def sum_game(game: np.ndarray, sums: np.ndarray) -> None:
 
 
 def sums_shape(rules: GameRules, games: int) -> tuple[int, int, int]:
-    return games, rules.players, game_of(rules).game_sums
+    return games, rules.players, 1 + len(game_of(rules).results.rates)
 
 
 @kernel

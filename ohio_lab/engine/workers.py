@@ -14,8 +14,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ohio_lab.ai.bots import compiled_policies
-from ohio_lab.ai.user_bots import compiler_complaint
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.progress import (
     in_background,
@@ -25,11 +23,13 @@ from ohio_lab.base.progress import (
     wait_for_compiler,
 )
 from ohio_lab.base.text import choose
+from ohio_lab.bots.bot import compiled_policies
+from ohio_lab.bots.user_bots import compiler_complaint
 from ohio_lab.compiler.jit import CompileError, check_for_gpu
+from ohio_lab.core.game import game_of
+from ohio_lab.core.match import MAX_GAMES
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import MAX_GAMES
 
 MAX_THREADS = 1024
 CHUNK_SECONDS = 0.05

@@ -6,20 +6,20 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from ohio_lab.ai.bots import MAX_SAMPLES, Bot, compiled_policies
-from ohio_lab.ai.naming import find_bot, find_bots
-from ohio_lab.ai.winning import GOALS
 from ohio_lab.analysis.advice import FEWEST_SAMPLES, Advice, advice_at
-from ohio_lab.analysis.options import Option, best_option
+from ohio_lab.analysis.estimates import Option, best_option
 from ohio_lab.base.errors import BotError, InputError, whole_number
 from ohio_lab.base.text import choose, labels_for
-from ohio_lab.live.look import look_of
+from ohio_lab.bots.bot import MAX_SAMPLES, Bot, compiled_policies
+from ohio_lab.bots.naming import find_bot, find_bots
+from ohio_lab.bots.winning import GOALS
+from ohio_lab.core.game import CardGame
+from ohio_lab.core.match import as_points
+from ohio_lab.core.round import Move, Round, begin, move_name
 from ohio_lab.live.players import PlayersSource, built_in_bot, recipes_in, seated, usual_bot
-from ohio_lab.model.game import CardGame
-from ohio_lab.model.match import as_points
-from ohio_lab.stats.display import Summary, counted, with_interval
+from ohio_lab.live.presenter import presenter_of
+from ohio_lab.render.result import Summary, counted, with_interval
 from ohio_lab.store.records import RecordedGame
-from ohio_lab.store.replay import Move, Round, begin, move_name
 
 SAMPLES = 1_000
 # The seeds are fixed, so a figure follows from what the player could see and from nothing else.
@@ -236,7 +236,7 @@ class Coach:
 
     def judge(self, before: Round, value: int) -> Decision:
         """Grade a move that the player to move might make."""
-        look, move = look_of(before), Move(before.turn, value, before.verb, before.receiver)
+        look, move = presenter_of(before), Move(before.turn, value, before.verb, before.receiver)
         when = f"{look.stage_name} {look.stage}" if look.stage else "Bid"
         first = Decision(len(before.moves), look.stage, when, move, self.advice(before))
         # The best of many noisy options looks better than it is, so a fresh sample must agree.
@@ -254,7 +254,7 @@ class Coach:
         return decisions
 
     def verdict(self, round: Round, labels: list[str], seat: int) -> Verdict:
-        look, decisions = look_of(round), self.decisions(round, seat)
+        look, decisions = presenter_of(round), self.decisions(round, seat)
         clean = f"No clear loss{'' if look.has_met_aim(seat) else look.despite_failure}."
         remark = losses_in(decisions) or clean
         worst = costliest_of(decisions)
@@ -297,7 +297,7 @@ def expert_replay(round: Round, recipes: Sequence[str | None], seat: int) -> Rou
 
 def accuracy_of(game: RecordedGame, seat: int) -> Accuracy:
     def made_and_score(rounds: list[Round]) -> tuple[int, float]:
-        made = sum(look_of(round).has_met_aim(seat) for round in rounds)
+        made = sum(presenter_of(round).has_met_aim(seat) for round in rounds)
         return made, as_points(sum(round.score_of(seat) for round in rounds))
 
     replays = [expert_replay(round, recipes_in(game), seat) for round in game.rounds]
@@ -309,7 +309,7 @@ def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Summary:
     """Count each kind of round's aim apart. Where there is only one kind, give its rate too."""
     by_aim: dict[str, list[Round]] = {}
     for round in game.rounds:
-        by_aim.setdefault(look_of(round).aims_met, []).append(round)
+        by_aim.setdefault(presenter_of(round).aims_met, []).append(round)
     stand_in = f"{usual_bot(game.rounds[0].game)}, same cards"
     has_rate, rows = len(by_aim) == 1, []
     for seat in seats:
@@ -324,4 +324,4 @@ def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Summary:
             rows.append([name, *counts, *rate, str(score)])
     columns = ["Player", *by_aim, *(["Rate"] if has_rate else []), "Score"]
     note = "One game is a small sample: the coach's grades say more about skill."
-    return Summary(look_of(game.rounds[0]).results_heading, columns, rows, note)
+    return Summary(presenter_of(game.rounds[0]).results_heading, columns, rows, note)

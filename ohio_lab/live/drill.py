@@ -11,15 +11,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ohio_lab.ai.naming import find_bot
 from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.base.progress import in_notebook
 from ohio_lab.base.text import choose, labels_for
-from ohio_lab.live import progress
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.part import bots_of
+from ohio_lab.core import presets
+from ohio_lab.core.game import CardGame, game_of, games
+from ohio_lab.core.round import Round, new_round
+from ohio_lab.core.rules import GameRules
+from ohio_lab.live import history
 from ohio_lab.live.coach import SAMPLES, Coach, Decision, Verdict, losses_in
-from ohio_lab.live.game import AtTheTable
-from ohio_lab.live.look import Look, Scene, look_of
+from ohio_lab.live.history import Practice
 from ohio_lab.live.players import (
     USUAL_PERSON,
     PlayersSource,
@@ -29,22 +33,19 @@ from ohio_lab.live.players import (
     seated,
     usual_bot,
 )
-from ohio_lab.live.progress import Practice
+from ohio_lab.live.presenter import Presenter, Scene, presenter_of
 from ohio_lab.live.review import decisions_table
 from ohio_lab.live.screen import move_in
 from ohio_lab.live.session import SaveFile
-from ohio_lab.model import presets
-from ohio_lab.model.game import CardGame, game_of, games
-from ohio_lab.model.rules import GameRules, round_alone
-from ohio_lab.stats.display import counted
+from ohio_lab.render.result import counted
 from ohio_lab.store.records import saved_line
-from ohio_lab.store.replay import Round, new_round
+from ohio_lab.ui.game import AtTheTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ohio_lab.analysis.study import Study
-    from ohio_lab.live.notebook.widgets import DrillTable
+    from ohio_lab.ui.notebook.widgets import DrillTable
 
 MISTAKES = "mistakes"
 MOST_QUESTIONS = 500
@@ -62,7 +63,7 @@ class Question(NamedTuple):
 
 def topics_of(game: CardGame) -> dict[str, str]:
     """Return a game's topics, each with the preset that suits it."""
-    looks = [game.look(kind) or Look for kind in game.kinds]
+    looks = [Presenter.class_for(game, kind) for kind in game.kinds]
     return {topic: preset for look in looks for topic, preset in look.topics.items()}
 
 
@@ -76,12 +77,12 @@ def _dealt(
     bots = [usual, *(bot or usual for bot in coach.opponents_of(0, players)[1:])]
     # Among bots that are all alike, the person can take any seat.
     open_seats = range(players if all(bot == usual for bot in bots) else 1)
-    simple = [name for name in TEMPTERS if name in game.bots] or ["random"]
+    simple = [name for name in TEMPTERS if name in bots_of(game).kernels] or ["random"]
     asks, tempters = ([seated(find_bot(bot), game) for bot in each] for each in (bots, simple))
-    alone = [round_alone(rules, index) for index in range(len(rules.hand_sizes))]
+    alone = [rules.round_alone(index) for index in range(len(rules.hand_sizes))]
 
     def is_about(round: Round, *moves: int) -> bool:
-        return topic is None or topic in look_of(round).topics_of(moves)
+        return topic is None or topic in presenter_of(round).topics_of(moves)
 
     last_found = 0
     for number in count():
@@ -147,18 +148,18 @@ class Quiz:
 
     @property
     def scene(self) -> Scene:
-        look, number = look_of(self.question.round), len(self.answers) + (not self.answer)
+        look, number = presenter_of(self.question.round), len(self.answers) + (not self.answer)
         scene = look.scene(self.labels, look.round.turn, face_up=True)
         return scene._replace(title=f"Question {number} of {self._most} · {look.name}")
 
     @property
     def news(self) -> str:
-        return look_of(self.question.round).news(self.labels, [self.question.round.turn])
+        return presenter_of(self.question.round).news(self.labels, [self.question.round.turn])
 
     @property
     def prompt(self) -> str:
         if (answer := self.answer) is None:
-            return look_of(self.question.round).prompt(self.labels)
+            return presenter_of(self.question.round).prompt(self.labels)
         return f"{answer.grade.title()}: {answer.comment}"
 
     @property
@@ -247,12 +248,12 @@ class Drill(AtTheTable):
         table.insert(0, "question", range(1, len(table) + 1))
         return table
 
-    def progress(self, samples: int = progress.SAMPLES) -> Study:
+    def progress(self, samples: int = history.SAMPLES) -> Study:
         """Grade the folder's games and drills. `plot()` shows the points lost over time."""
         return replace(self._practice, samples=samples, left_out=[]).progress()
 
     def __repr__(self) -> str:
-        from ohio_lab.live.terminal.drawing import as_plain_text
+        from ohio_lab.ui.terminal.drawing import as_plain_text
 
         quiz = self._quiz
         return repr(quiz.verdict) if self.over else as_plain_text(quiz.scene, None, quiz.prompt)
@@ -260,7 +261,7 @@ class Drill(AtTheTable):
     def _ipython_display_(self) -> None:
         if not in_notebook():
             return print(self)
-        from ohio_lab.live.notebook.widgets import DrillTable
+        from ohio_lab.ui.notebook.widgets import DrillTable
 
         self._table = self._table or DrillTable(self._quiz)
         self._table.show()

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ohio_lab.ai.naming import find_bot, is_built_in
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.files import PathSource
 from ohio_lab.base.text import labels_for
+from ohio_lab.bots.naming import find_bot, is_built_in
 from ohio_lab.cards.notation import Cards, parse_cards, read_trump
+from ohio_lab.core import presets
+from ohio_lab.core.game import game_of
+from ohio_lab.core.round import Round, new_round
+from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.live.coach import Coach
 from ohio_lab.live.players import (
     Player,
@@ -19,11 +23,7 @@ from ohio_lab.live.players import (
     recipes_in,
 )
 from ohio_lab.live.session import SaveFile, Session
-from ohio_lab.model import presets
-from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules, rounds_of
 from ohio_lab.store.records import RecordedGame, read_saved_game
-from ohio_lab.store.replay import Round, new_round
 
 HandSource = Cards | Mapping[int | str, Cards]
 
@@ -76,9 +76,9 @@ def _placed_hands(hand: HandSource | None, players: list[Player]) -> dict[int, l
 
 def _rules_to_play(request: Request, rules: GameRules, hands: dict[int, list[int]]) -> GameRules:
     """Return the rules of the whole game, or of the one round that is set up."""
-    game, cards = game_of(rules), request.cards
+    cards = request.cards
     for option in ("cards", "trump", "dealer"):
-        if getattr(request, option) is not None and option not in game.set_up_options:
+        if getattr(request, option) is not None and option not in rules.set_up_options:
             raise InputError(f"The option {option} cannot be used with {rules.name}.")
     if hands and cards is None:
         cards = len(next(iter(hands.values())))
@@ -87,7 +87,7 @@ def _rules_to_play(request: Request, rules: GameRules, hands: dict[int, list[int
             "trump sets up one round, so it needs cards or a hand too. "
             "For a whole game, set the house rule trump."
         )
-    return rules if cards is None else game.set_up_round(rules, cards, request.trump)
+    return rules if cards is None else rules.set_up_round(cards, request.trump)
 
 
 def _first_round(

@@ -10,17 +10,18 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from ohio_lab.ai.bots import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
-from ohio_lab.ai.naming import BotSource, find_bot, is_bot_file, is_built_in, split_names
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.base.progress import in_background, result_of, wait_for_compiler
 from ohio_lab.base.text import printable
+from ohio_lab.bots.bot import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
+from ohio_lab.bots.naming import BotSource, find_bot, is_bot_file, is_built_in, split_names
+from ohio_lab.bots.part import bots_of
+from ohio_lab.bots.policy import with_arguments
+from ohio_lab.core.game import CardGame, game_of
+from ohio_lab.core.round import Round
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.model.game import CardGame, game_of
-from ohio_lab.model.policy import with_arguments
-from ohio_lab.model.rules import GameRules
 from ohio_lab.store.records import MAX_LINE_UP, OWN_BOT, RecordedGame
-from ohio_lab.store.replay import Round
 
 PlayersSource = BotSource | Iterable[BotSource]
 
@@ -35,7 +36,7 @@ class Player(NamedTuple):
 
 def usual_bot(game: CardGame) -> str:
     """Name the bot for a seat that nobody was named for. `master` can play any game."""
-    return "expert" if "expert" in game.bots else "master"
+    return "expert" if "expert" in bots_of(game).kernels else "master"
 
 
 def read_players(source: PlayersSource | None, rules: GameRules) -> list[Player]:

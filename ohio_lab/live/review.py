@@ -12,6 +12,9 @@ from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.base.progress import in_notebook, progress_bar
 from ohio_lab.base.text import labels_for
 from ohio_lab.cards.notation import code
+from ohio_lab.core.match import MAX_GAMES
+from ohio_lab.core.round import Round
+from ohio_lab.core.rules import MAX_ROUNDS
 from ohio_lab.live.coach import (
     SAMPLES,
     Coach,
@@ -21,13 +24,10 @@ from ohio_lab.live.coach import (
     accuracy_summary,
     assumptions_in,
 )
-from ohio_lab.live.look import chances_after
 from ohio_lab.live.players import PlayersSource, built_in_bot, find_seat, recipes_in
-from ohio_lab.model.match import MAX_GAMES
-from ohio_lab.model.rules import MAX_ROUNDS
-from ohio_lab.stats.display import Summary
+from ohio_lab.live.presenter import chances_after
+from ohio_lab.render.result import Summary
 from ohio_lab.store.records import RecordedGame, read_game
-from ohio_lab.store.replay import Round
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -165,7 +165,7 @@ class Review:
 
     def save(self, path: PathSource) -> Path:
         """Write the viewer as one `.html` page, which needs no Python and no network."""
-        from ohio_lab.live.notebook.viewer import save_page
+        from ohio_lab.ui.notebook.viewer import save_page
 
         return save_page(self._graded, path)
 
@@ -175,7 +175,7 @@ class Review:
     def _ipython_display_(self) -> None:
         if not in_notebook():
             return print(self)
-        from ohio_lab.live.notebook.viewer import Viewer
+        from ohio_lab.ui.notebook.viewer import Viewer
 
         Viewer(self._graded).show()
 

@@ -9,13 +9,13 @@ from ohio_lab.analysis.advice import Advice, read_bids
 from ohio_lab.base.errors import BotError, InputError, brief, finite_number
 from ohio_lab.base.text import printable
 from ohio_lab.cards.notation import MAX_TEXT, card, show
+from ohio_lab.core.match import as_points
+from ohio_lab.core.round import Round
 from ohio_lab.live import coach
 from ohio_lab.live.coach import Verdict
-from ohio_lab.live.look import Look, Scene, Sheet, look_of, sheet_of, told
+from ohio_lab.live.presenter import Presenter, Scene, Sheet, presenter_of, sheet_of, told
 from ohio_lab.live.session import Session
-from ohio_lab.model.match import as_points
-from ohio_lab.stats.display import Summary
-from ohio_lab.store.replay import Round
+from ohio_lab.render.result import Summary
 
 PACE, MAX_PACE = 0.7, 60  # seconds
 LONG_PAUSE = 2  # times the pace, after a trick or a gift to the person at the screen
@@ -91,8 +91,8 @@ class Screen:
         return [self._near_seat] if self._near_seat == self._holder else []
 
     @property
-    def look(self) -> Look:
-        return look_of(self.session.round)
+    def look(self) -> Presenter:
+        return presenter_of(self.session.round)
 
     @property
     def scene(self) -> Scene:

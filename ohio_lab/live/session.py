@@ -6,14 +6,14 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from ohio_lab.base.errors import BotError, InputError
-from ohio_lab.base.files import PathSource, replacing, user_path, writing
+from ohio_lab.base.files import PathSource, user_path, write_file, writing
 from ohio_lab.base.text import labels_for
+from ohio_lab.core.game import game_of
+from ohio_lab.core.round import Round, new_round
+from ohio_lab.core.rules import GameRules
 from ohio_lab.live.coach import Coach
 from ohio_lab.live.players import Player, recipe_of, seated
-from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules
 from ohio_lab.store.records import RecordedGame, saved_line
-from ohio_lab.store.replay import Round, new_round
 
 MAX_SAVED_BYTES = 2_000_000
 
@@ -57,8 +57,7 @@ class SaveFile:
                         f"{self.path} was changed by another table or program, and is left alone."
                     )
                 self._target.parent.mkdir(parents=True, exist_ok=True)
-                with replacing(self._target) as unfinished:
-                    unfinished.write_bytes(data)
+                write_file(self._target, data, is_claimed=True)
         except InputError as error:
             self.is_current = False
             raise InputError(f"The game is not saved. {error}") from None

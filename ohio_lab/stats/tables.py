@@ -9,7 +9,7 @@ import pandas as pd
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.text import choose, plain
-from ohio_lab.model.rules import read_switch
+from ohio_lab.core.rules import read_switch
 from ohio_lab.stats.intervals import Statistic, jackknife, with_ends
 
 Keys = str | Iterable[str] | None

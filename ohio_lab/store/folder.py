@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -18,11 +19,10 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from ohio_lab.base.errors import InputError, first_problem
-from ohio_lab.base.files import hidden_beside, replacing, writing
+from ohio_lab.base.files import hidden_beside, write_file, writing
 from ohio_lab.base.text import choose, read_text
-from ohio_lab.model.game import game_of, games
-from ohio_lab.model.rules import as_options, with_options
-from ohio_lab.store.plan import RUN_FORMAT, BotNote, Outcome, Part, Plan, part_path
+from ohio_lab.core.game import game_of, games
+from ohio_lab.store.plan import RUN_FORMAT, BotNote, Outcome, Plan, RowsFile, part_path
 
 MAX_PLAN_BYTES = 5_000_000
 PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html", "deals", "charts"
@@ -48,7 +48,7 @@ class _StoredPlan(BaseModel):
 def _as_data(plan: Plan) -> dict[str, Any]:
     data = {"format": plan.format, "kind": game_of(plan.rules).name}
     data |= {field.name: getattr(plan, field.name) for field in fields(plan)}
-    return data | {"rules": as_options(plan.rules), "bots": [asdict(bot) for bot in plan.bots]}
+    return data | {"rules": plan.rules.as_options(), "bots": [asdict(bot) for bot in plan.bots]}
 
 
 def has_run(folder: Path) -> bool:
@@ -66,7 +66,7 @@ def read_plan(folder: Path) -> Plan:
             raise InputError(f"This release reads formats up to {RUN_FORMAT}, not {found}.")
         stored = dict(_StoredPlan.model_validate(data))
         usual = games()[choose("game", stored.pop("kind"), games())].usual_rules
-        return Plan(**{**stored, "rules": with_options(usual, stored["rules"])})
+        return Plan(**{**stored, "rules": usual.with_options(stored["rules"])})
     except InputError as error:
         raise InputError(f"Cannot use {folder / PLAN}: {error}") from None
     except (ValueError, RecursionError) as error:
@@ -91,7 +91,7 @@ def read_outcome(folder: Path, tallies: Any) -> Outcome:
                 outcome.parts = [None] * file["parts"].item()
                 outcome.record_checksum = None if outcome.record_bytes else 0
             else:
-                outcome.parts = [Part(*part) for part in file["parts"].tolist()]
+                outcome.parts = [RowsFile(*part) for part in file["parts"].tolist()]
                 outcome.record_checksum = file["record_checksum"].item()
             return outcome
     except Exception:  # a damaged zip file can raise almost anything
@@ -104,14 +104,13 @@ def save_outcome(folder: Path, outcome: Outcome) -> None:
     for name, tally in outcome.tallies._asdict().items():
         places = np.flatnonzero(tally)
         arrays |= {f"{name}.places": places, f"{name}.counts": tally.take(places)}
-    with replacing(folder / TALLIES) as unfinished, unfinished.open("wb") as file:
-        np.savez_compressed(file, **arrays)
+    np.savez_compressed(file := BytesIO(), **arrays)
+    write_file(folder / TALLIES, file.getvalue(), is_claimed=True)
 
 
 def note_charts(folder: Path, names: Iterable[str]) -> None:
     """List the charts that a report writes, so that overwriting its run removes only those."""
-    with replacing(folder / CHART_LIST) as unfinished:
-        unfinished.write_text("".join(f"{name}.png\n" for name in names), encoding="utf-8")
+    write_file(folder / CHART_LIST, "".join(f"{name}.png\n" for name in names), is_claimed=True)
 
 
 def _check_same(folder: Path, plan: Plan) -> None:
@@ -249,9 +248,8 @@ class RunFiles(ExitStack):
             with writing(folder):
                 if not self._is_resumed:
                     _remove_results(folder)
-                with replacing(folder / PLAN) as unfinished:
-                    text = json.dumps(_as_data(self.plan), indent=1)
-                    unfinished.write_text(text + "\n", encoding="utf-8")
+                text = json.dumps(_as_data(self.plan), indent=1)
+                write_file(folder / PLAN, text + "\n", is_claimed=True)
                 for path in folder.glob(PARTS):
                     if path >= part_path(folder, len(self.outcome.parts)):
                         path.unlink()

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ohio_lab import __version__
-from ohio_lab.ai.bots import Bot, compiled_policies, origin_of
-from ohio_lab.model.game import game_of
-from ohio_lab.model.rules import GameRules
+from ohio_lab.bots.bot import Bot, compiled_policies, origin_of
+from ohio_lab.core.game import game_of
+from ohio_lab.core.rules import GameRules
 
 RUN_FORMAT = 2
 
@@ -40,7 +40,7 @@ class Plan:
         return [bot.name for bot in self.bots]
 
 
-class Part(NamedTuple):
+class RowsFile(NamedTuple):
     """The row count and CRC-32 of one Parquet file of a run's rows."""
 
     rows: int
@@ -54,7 +54,7 @@ class Outcome:
     tallies: Any
     games: int = 0
     seconds: float = 0.0
-    parts: list[Part | None] = field(default_factory=list)  # format 1 has None for each
+    parts: list[RowsFile | None] = field(default_factory=list)  # format 1 has None for each
     record_bytes: int = 0
     record_checksum: int | None = 0  # format 1 has None
 

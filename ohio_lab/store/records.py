@@ -1,7 +1,7 @@
 """Deal records and saved games, written and read. Both are JSON Lines, with a whole deal a line.
 
 A line is read by replaying it, so one that is accepted is legal and rightly scored. `Codec` has the
-fields of a plain trick game, and a game with others names a subclass in its `CardGame.codec`.
+fields of a plain trick game, and a game with others has a subclass in its `records.py`.
 """
 
 import json
@@ -20,17 +20,10 @@ from ohio_lab.base.text import choose, labels_for, plain
 from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, trump_code
 from ohio_lab.cards.sets import suit_cards
 from ohio_lab.compiler.bits import count, members
-from ohio_lab.model.game import CardGame, game_of, games
-from ohio_lab.model.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
-from ohio_lab.model.rules import (
-    MAX_ROUNDS,
-    GameRules,
-    as_options,
-    round_alone,
-    rounds_of,
-    with_options,
-)
-from ohio_lab.store.replay import Deal, Round, as_set, begin, check_cards, move_name
+from ohio_lab.core.game import CardGame, Part, game_of, games
+from ohio_lab.core.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
+from ohio_lab.core.round import Deal, Round, as_set, begin, check_cards, move_name
+from ohio_lab.core.rules import MAX_ROUNDS, GameRules, rounds_of
 
 RECORD_FORMAT = 1
 MAX_LINE = 1_000_000  # characters: a hundred rounds of a user's scoring function fit
@@ -64,8 +57,10 @@ class Line(_Place):
     drill: bool = False  # if so, only the last move was the person's own
 
 
-class Codec:
+class Codec(Part):
     """How one game's deals become fields, and its fields a deal again."""
+
+    home = "records"
 
     line: type[Line] = Line
     lists_by_seat: tuple[str, ...] = ("players", "scores", "bots")
@@ -86,9 +81,9 @@ class Codec:
     def rules_in(self, line: Any, hands: list[list[int]]) -> GameRules:
         """Return the rules of a line's round alone."""
         stated = self.rules_from(line.rules)
-        rounds = [round_alone(stated, index) for index in range(len(stated.hand_sizes))]
-        if not (alike := [rules for rules in rounds if self.game.kind_of(rules) == line.kind]):
-            other = self.game.kind_of(stated)
+        rounds = [stated.round_alone(index) for index in range(len(stated.hand_sizes))]
+        if not (alike := [rules for rules in rounds if rules.kind == line.kind]):
+            other = stated.kind
             raise InputError(f"Its kind is {line.kind}, but its rules deal {other}.")
         return alike[0]
 
@@ -119,13 +114,13 @@ class Codec:
 
 @cache
 def _codec_of(game: CardGame) -> Codec:
-    return (game.codec or Codec)(game)
+    return Codec.class_for(game)(game)
 
 
 @lru_cache(maxsize=256)
 def _rules_from(game: CardGame, options: str) -> Any:
     try:
-        rules = with_options(game.usual_rules, json.loads(options))
+        rules = game.usual_rules.with_options(json.loads(options))
         hash(rules)
     except TypeError:
         raise InputError("The stored scoring is not a table of numbers.") from None
@@ -167,8 +162,8 @@ def _scores_of(round: Round) -> list[float]:
 
 
 def _changes_in(rules: GameRules) -> dict[str, Any]:
-    usual = as_options(game_of(rules).usual_rules)
-    return {key: value for key, value in as_options(rules).items() if value != usual[key]}
+    usual = game_of(rules).usual_rules.as_options()
+    return {key: value for key, value in rules.as_options().items() if value != usual[key]}
 
 
 def _written(
@@ -184,7 +179,7 @@ def _written(
     `played` has the game's number, the seat in position 0 and, if the deal is over, the scores.
     """
     game, changes = game_of(rules), _changes_in(rules)
-    heading = {"format": RECORD_FORMAT, "kind": game.kind_of(rules)}
+    heading = {"format": RECORD_FORMAT, "kind": rules.kind}
     own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules.players)
     for (game_number, _, scores), own in zip(played, own_fields, strict=True):
         place = {"game": game_number, "round": number, "players": names}
@@ -202,7 +197,7 @@ def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Any) 
                 chunk.results["score"][:, index].tolist(), chunk.first_game
             )
         ]
-        alone, deals = round_alone(rules, index), chunk.logs[:, index]
+        alone, deals = rules.round_alone(index), chunk.logs[:, index]
         by_round.append(_written(alone, index + 1, names, seed, played, deals))
     for fields in chain.from_iterable(zip(*by_round, strict=True)):
         fields["rounds"] = rounds
@@ -224,7 +219,7 @@ def saved_line(
         fields["drill"] = True
     elif deal.number == 1:
         later, changes = _codec_of(round.game).later_rules, _changes_in(game_rules)
-        options = as_options(game_rules).items()
+        options = game_rules.as_options().items()
         fields["game_rules"] = {key: v for key, v in options if key in changes or key not in later}
     leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)
     return json.dumps(dict.fromkeys(leading) | fields) + "\n"
@@ -436,7 +431,7 @@ def _simulated_rules(deals: list[RecordedDeal], other_length: int) -> GameRules 
         return None
     alone = [deal.round.deal.rules for deal in deals]
     with suppress(InputError):  # rounds put together by hand may make no one game
-        rules: GameRules = with_options(alone[0], _codec_of(first.game).options_joining(alone))
+        rules: GameRules = alone[0].with_options(_codec_of(first.game).options_joining(alone))
         if rounds_of(rules).tobytes() == b"".join(rounds_of(each).tobytes() for each in alone):
             return rules
     return None

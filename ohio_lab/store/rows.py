@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import replacing
-from ohio_lab.model.game import game_of
-from ohio_lab.model.match import POINT
-from ohio_lab.model.rules import GameRules
-from ohio_lab.store.plan import Outcome, Part, Plan, part_path
+from ohio_lab.base.files import write_file
+from ohio_lab.core.game import game_of
+from ohio_lab.core.match import POINT
+from ohio_lab.core.rules import GameRules
+from ohio_lab.store.plan import Outcome, Plan, RowsFile, part_path
 
 # 16 bits, since in 8 a reader's `cards ** 2` would overflow.
 NARROW = np.int16
@@ -49,24 +49,26 @@ def rows_table(
             ),
             "position": flat["position"].astype(NARROW),
             "cards": each_game(np.array(rules.hand_sizes)[:, None]),
-            **{name: _column(v) for name, v in game_of(rules).row_columns(rules, results).items()},
+            **{
+                name: _column(v)
+                for name, v in game_of(rules).results.row_columns(rules, results).items()
+            },
             "score": flat["score"] / POINT,
         }
     )
 
 
-def write_part(table: pa.Table, path: Path) -> Part:
+def write_part(table: pa.Table, path: Path) -> RowsFile:
     columns, sink = [name for name in table.column_names if name != "game"], pa.BufferOutputStream()
     encodings = {"use_dictionary": columns, "column_encoding": {"game": "DELTA_BINARY_PACKED"}}
     pq.write_table(table, sink, compression="zstd", **encodings)
     data = sink.getvalue()
     path.parent.mkdir(exist_ok=True)
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(data)
-    return Part(len(table), zlib.crc32(data))
+    write_file(path, data.to_pybytes(), is_claimed=True)
+    return RowsFile(len(table), zlib.crc32(data))
 
 
-def _parts(folder: Path, plan: Plan, outcome: Outcome) -> Iterator[tuple[Part, pq.ParquetFile]]:
+def _parts(folder: Path, plan: Plan, outcome: Outcome) -> Iterator[tuple[RowsFile, pq.ParquetFile]]:
     """Open each part in turn, and name the first that is not as the run wrote it."""
     rows, rows_a_game = 0, plan.rules.players * len(plan.rules.hand_sizes)
     for number, noted in enumerate(outcome.parts):
@@ -91,10 +93,10 @@ def _parts(folder: Path, plan: Plan, outcome: Outcome) -> Iterator[tuple[Part, p
         is_last = number == len(outcome.parts) - 1
         if not is_sound or (is_last and rows != outcome.games * rows_a_game):
             raise damaged
-        yield Part(count, zlib.crc32(data)), file
+        yield RowsFile(count, zlib.crc32(data)), file
 
 
-def checked_parts(folder: Path, plan: Plan, outcome: Outcome) -> list[Part]:
+def checked_parts(folder: Path, plan: Plan, outcome: Outcome) -> list[RowsFile]:
     """Check every part of a stored run, and return their row counts and checksums."""
     return [part for part, _ in _parts(folder, plan, outcome)]
 

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import ohio_lab as ol
-from ohio_lab.ai.naming import find_bot
 from ohio_lab.analysis.advice import advice_at
+from ohio_lab.bots.naming import find_bot
 from ohio_lab.cli.app import app
 from ohio_lab.compiler.bits import members
+from ohio_lab.core.steps import apply_move, is_over
 from ohio_lab.engine.protocol import answers
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.model.steps import apply_move, is_over
 from support import first_deal, house_rules
 
 FOREHEAD = ol.rules(one_card="forehead", lowest_card=7)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import ohio_lab as ol
+from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.engine import workers
-from ohio_lab.model.game import CardGame, game_of
 
 QUICK = {"field": "counter", "seed": 1}
 

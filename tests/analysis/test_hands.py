@@ -17,17 +17,17 @@ from typer.testing import CliRunner
 
 import ohio_lab as ol
 from ohio_lab.analysis import hands as asking
-from ohio_lab.analysis.dealer import Dealer
+from ohio_lab.analysis.hand_dealer import Dealer
+from ohio_lab.analysis.hand_features import CardFeature, Hands, hand_features_of, is_shape
 from ohio_lab.analysis.patterns import SIGNS, read_pattern
-from ohio_lab.analysis.vocabulary import CardFeature, Hands, is_shape, vocabulary_of
 from ohio_lab.cards.sets import suit_of
 from ohio_lab.cli.app import app
 from ohio_lab.compiler.bits import members
 from support import SAMPLES, recorded
 
 QUICK = {"bots": "counter", "seed": 1, "deals": 400}
-OHIO = vocabulary_of(ol.rules())
-SMALL = vocabulary_of(ol.rules(lowest_card=10, schedule=[3]))
+OHIO = hand_features_of(ol.rules())
+SMALL = hand_features_of(ol.rules(lowest_card=10, schedule=[3]))
 COUNTS = [k for k, v in SMALL.features.items() if isinstance(v, CardFeature) and not is_shape(v)]
 comparisons = st.tuples(st.sampled_from(COUNTS), st.sampled_from(list(SIGNS)), st.integers(0, 3))
 

@@ -44,8 +44,7 @@ def test_a_tilde_is_home_unless_it_starts_a_files_name(tmp_path, monkeypatch):
 
 
 def test_a_file_of_the_longest_name_can_be_replaced(tmp_path):
-    with files.replacing(path := tmp_path / ("x" * 255)) as unfinished:
-        unfinished.write_text("new")
+    files.write_file(path := tmp_path / ("x" * 255), "new", is_claimed=True)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "new"
 
 
@@ -61,8 +60,7 @@ def test_replacing_waits_for_a_reader_as_windows_needs(tmp_path, monkeypatch, re
     monkeypatch.setattr(files, "RENAME_PAUSES", (0, 0, 0))
     path.write_text("old")
     try:
-        with files.writing(path), files.replacing(path) as unfinished:
-            unfinished.write_text("new")
+        files.write_file(path, "new", is_claimed=True)
     except ol.InputError as error:
         assert text == "old" and "Access is denied" in str(error)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == text

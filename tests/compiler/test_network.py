@@ -6,10 +6,16 @@ import numba
 import numpy as np
 import pytest
 
-from ohio_lab.ai.gradients import Batch, TrainingBatch, as_batch, fresh_weights, gradients
-from ohio_lab.ai.network import Errors, log_odds, network_shape, rater
-from ohio_lab.ai.quick import DOUBT, WORTH, quick_rater, quick_shape
-from ohio_lab.ai.weights import expert_settings
+from ohio_lab.bots.network import Errors, log_odds, network_shape, rater
+from ohio_lab.bots.quick import DOUBT, WORTH, quick_rater, quick_shape
+from ohio_lab.bots.training.gradients import (
+    Batch,
+    TrainingBatch,
+    as_batch,
+    fresh_weights,
+    gradients,
+)
+from ohio_lab.bots.weights import expert_settings
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.vectors import vector
 

@@ -13,9 +13,9 @@ from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
-from ohio_lab.ai.weights import shipped_weights
+from ohio_lab.bots.part import bots_of
 from ohio_lab.engine import cluster, simulation
-from ohio_lab.games.ohio.game import OHIO
+from ohio_lab.games.ohio.rules.part import OHIO
 
 ON_LOOPBACK = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
@@ -45,7 +45,7 @@ def test_own_bots_rules_and_weights_travel(client, tmp_path, monkeypatch):
         return pick(view.legal, high)
 
     monkeypatch.chdir(tmp_path)  # where the workers are not
-    (tmp_path / "mine.npz").write_bytes(shipped_weights(OHIO).read_bytes())
+    (tmp_path / "mine.npz").write_bytes(bots_of(OHIO).shipped_weights.read_bytes())
     bots = [
         own(high=True),
         "mine.npz",

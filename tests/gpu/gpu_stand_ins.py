@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import NativeValue, unbox
 
 from ohio_lab.compiler.jit import compiled_type, records
-from ohio_lab.model.game import games
+from ohio_lab.core.game import games
 
 HOPPER = (9, 0)
 PTX = []  # of each kernel compiled so far

@@ -5,8 +5,8 @@ import re
 from live_helpers import cards_named_in
 
 from ohio_lab.cards.notation import CODES
-from ohio_lab.live.notebook import shapes
-from ohio_lab.live.notebook.widgets import Table
+from ohio_lab.ui.html import shapes
+from ohio_lab.ui.notebook.widgets import Table
 
 
 def table_for(game):

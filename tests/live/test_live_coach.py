@@ -10,11 +10,11 @@ from live_helpers import HANDS, PLAYERS, SAMPLE, deals_in, play_out, write_deals
 
 import ohio_lab as ol
 from ohio_lab.analysis.chances import chances_of_winning
-from ohio_lab.analysis.options import Option
+from ohio_lab.analysis.estimates import Option
 from ohio_lab.compiler.jit import records
+from ohio_lab.core.game import game_of
+from ohio_lab.core.round import new_round
 from ohio_lab.live import coach
-from ohio_lab.model.game import game_of
-from ohio_lab.store.replay import new_round
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 

@@ -10,8 +10,8 @@ from live_helpers import DRILL_SAMPLE, PLAYERS, SAMPLE, cards_named_in, deals_in
 from live_widgets import cards_sent, offered, send
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.widgets import DrillTable
-from ohio_lab.live.progress import Practice
+from ohio_lab.live.history import Practice
+from ohio_lab.ui.notebook.widgets import DrillTable
 
 FITS = {
     "nils": lambda drill, view: view.cards > 3 and (drill.bidding or view.bid == 0),

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from live_helpers import HANDS, PLAYERS, deals_in, play_out, write_deals
 
 import ohio_lab as ol
+from ohio_lab.core.rules import rounds_of
 from ohio_lab.live.players import read_players
 from ohio_lab.live.screen import read_move
-from ohio_lab.model.rules import rounds_of
 from ohio_lab.store.records import read_game
 from support import house_rules, recorded
 
@@ -69,7 +69,7 @@ def test_master_looks_back_on_earlier_rounds_as_it_does_in_a_simulation(monkeypa
     rules, bots = ol.rules(schedule=[5] * 4), ["master(samples=32)", "novice"] * 2
     simulated = [(deal["bids"], deal["moves"]) for deal in recorded(rules, bots, games=1, seed=2)]
     assert moves_played() == simulated
-    monkeypatch.setattr("ohio_lab.store.replay.remember", lambda *_: None)
+    monkeypatch.setattr("ohio_lab.core.round.remember", lambda *_: None)
     assert moves_played() != simulated
 
 

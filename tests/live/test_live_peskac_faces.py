@@ -19,8 +19,8 @@ from live_widgets import cards_sent, offered, press, send, table_for, wait
 from rich.console import Console
 
 import ohio_lab as ol
-from ohio_lab.live.notebook.viewer import Viewer
-from ohio_lab.live.terminal.drawing import frame_of
+from ohio_lab.ui.notebook.viewer import Viewer
+from ohio_lab.ui.terminal.drawing import frame_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 

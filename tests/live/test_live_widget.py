@@ -21,7 +21,7 @@ from live_widgets import cards_sent, cards_stored, offered, press, send, table_f
 
 import ohio_lab as ol
 from ohio_lab.cards.notation import code
-from ohio_lab.live.notebook.viewer import Viewer
+from ohio_lab.ui.notebook.viewer import Viewer
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.model.rules import rounds_of
+from ohio_lab.core.rules import rounds_of
 from support import SAMPLES
 
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from ohio_lab.model.game import game_of
-from ohio_lab.model.presets import rules as find_rules
+from ohio_lab.core.game import game_of
+from ohio_lab.core.presets import rules as find_rules
 from ohio_lab.store.records import read_game, read_saved_game, record_lines, saved_line
 from support import ROOT, SAMPLES, recorded
 
@@ -48,7 +48,7 @@ def test_a_simulated_deal_is_written_as_it_was_stored_with_the_games_length_adde
     path = SAMPLES / f"deals-{name}-format-1.jsonl"
     game, _ = read_game(path, None)
     round = game.rounds[0]
-    results = np.zeros((1, 1, len(game.names)), game_of(round.deal.rules).result)
+    results = np.zeros((1, 1, len(game.names)), game_of(round.deal.rules).results.dtype)
     results["score"] = [round.score_of(seat) for seat in round.deal.seats]
     chunk = SimpleNamespace(first_game=0, results=results, logs=round.position.deals[None])
     (line,) = record_lines(round.deal.rules, game.names, round.deal.seed, chunk)

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.ai.naming import find_bot
+from ohio_lab.bots.naming import find_bot
 from ohio_lab.compiler.bits import members
+from ohio_lab.core.steps import is_over
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.games.ohio.play import apply_move
-from ohio_lab.games.ohio.reading import certain_tricks, sensible_bids
-from ohio_lab.games.ohio.training import every_preset
-from ohio_lab.games.ohio.view import view_of
-from ohio_lab.model.steps import is_over
+from ohio_lab.games.ohio.bots.card_sense import certain_tricks, sensible_bids
+from ohio_lab.games.ohio.bots.training import every_preset
+from ohio_lab.games.ohio.rules.play import apply_move
+from ohio_lab.games.ohio.rules.view import view_of
 from support import DECK, first_deal, house_rules, move_of, read_position
 
 

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import ohio_lab as ol
-from ohio_lab.games.ohio.charts import CAPTIONS
+from ohio_lab.games.ohio.analysis.charts import CAPTIONS
 from ohio_lab.stats.intervals import binomial_interval, error_powers, game_mean, interval
 from support import SAMPLES
 

@@ -11,16 +11,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.ai.naming import find_bot
-from ohio_lab.ai.winning import WIN, payoff
+from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.winning import WIN, payoff
 from ohio_lab.cards.notation import code
 from ohio_lab.compiler.bits import members
 from ohio_lab.engine.protocol import answers
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.games.peskac.play import apply_move
-from ohio_lab.games.peskac.positions import position_of, read_moves
-from ohio_lab.games.peskac.state import KINDS
-from ohio_lab.games.peskac.view import view_of
+from ohio_lab.games.peskac.rules.dtypes import KINDS
+from ohio_lab.games.peskac.rules.play import apply_move
+from ohio_lab.games.peskac.rules.positions import position_of, read_moves
+from ohio_lab.games.peskac.rules.view import view_of
 from support import SAMPLES, first_deal, move_of, read_position, recorded, worlds
 
 # The player is last to 10♦ K♠ 5♦, and holds J♦ 4♦.

@@ -1,0 +1,76 @@
+"""A quick network, which is asked first and passes a move on to the full one when in doubt.
+
+It has learned to imitate the full network. Its inputs are coarse features that each pick a row of a
+table, so its first layer only adds rows up. It gives each option a worth and a doubt about it. The
+further the best one's worth less doubt is above every other's worth plus doubt, the surer it is.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from ohio_lab.bots.network import Errors, Rating, Shape, Table, misjudgement
+from ohio_lab.bots.winning import decay
+from ohio_lab.compiler.bits import first_bit, select
+from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.vectors import (
+    LANES,
+    SUM_ONE,
+    add,
+    dense,
+    look_up,
+    narrow,
+    numbers,
+    relu,
+    rows_of,
+)
+
+WORTH, DOUBT = range(2)  # the outputs, both in log-odds
+WIDTH = 32
+NO_WORTH = -(2**40)
+
+
+def quick_shape(rows: tuple[int, ...], fields: tuple[int, ...]) -> Shape:
+    """`rows` and `fields` are counted for a suit, the state and an option."""
+    suit, state, option = (Table(size, WIDTH, n) for size, n in zip(rows, fields, strict=True))
+    return Shape(suit, state, (WIDTH, WIDTH), option, (WIDTH, LANES), (LANES, LANES))
+
+
+def quick_rater(
+    suit_fields: Callable[..., Any],
+    state_fields: Callable[..., Any],
+    option_fields: Callable[..., Any],
+    unit: float,
+) -> Callable[..., tuple[Rating, float]]:
+    """As `rater`, with how sure the choice is too. A worth is `unit` times log-odds.
+
+    Sureness is 1 where the best option's doubt just meets a rival's, and e times that for each unit
+    of log-odds between them.
+    """
+
+    @inline
+    def rate(
+        network: Record, known: Any, options: int, asked: int, errors: Errors
+    ) -> tuple[Rating, float]:
+        suits = rows_of(suit_fields(known, 0)) + rows_of(suit_fields(known, 1))
+        more = rows_of(suit_fields(known, 2)) + rows_of(suit_fields(known, 3))
+        state = look_up(network.state, rows_of(state_fields(known)))
+        state = relu(add(state, look_up(network.suit, suits + more)))
+        context = narrow(dense(network.context, state))
+        best = first_bit(options)
+        best_worth = asked_worth = best_high = rival_high = NO_WORTH
+        while options:
+            option = first_bit(options)
+            options &= options - 1
+            hidden = add(context, look_up(network.option, rows_of(option_fields(known, option))))
+            outputs = numbers(dense(network.output, relu(dense(network.judge, relu(hidden)))))
+            worth = outputs[WORTH] + int(misjudgement(errors, option) * SUM_ONE)
+            high, is_best = worth + outputs[DOUBT], worth > best_worth
+            asked_worth = select(option == asked, worth, asked_worth)
+            rival_high = max(rival_high, select(is_best, best_high, high))
+            best, best_high = select(is_best, option, best), select(is_best, high, best_high)
+            best_worth = max(worth, best_worth)
+        fear = (rival_high - (2 * best_worth - best_high)) / SUM_ONE
+        rating = best, best_worth * (unit / SUM_ONE), asked_worth * (unit / SUM_ONE)
+        return rating, decay(min(max(fear, -8.0), 8.0))
+
+    return rate

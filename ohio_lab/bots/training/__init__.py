@@ -1,0 +1,1 @@
+"""Internal: learning the networks' weights by playing."""

@@ -1,0 +1,76 @@
+"""What a bot plays for, and each player's chance of winning from the standings.
+
+The chance is a softmax of the totals, at a temperature in proportion to the standard deviation of
+the points still to come. After the last round that is zero, which leaves the true result.
+"""
+
+import math
+from typing import Any, cast
+
+import numpy as np
+
+from ohio_lab.compiler.jit import Record, inline, jit
+from ohio_lab.core.match import has_standings
+from ohio_lab.core.steps import score
+
+GOALS = ("win", "points")
+WIN, OWN_POINTS = range(len(GOALS))
+
+TEMPERATURE = 0.92  # for each standard deviation to come
+# Beside the chance of winning, a margin of one standard deviation of the game counts this much. It
+# keeps play sensible once the game is decided.
+MARGIN_WEIGHT = 0.01
+
+
+@inline
+def decay(x: float) -> float:
+    """Return about exp(-x) for x >= 0, by arithmetic that every machine rounds alike."""
+    power = 1 + x / 16 * (1 + x / 32)
+    for _ in range(4):
+        power = power * power
+    return 1 / power + 1e-70  # so that a sum of these can always be divided by
+
+
+@inline
+def coolness(variance: float) -> float:
+    """Return one over the temperature, for a variance to come in hundredths of a point."""
+    return 1 / (TEMPERATURE * math.sqrt(variance) + 1e-2)
+
+
+@inline
+def margin_weight(match: Record) -> float:
+    """Return what a hundredth of a point of margin is worth, where a win is worth 1."""
+    return MARGIN_WEIGHT / math.sqrt(match.variance + 1)
+
+
+@jit
+def payoff(round: Record, table: Record, position: int, goal: int) -> float:
+    """Return what a finished round is worth to a player.
+
+    That is their points, or their chance of winning; in a lone round, their margin over the others.
+    """
+    own, match, top, others = score(round, table, position), table.match, -(2**62), 0
+    if goal == OWN_POINTS:
+        return float(own)
+    for other in range(round.players):
+        top = max(top, match.totals[other] + score(round, table, other))
+        others += score(round, table, other)
+    margin = own - (others - own) / (round.players - 1)
+    if not has_standings(match):
+        return margin
+    cool, weights = coolness(match.variance_left), 0.0
+    for other in range(round.players):
+        weights += decay(cool * (top - match.totals[other] - score(round, table, other)))
+    chance = decay(cool * (top - match.totals[position] - own)) / weights
+    return chance + margin * margin_weight(match)
+
+
+def win_chances(totals: np.ndarray, variance: float) -> np.ndarray:
+    """Return each player's chance of winning, from totals in hundredths along the last axis.
+
+    `variance` is that of a player's points still to come: a match's `variance_left`, once its
+    round's scores are in the totals.
+    """
+    behind = totals.max(axis=-1, keepdims=True) - totals
+    weights: Any = decay(cast(float, coolness(variance) * behind))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

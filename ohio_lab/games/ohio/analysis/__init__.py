@@ -1,0 +1,1 @@
+"""Internal: Ohio's runs, advice and studies."""

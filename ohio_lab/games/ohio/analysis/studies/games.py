@@ -1,0 +1,129 @@
+"""How a game unfolds: what each round contributes, and what a lead is worth."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ohio_lab.analysis.hand_features import DEAL_POINTS
+from ohio_lab.analysis.study import Layout, Study, draw_lines, heat_chart
+from ohio_lab.analysis.topic import CountedTopic, Setup
+from ohio_lab.core.match import POINT
+from ohio_lab.core.rules import rounds_of
+from ohio_lab.engine.seating import Chunk
+from ohio_lab.engine.tallies import scale_of
+from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE
+from ohio_lab.games.ohio.rules.house_rules import Rules
+from ohio_lab.render.result import CASES, Column
+from ohio_lab.stats.intervals import (
+    WHOLE_WIN,
+    block_sums,
+    end_names,
+    mean_of,
+    variance_of,
+    win_shares,
+)
+from ohio_lab.stats.tables import grid
+
+ROUND = Column("round", "Round")
+SHARES = (
+    Column("points_share", "Share of the points", ".1%"),
+    Column("variance_share", "Share of the variance", ".1%"),
+)
+
+
+def _count_rounds(setup: Setup, chunk: Chunk) -> np.ndarray:
+    scores = (
+        chunk.results["score"][..., setup.own_seats].astype(np.int64) // scale_of(setup.rules).unit
+    )
+    rounds = np.arange(scores.shape[1])[:, None]
+    return block_sums(chunk.first_game, rounds, len(rounds), [scores, scores**2])
+
+
+def _rounds_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
+    def share(values: np.ndarray) -> np.ndarray:
+        return np.asarray(values / values.sum(axis=-1, keepdims=True))
+
+    rules = setup.rules
+    keys = pd.DataFrame({"round": range(1, len(rules.hand_sizes) + 1), "cards": rules.hand_sizes})
+    return setup.tabulate(
+        keys,
+        sums,
+        {column.name: len(keys) == 1 for column in SHARES},
+        mean_score=mean_of(1, POINT / scale_of(rules).unit),
+        points_share=lambda sums: share(sums[..., 1]),
+        variance_share=lambda sums: share(variance_of(sums)),
+    )
+
+
+def _rounds_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+    if measure:
+        return draw_lines(study, ax, measure, ROUND)
+    both = Column("share", "Share of the game's total", ".1%")
+    table = pd.concat(
+        study.table[["round", share.name, *end_names(share.name)]]
+        .set_axis(["round", both.name, *end_names(both.name)], axis=1)
+        .assign(of=share.name.removesuffix("_share"))
+        for share in SHARES
+    )
+    return draw_lines(replace(study, table=table), ax, both, ROUND, "of")
+
+
+ROUNDS = CountedTopic(
+    Layout(
+        "Where a game's points and variance come from",
+        (ROUND, HAND_SIZE, DEAL_POINTS, *SHARES),
+        SHARES[1],
+        _rounds_chart,
+        "A share of the variance is a round's own variance over the sum of every round's.",
+    ),
+    _count_rounds,
+    _rounds_table,
+)
+
+STEPS_EACH_WAY = 5
+ROUND_NUMBERS = np.outer(10.0 ** np.arange(-2, 6), [1, 2, 5]).ravel()
+LEAD = Column("lead", "Lead over the best of the others")
+WINS = Column("win_rate", "Goes on to win", ".1%")
+
+
+def _step(rules: Rules) -> float:
+    """Return a round number of points near to what making a modest bid is worth."""
+    points = rounds_of(rules)["points"]
+    stake = np.mean([points[i, n // 3 + 1, n // 3 + 1] for i, n in enumerate(rules.hand_sizes)])
+    return float(ROUND_NUMBERS[np.abs(ROUND_NUMBERS - abs(stake) / POINT).argmin()])
+
+
+def _lead_keys(rules: Rules) -> pd.DataFrame:
+    leads = np.arange(-STEPS_EACH_WAY, STEPS_EACH_WAY + 1) * _step(rules)
+    rounds = range(1, len(rules.hand_sizes) + 1)
+    return grid(round=rounds, lead=pd.to_numeric(leads, downcast="integer").tolist())
+
+
+def _count_leads(setup: Setup, chunk: Chunk) -> np.ndarray:
+    totals = chunk.results["score"].cumsum(axis=1, dtype=np.int64)
+    second, first = np.moveaxis(np.sort(totals)[..., -2:, None], -2, 0)
+    leads = totals - np.where(totals == first, second, first)
+    # Halves go away from zero, so that every band but the middle one is as wide as the next.
+    steps = np.sign(leads) * np.floor(np.abs(leads) / (POINT * _step(setup.rules)) + 0.5)
+    steps = steps.clip(-STEPS_EACH_WAY, STEPS_EACH_WAY).astype(np.int64) + STEPS_EACH_WAY
+    rounds, bands = np.arange(totals.shape[1])[:, None], 2 * STEPS_EACH_WAY + 1
+    wins = np.rint(WHOLE_WIN * win_shares(totals[:, -1]))[:, None]
+    groups = np.where((rounds < len(rounds) - 1) & setup.own_seats, rounds * bands + steps, -1)
+    return block_sums(chunk.first_game, groups, len(rounds) * bands, [wins])
+
+
+LEADS = CountedTopic(
+    Layout(
+        "The chance of winning from a lead",
+        (ROUND._replace(label="After round"), LEAD, CASES, WINS),
+        WINS,
+        heat_chart(LEAD, ROUND._replace(label="After round")),
+        "A lead goes to the nearest band, and the outer bands take all beyond.",
+    ),
+    _count_leads,
+    lambda setup, sums: setup.tabulate(
+        _lead_keys(setup.rules), sums, win_rate=mean_of(1, WHOLE_WIN)
+    ),
+)

@@ -1,0 +1,194 @@
+"""The inputs of the network that forecasts bids. `features` gives their order and scale."""
+
+import math
+from typing import Any, NamedTuple
+
+from ohio_lab.bots.winning import WIN
+from ohio_lab.cards.sets import DECK_SIZE
+from ohio_lab.compiler.bits import count
+from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.vectors import Vector, vector
+from ohio_lab.games.ohio.bots.card_sense import certain_tricks
+from ohio_lab.games.ohio.bots.features import (
+    Survey,
+    clip,
+    payoff_shape,
+    previous_position,
+    rivals_form,
+    suit_features,
+    survey_of,
+)
+from ohio_lab.games.ohio.bots.stakes import (
+    Standing,
+    chance_with,
+    points_off_by,
+    stake_of,
+    weigh_standing,
+    worth_of,
+)
+from ohio_lab.games.ohio.rules.play import next_position
+from ohio_lab.games.ohio.rules.view import View
+
+SIZES = (24, 48, 20)  # the inputs for a suit, the state and a bid
+
+
+class Threats(NamedTuple):
+    """Each is a rival's share of the threat to the bidder, or a sum over rivals weighed by that."""
+
+    following: float
+    previous: float
+    leader: float
+    heard: float
+    nils: float
+    ambition: float  # the part of the tricks that they bid
+    stakes: float  # in standard deviations of the round's score
+
+
+class BidChoice(NamedTuple):
+    survey: Survey
+    standing: Standing
+    threats: Threats
+    heeds_rivals: bool
+    by_chance: bool  # whether a bid is worth its chance of being made, and nothing else
+
+
+@inline
+def bids_heard(view: View) -> int:
+    return 0 if view.round_.simultaneous else view.position
+
+
+@inline
+def bid_choice(view: View, goal: int, stakes: Record, by_chance: bool) -> BidChoice:
+    """Read a position in the bidding. `stakes` is room to work in."""
+    standing, shares = weigh_standing(view, goal, stakes), stakes.shares
+    heard = nils = ambition = at_stake = 0.0
+    for position in range(bids_heard(view)):
+        bid, share = view.table_.bids[position], shares[position]
+        heard += share
+        nils += share * (bid == 0)
+        ambition += share * bid / view.cards
+        at_stake += share * stake_of(view, bid) / (view.round_.spread + 1)
+    threats = Threats(
+        shares[next_position(view.round_, view.position)], shares[previous_position(view)],
+        shares[view.first_leader], heard, nils, ambition, clip(at_stake / 2, 3),
+    )  # fmt: skip
+    return BidChoice(survey_of(view), standing, threats, goal == WIN, by_chance)
+
+
+@inline
+def suit_inputs(known: BidChoice, suit: int) -> Vector:
+    return vector(suit_features(known.survey, suit))
+
+
+@inline
+def _bid_above_share(view: View, position: int) -> float:
+    heard = 0 <= position < bids_heard(view)
+    return (view.table_.bids[position] - view.cards / view.players) / 2 if heard else 0.0
+
+
+@inline
+def _the_round(survey: Survey) -> tuple[Any, ...]:
+    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
+    hand_size, one_card, two_cards, smallness = cards / 6, cards == 1, cards == 2, 1 / cards
+    extra_players, three_play, no_trump = view.players - 4, view.players == 3, view.trumps == 0
+    has_hook, is_sealed = view.round_.hook != 0, view.round_.simultaneous != 0
+    has_heard_all, after_leader = (
+        heard == view.players - 1,
+        (view.position - view.first_leader) % view.players,
+    )
+    leads, plays_second, plays_last = (
+        after_leader == 0,
+        after_leader == 1,
+        after_leader == view.players - 1,
+    )
+    return (
+        hand_size, one_card, two_cards, smallness, extra_players, three_play,
+        survey.outlook.density, no_trump, view.must_trump, has_hook, heard, has_heard_all,
+        is_sealed, leads, plays_second, plays_last,
+    )  # fmt: skip
+
+
+@inline
+def _bids_and_hand(survey: Survey) -> tuple[Any, ...]:
+    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
+    nils = highest_bid = 0
+    for position in range(heard):
+        nils += 2 * (view.table_.bids[position] == 0)
+        highest_bid = max(highest_bid, view.table_.bids[position])
+    excess, share_bid = (
+        (view.total_bid - heard * cards / view.players) / 2,
+        clip(view.total_bid / cards, 3),
+    )
+    leaders_bid, last_bid = (
+        _bid_above_share(view, view.first_leader),
+        _bid_above_share(view, view.position - 1),
+    )
+    bid_before_last, certain = _bid_above_share(view, view.position - 2), certain_tricks(view)
+    trump_strength, strength = survey.trump.strength / 2, survey.strength / 2
+    # What the other bids mean depends on what the scoring pays for.
+    scale = 1 / stake_of(view, 1)
+    nil_premium = clip((stake_of(view, 0) * scale - 1) / 3, 2)
+    high_premium = clip(stake_of(view, min(3, cards)) * scale - 1, 2)
+    return (
+        excess, share_bid, nils, highest_bid, leaders_bid, last_bid, bid_before_last, certain,
+        survey.trump.length, trump_strength, strength, nil_premium, high_premium,
+    ) + payoff_shape(view, min(2, cards))  # fmt: skip
+
+
+@inline
+def _the_match(known: BidChoice) -> tuple[Any, ...]:
+    view, standing, threats = known.survey.seen, known.standing, known.threats
+    match, usual, spread = view.table_.match, view.round_.usual_score, view.round_.spread
+    form, progress = (
+        rivals_form(view),
+        1 - (match.variance_left + spread**2 + 1) / (match.variance + 1),
+    )
+    chance = chance_with(standing, usual) * (standing.coolness > 0)
+    lead = clip(standing.coolness * (usual - standing.behind) / 3, 2)
+    swing = standing.coolness * spread / 2
+    margin_share = standing.per_point * spread / standing.unit
+    high_gain = worth_of(standing, usual + 3 * spread) - worth_of(standing, usual)
+    appetite = math.sqrt(clip(abs(high_gain) / standing.unit / 3, 9))
+    stripped = (DECK_SIZE - count(view.deck)) / 20
+    return (
+        known.heeds_rivals, form, progress, chance, lead, swing, margin_share, appetite, stripped,
+        threats.following, threats.previous, threats.leader, threats.heard, threats.nils,
+        threats.ambition, threats.stakes,
+    )  # fmt: skip
+
+
+@inline
+def state_inputs(known: BidChoice) -> Vector:
+    return vector(_the_round(known.survey) + _bids_and_hand(known.survey) + _the_match(known))
+
+
+@inline
+def option_inputs(known: BidChoice, bid: int) -> Vector:
+    view, trump, standing = known.survey.seen, known.survey.trump, known.standing
+    unheard, excess = view.players - 1 - bids_heard(view), view.total_bid + bid - view.cards
+    is_nil, is_one, is_two, is_all, share = (
+        bid == 0,
+        bid == 1,
+        bid == 2,
+        bid == view.cards,
+        bid / view.cards,
+    )
+    over_strength, over_trumps = (
+        clip((bid - known.survey.strength) / 2, 4),
+        clip((bid - trump.length) / 3, 4),
+    )
+    is_forced, over_share = bid == trump.forced, clip((bid - view.cards / view.players) / 3, 4)
+    likely_excess = clip((excess + unheard * view.cards / view.players) / 2, 4)
+    adds_up, is_overbid, is_nearly_all = excess == 0, excess > 0, bid >= view.cards - 1
+    made = points_off_by(view, bid, 0)
+    stake = clip(stake_of(view, bid) / (view.round_.spread + 1) / 2, 3)
+    chance_if_made = chance_with(standing, made) * (standing.coolness > 0)
+    lead_if_made = clip(standing.coolness * (made - standing.behind) / 3, 2)
+    return vector(
+        (
+            bid, is_nil, is_one, is_two, is_all, share, over_strength, over_trumps, is_forced,
+            over_share, likely_excess, adds_up, is_overbid,
+        )
+        + payoff_shape(view, bid)
+        + (is_nearly_all, stake, chance_if_made, lead_if_made)
+    )  # fmt: skip

@@ -1,0 +1,181 @@
+"""What a player with a goal has at stake in Ohio: in their own bid, and in each rival's."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ohio_lab.bots.winning import OWN_POINTS, WIN, coolness, decay, margin_weight
+from ohio_lab.compiler.bits import select, unsigned
+from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.memory import record_maker
+from ohio_lab.core.match import MAX_PLAYERS, has_standings
+from ohio_lab.games.ohio.rules.dtypes import NO_BID
+from ohio_lab.games.ohio.rules.view import View
+
+EVEN_SLOPE = 0.2  # of an even chance of winning, for each unit of temperature
+LIKELY_MADE = 0.6  # the chance that a bid which can still be made will be
+UNSETTLED_IN_PLAY, UNSETTLED_IN_BIDDING = (
+    0.15,
+    0.5,
+)  # the share of this round's variance to allow for
+
+
+@inline
+def need_of(view: View, position: int) -> int:
+    return view.table_.bids[unsigned(position)] - view.table_.tricks[unsigned(position)]
+
+
+@inline
+def points_off_by(view: View, bid: int, miss: int) -> int:
+    """Return what a bid scores with `miss` tricks too many, or as near to that as can happen."""
+    return view.round_.points[unsigned(bid), unsigned(min(max(bid + miss, 0), view.cards))]
+
+
+@inline
+def stake_of(view: View, bid: int) -> int:
+    """Return how much more a bid scores when made than when missed by one."""
+    made = points_off_by(view, bid, 0)
+    over, under = points_off_by(view, bid, 1), points_off_by(view, bid, -1)
+    return max(abs(made - over), abs(made - under), 1)
+
+
+@inline
+def _prospects(view: View, position: int) -> tuple[int, int]:
+    """Return a player's total if their bid is made and if it is missed: equal, once it is lost."""
+    bid, tricks = view.table_.bids[unsigned(position)], view.table_.tricks[unsigned(position)]
+    total, points = view.table_.match.totals[unsigned(position)], view.round_.points[unsigned(bid)]
+    is_lost = (tricks > bid) | (bid - tricks > view.tricks_left)
+    near_miss = select(tricks < bid, bid - 1, min(bid + 1, view.cards))
+    made = points[unsigned(select(is_lost, tricks, bid))]
+    missed = points[unsigned(select(is_lost, tricks, near_miss))]
+    return total + made, total + missed
+
+
+# By position, the share of all that hangs on the play that hangs on that player's bid. `whole` is
+# that much, in the units of `payoff`.
+STAKES = np.dtype(
+    [(name, "f8", (MAX_PLAYERS,)) for name in ("shares", "made", "missed")] + [("whole", "f8")]
+)
+new_stakes = record_maker(STAKES)
+
+
+@inline
+def _add_chances_of_winning(view: View, stakes: Record) -> None:
+    """Turn stakes in margin into stakes in the chance of winning."""
+    match, me, top = view.table_.match, view.position, -math.inf
+    cool = coolness(match.variance_left + UNSETTLED_IN_PLAY * view.round_.spread**2)
+    for position in range(view.players):
+        top = max(top, stakes.made[position], stakes.missed[position])
+    rivals = 0.0
+    for position in range(view.players):
+        stakes.made[position] = decay(cool * (top - stakes.made[position]))
+        stakes.missed[position] = decay(cool * (top - stakes.missed[position]))
+        rivals += (position != me) * math.sqrt(stakes.made[position] * stakes.missed[position])
+    own_made, own_missed, weight = stakes.made[me], stakes.missed[me], margin_weight(match)
+    for position in range(view.players):
+        made, missed = stakes.made[position], stakes.missed[position]
+        if position == me:
+            swing = made / (made + rivals) - missed / (missed + rivals)
+        else:
+            rest = max(rivals - math.sqrt(made * missed), 0.0)
+            swing = LIKELY_MADE * own_made / ((own_made + rest + missed) * (own_made + rest + made))
+            swing += (
+                (1 - LIKELY_MADE)
+                * own_missed
+                / ((own_missed + rest + missed) * (own_missed + rest + made))
+            )
+            swing *= made - missed
+        stakes.shares[position] = weight * stakes.shares[position] + abs(swing)
+
+
+@inline
+def weigh_stakes(view: View, goal: int, stakes: Record) -> None:
+    """Fill in a `STAKES` record, once all have bid."""
+    each_rival = 0.0 if goal == OWN_POINTS else 1 / (view.players - 1)
+    for position in range(view.players):
+        made, missed = _prospects(view, position)
+        stakes.made[position], stakes.missed[position] = made, missed
+        stakes.shares[position] = abs(made - missed) * (
+            1.0 if position == view.position else each_rival
+        )
+    whole = 0.1 * stake_of(view, view.bid)  # tricks may still score when every bid is settled
+    if goal == WIN and has_standings(view.table_.match):
+        _add_chances_of_winning(view, stakes)
+        whole *= margin_weight(view.table_.match)
+    for position in range(view.players):
+        whole += stakes.shares[position]
+    stakes.whole, part = whole, 1 / whole
+    for position in range(view.players):
+        stakes.shares[position] *= part
+
+
+class Standing(NamedTuple):
+    """How a bidder's own points turn into their goal, if the rivals score as they usually do."""
+
+    behind: float  # the rivals together, as if they were one
+    coolness: float  # 0 where there is no chance of winning to weigh
+    per_point: float
+    unit: float  # the worth of one standard deviation of this round's score
+
+
+@inline
+def chance_with(standing: Standing, points: float) -> float:
+    lead = standing.coolness * (points - standing.behind)
+    odds = decay(abs(lead))
+    return (1.0 if lead > 0 else odds) / (1 + odds)
+
+
+@inline
+def worth_of(standing: Standing, points: float) -> float:
+    """Return what scoring `points` is worth in the units of `payoff`, less a constant."""
+    return chance_with(standing, points) + standing.per_point * points
+
+
+@inline
+def _likely_total(view: View, position: int) -> float:
+    bid, total = view.table_.bids[position], view.table_.match.totals[position]
+    if bid == NO_BID:
+        return float(total + view.round_.usual_score)
+    return total + points_off_by(view, bid, 0) - (1 - LIKELY_MADE) * stake_of(view, bid)
+
+
+@inline
+def _log_of(number: float) -> float:
+    """Return about the logarithm of a number from 1 to 10, as `decay` does its work."""
+    ratio = (math.sqrt(number) - 1) / (math.sqrt(number) + 1)
+    return 4 * ratio * (1 + ratio * ratio / 3)
+
+
+@inline
+def weigh_standing(view: View, goal: int, stakes: Record) -> Standing:
+    """Return a bidder's standing, and put each rival's share of the threat in `stakes`."""
+    match, spread = view.table_.match, view.round_.spread + 1
+    plays_to_win = goal == WIN and has_standings(match)
+    cool = coolness(match.variance_left + UNSETTLED_IN_BIDDING * spread**2) if plays_to_win else 0.0
+    top, threats = -math.inf, 0.0
+    for position in range(view.players):
+        stakes.made[position] = _likely_total(view, position)
+        top = top if position == view.position else max(top, stakes.made[position])
+    for position in range(view.players):
+        behind_top = max(top - stakes.made[position], 0.0)
+        stakes.shares[position] = (position != view.position) * decay(cool * behind_top)
+        threats += stakes.shares[position]
+    for position in range(view.players):
+        stakes.shares[position] *= (goal == WIN) / threats
+    if not plays_to_win:
+        return Standing(0.0, 0.0, 1.0, float(spread))
+    behind = top + _log_of(threats) / cool - match.totals[view.position]
+    standing, usual = Standing(behind, cool, margin_weight(match), 1.0), view.round_.usual_score
+    unit = (worth_of(standing, usual + spread) - worth_of(standing, usual - spread)) / 2
+    return Standing(behind, cool, standing.per_point, unit)
+
+
+@inline
+def usual_stake(view: View, goal: int) -> float:
+    """Return the worth of one standard deviation of a usual round's score, in an even game."""
+    match = view.table_.match
+    spread = math.sqrt(match.variance / (match.index + match.rounds_left + 1)) + 1
+    if goal == WIN and has_standings(match):
+        return spread * EVEN_SLOPE * coolness(match.variance)
+    return spread

@@ -1,0 +1,1 @@
+"""Internal: Ohio's rules of play and its house rules."""

@@ -1,0 +1,1 @@
+"""Internal: Peskac's runs and advice."""

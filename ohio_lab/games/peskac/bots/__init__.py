@@ -1,0 +1,1 @@
+"""Internal: the bots that play Peskac."""

@@ -1,0 +1,71 @@
+"""Dealing the unseen cards of Peskac in a way that agrees with what a player knows."""
+
+from ohio_lab.bots import search
+from ohio_lab.compiler.bits import count, nth_bit
+from ohio_lab.compiler.jit import Record, inline, jit
+from ohio_lab.core.worlds import deal_world
+from ohio_lab.games.peskac.rules.dtypes import DEAL, PLAYERS
+from ohio_lab.games.peskac.rules.sevens import neighbour
+from ohio_lab.games.peskac.rules.view import PeskacView
+
+# In Sevens a hidden gift can move any card, so little is certain. These are odds against chance.
+LACKED_ODDS, GIVEN_ODDS, LAST_RESORT = 0.02, 8.0, 1e-12
+
+
+@inline
+def _odds(view: PeskacView, world: Record, position: int, card: int, receiver: int) -> float:
+    room = view.cards_of(position) - count(world.hands[position])
+    if position == view.position:
+        return 0.0
+    if position == view.table_.stuck and view.fitting >> card & 1:
+        return room * LAST_RESORT
+    if view.given >> card & 1:
+        has_kept_all = view.table_.gifts_given[receiver] == 0 and view.table_.finished == 0
+        return room * (GIVEN_ODDS if position == receiver else LAST_RESORT if has_kept_all else 1.0)
+    return room * (LACKED_ODDS if view.lacked_by(position) >> card & 1 else 1.0)
+
+
+@inline
+def _place(view: PeskacView, world: Record, cards: int) -> None:
+    receiver = neighbour(view.table_, view.position, 1)
+    while cards:
+        card, total = nth_bit(cards, view.random_below(count(cards))), 0.0
+        cards ^= 1 << card
+        holder = receiver
+        for position in range(PLAYERS):
+            odds = _odds(view, world, position, card, receiver)
+            total += odds
+            holder = position if view.random() * total < odds else holder
+        world.hands[holder] |= 1 << card
+
+
+@jit
+def _deal_sevens(view: PeskacView, world: Record) -> None:
+    """Place the cards about which most is known first, while every hand has room."""
+    barred, lacked = view.unseen & view.fitting if view.giving else 0, 0
+    for position in range(PLAYERS):
+        world.hands[position] = 0
+        lacked |= view.lacked_by(position) if position != view.position else 0
+    rest = view.unseen
+    for cards in (barred, view.given, lacked, view.unseen):
+        _place(view, world, rest & cards)
+        rest &= ~cards
+
+
+@search.lay_out.register(PeskacView)
+def lay_out(view: PeskacView, settings: Record, work: Record, number: int) -> None:
+    if view.sevens:
+        _deal_sevens(view, work.world)
+    else:
+        deal_world(view, work.world)
+    search.draw_models(view, settings, work.world)
+    search.take_world(view, settings, work)
+    work.deal.given[view.position] = view.given
+
+
+@search.succeeds.register(PeskacView)
+def _wins_or_avoids_king(view: PeskacView, table: Record) -> bool:
+    return table.places[view.position] == 1 if view.sevens else table.king_taker != view.position
+
+
+search.searchable(PeskacView, DEAL)

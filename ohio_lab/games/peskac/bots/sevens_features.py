@@ -1,0 +1,94 @@
+"""What the Sevens network is told. The order of each tuple is part of the weights format."""
+
+from typing import Any
+
+from ohio_lab.cards.sets import suit_cards, suit_of
+from ohio_lab.compiler.bits import count
+from ohio_lab.compiler.jit import inline
+from ohio_lab.compiler.vectors import Vector, vector
+from ohio_lab.games.peskac.bots.arms import (
+    DOWN,
+    UP,
+    along,
+    arm_of,
+    blocked,
+    from_seven,
+    outlook_of,
+    waits,
+)
+from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW, PLAYERS
+from ohio_lab.games.peskac.rules.sevens import SEVENS, neighbour
+from ohio_lab.games.peskac.rules.view import PeskacView
+
+
+@inline
+def _arm_features(view: PeskacView, suit: int, way: int) -> tuple[Any, ...]:
+    arm, laid = arm_of(view, suit, way), count(along(view, view.played, suit, way))
+    ahead, needed = arm.mine >> laid, waits(arm.mine, arm.theirs)
+    given = along(view, view.given, suit, way)
+    return (
+        ahead & 1 != 0, ahead & 2 != 0, ahead & 4 != 0, ahead & 8 != 0, ahead & 16 != 0,
+        ahead >= 32, count(arm.mine), count(arm.theirs), 2 * needed, needed == 0, needed >= 3,
+        blocked(arm), (ahead & 1) * count(arm.theirs), 2 * count(given),
+        2 * waits(arm.mine, given), arm.mine == 0,
+    )  # fmt: skip
+
+
+@inline
+def suit_features(view: PeskacView, number: int) -> Vector:
+    suit = suit_cards(number)
+    seven, following = suit & SEVENS, neighbour(view.table_, view.position, 1)
+    return vector(
+        (
+            view.played & seven != 0, view.hand & seven != 0, view.unseen & seven != 0,
+            count(view.hand & suit), view.giving, count(view.hand) / 8,
+            2 * count(view.lacked_by(following) & view.fitting & suit & ~view.hand),
+            view.cards_of(following) / 8,
+        )
+        + _arm_features(view, number, DOWN)
+        + _arm_features(view, number, UP)
+    )  # fmt: skip
+
+
+@inline
+def state_features(view: PeskacView) -> Vector:
+    table, held = view.table_, count(view.hand)
+    following, earlier = neighbour(table, view.position, 1), neighbour(table, view.position, -1)
+    across = view.cards_of(view.position + 2) if table.finished == 0 else 0
+    own, open_to_others = count(view.hand & view.fitting), view.fitting & view.unseen
+    fewest = min(view.cards_of(following), view.cards_of(earlier), across or 99)
+    return vector((
+        view.giving, table.finished == 1, table.finished == PLAYERS - 2, table.dry_turns,
+        held / 6, 1 / held, held == 2, held == 3, own, own == 0, own == 1, own == 2, own / held,
+        view.cards_of(following) / 6, 1 / view.cards_of(following), view.cards_of(following) == 1,
+        view.cards_of(earlier) / 6, 1 / view.cards_of(earlier), across / 6,
+        (held - fewest) / 3, 1 / fewest, (held - view.cards_of(following)) / 3,
+        count(open_to_others), count(open_to_others & ~view.lacked_by(following)),
+        count(open_to_others & ~view.lacked_by(earlier)),
+        count(view.played) / 26, count(view.given), 2 * count(view.given & view.fitting),
+        table.gifts_given[following], view.round_.ace & ACE_LOW != 0,
+        view.round_.ace & ACE_HIGH != 0, view.round_.play_gift != 0,
+    ))  # fmt: skip
+
+
+@inline
+def option_features(view: PeskacView, card: int) -> Vector:
+    outlook, suit, bit = outlook_of(view, card), suit_of(card), 1 << card
+    gives, lays, fits = view.giving, not view.giving, view.fitting & bit != 0
+    is_closed = view.unseen & suit & SEVENS != 0
+    distance = outlook.theirs_before + is_closed
+    return vector((
+        bit & SEVENS != 0, gives & fits, gives & is_closed, from_seven(card),
+        outlook.own_beyond == 0, outlook.theirs_beyond == 0, outlook.is_followed,
+        outlook.freed == 0, outlook.freed == 1, 2 * outlook.own_before,
+        lays * 2 * outlook.own_beyond, lays * outlook.theirs_beyond, lays * 2 * outlook.freed,
+        lays * 2 * outlook.waits_beyond, lays & (outlook.waits_beyond == 0),
+        lays & (outlook.waits_beyond == 1), lays & (outlook.waits_beyond >= 3),
+        lays * (outlook.theirs_beyond - outlook.waits_beyond),
+        gives * 2 * outlook.own_beyond, gives * outlook.theirs_beyond, gives * 2 * distance,
+        gives & (distance == 0), gives & (distance == 1), gives & (distance == 2),
+        gives * 2 * outlook.waits_saved, gives * outlook.waits_beyond,
+        count(view.hand & suit), count(view.unseen & suit), 2 * count(view.given & suit),
+        view.given & (bit << 1 | bit >> 1) != 0, view.hand & suit & SEVENS != 0,
+        2 * count(view.hand & suit & view.fitting),
+    ))  # fmt: skip

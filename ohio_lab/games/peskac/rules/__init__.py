@@ -1,0 +1,1 @@
+"""Internal: Peskac's rules of play and its house rules."""

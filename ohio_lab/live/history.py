@@ -1,0 +1,240 @@
+"""One person's decisions in a folder of saved games and drills, and how they change over time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from ohio_lab import __version__
+from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import PathSource, hidden_beside, user_path, write_file
+from ohio_lab.base.progress import progress_bar
+from ohio_lab.base.text import choose, printable
+from ohio_lab.bots.bot import compiled_policies, rollout_bot
+from ohio_lab.bots.naming import find_bots
+from ohio_lab.bots.winning import GOALS
+from ohio_lab.core.round import Round
+from ohio_lab.live.coach import FIRST_LOOK, Coach, Decision
+from ohio_lab.live.players import USUAL_PERSON, PlayersSource, recipes_in
+from ohio_lab.live.presenter import presenter_of
+from ohio_lab.live.review import coach_of
+from ohio_lab.live.session import usual_folder
+from ohio_lab.render.result import Column, counted
+from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean, with_ends
+from ohio_lab.store.records import RecordedGame, read_drill, read_game
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ohio_lab.analysis.study import Study
+
+SAMPLES = 400  # fewer than the coach's, since a folder holds thousands of decisions
+MOST_TICKS = 8
+GRADES = TypeAdapter(dict[str, list[tuple[str, float]]])  # by a digest of all that they follow from
+LOSS = Column("mean_loss", "Points lost a decision", ".2f")
+COLUMNS = (
+    Column("date", "Date"), Column("kind", "Kind"), Column("n", "Decisions"), LOSS,
+    Column("costliest", "Costliest"), Column("file", "File"),
+)  # fmt: skip
+
+
+class Choice(NamedTuple):
+    """A decision that was saved, with the round as it then stood."""
+
+    game: RecordedGame
+    before: Round
+    decision: Decision
+    coach: Coach
+
+    @property
+    def points_lost(self) -> float:
+        """Of margin, or of one's own score if that is the goal. Only a clear loss counts."""
+        return max(self.decision.option.loss, 0.0) if self.decision.is_flagged else 0.0
+
+    @property
+    def topic(self) -> str:
+        return presenter_of(self.before).topics_of((self.decision.move.value, self.decision.best))[
+            0
+        ]
+
+
+class Saved(NamedTuple):
+    """A file that has the player in it."""
+
+    kind: str  # game or drill
+    games: list[RecordedGame]  # a drill has one for each answer
+    seat: int
+
+
+@dataclass
+class Practice:
+    """A folder, whose decisions to look for in it, and how to grade them."""
+
+    folder: PathSource | None
+    player: str | None
+    goal: str
+    opponents: PlayersSource | None
+    samples: int
+    left_out: list[str] = field(default_factory=list)  # why, for each file
+
+    @property
+    def path(self) -> Path:
+        return usual_folder() if self.folder is None else user_path(self.folder)
+
+    def files(self) -> list[Path]:
+        """List the records, oldest first."""
+        if not self.path.is_dir():
+            raise InputError(f"There is no folder {self.path} of saved games and drills.")
+        found = [p for p in self.path.iterdir() if p.suffix.lower() == ".jsonl" and p.is_file()]
+        return sorted(found, key=lambda path: (path.stat().st_mtime, path.name))
+
+    def _own_seat(self, path: Path, game: RecordedGame, people: list[int]) -> int:
+        """A lone person is taken to be the player, unless both have names and they differ."""
+        names = {game.names[seat].casefold(): seat for seat in people}
+        wanted = USUAL_PERSON if self.player is None else str(self.player).strip()
+        if len(people) == 1 and (self.player is None or USUAL_PERSON.casefold() in names):
+            return people[0]
+        if wanted.casefold() in names:
+            return names[wanted.casefold()]
+        if people and self.player is None:
+            raise InputError(f"{path} has several people: name the player.")
+        raise InputError(f"{path} has no {'person' if self.player is None else wanted} in it.")
+
+    def _read(self, path: Path) -> Saved | None:
+        try:
+            answers = read_drill(path)
+            games = answers or [read_game(path, None)[0]]
+            people = [seat for seat, bot in enumerate(recipes_in(games[0])) if bot is None]
+            people = [games[0].rounds[0].moves[-1].seat] if answers else people
+            return Saved(
+                "drill" if answers else "game", games, self._own_seat(path, games[0], people)
+            )
+        except InputError as refusal:
+            self.left_out.append(printable(str(refusal)))
+            return None
+
+    def _choices_in(self, saved: Saved) -> Iterator[list[Choice]]:
+        """Grade the player's decisions a round at a time, from the last round back."""
+        for game in reversed(saved.games):
+            coach = coach_of(game, self.goal, self.opponents, self.samples)
+            for round in reversed(game.rounds):
+                if saved.kind == "drill":
+                    decisions = [coach.judge(round.rewound(-1), round.moves[-1].value)]
+                else:  # an unfinished round is still secret
+                    decisions = coach.decisions(round, saved.seat) if round.is_over else []
+                yield [Choice(game, round.rewound(d.step), d, coach) for d in decisions]
+
+    def mistakes(self) -> Iterator[Choice]:
+        """Give the flagged decisions from the latest round back, each round's costliest first."""
+        for saved in filter(None, map(self._read, reversed(self.files()))):
+            for choices in self._choices_in(saved):
+                flagged = [choice for choice in choices if choice.decision.is_flagged]
+                yield from sorted(flagged, key=lambda choice: -choice.points_lost)
+
+    def _losses_in(self, path: Path, saved: Saved) -> list[tuple[str, float]]:
+        """Return each decision's topic and loss. A game is slow to grade, so they are kept."""
+        game = saved.games[0].rounds[0].game
+        coach = coach_of(saved.games[0], self.goal, self.opponents, self.samples)
+        bots = filter(None, [rollout_bot(game, None, coach.goal), *coach.opponents])
+        policies = [policy for bot in bots for policy in compiled_policies(bot, game)]
+        asked = (__version__, saved.seat, coach.goal, coach.samples, coach.opponents)
+        parts = [repr(asked).encode(), path.read_bytes(), *(each.identity for each in policies)]
+        key, kept = sha256(b"".join(parts)).hexdigest(), hidden_beside(path, ".grades")
+        with suppress(OSError, ValueError, KeyError):
+            return GRADES.validate_json(kept.read_bytes())[key]
+        losses = [(c.topic, c.points_lost) for each in self._choices_in(saved) for c in each]
+        with suppress(InputError):
+            write_file(kept, GRADES.dump_json({key: losses}), is_claimed=True)
+        return losses
+
+    def nothing_found(self, wanted: str) -> InputError:
+        return InputError(" ".join([f"{self.path} holds no {wanted}.", *self.left_out[:3]]))
+
+    def progress(self) -> Study:
+        """Give a row to each file, with a column for the points lost on each topic."""
+        import pandas as pd
+
+        from ohio_lab.analysis.study import Layout, Study
+
+        files, rows, partial = self.files(), [], True
+        lost: Counter[str] = Counter()
+        with suppress(KeyboardInterrupt), progress_bar(len(files), "files graded") as report:
+            for done, path in enumerate(files, 1):
+                if (saved := self._read(path)) and (losses := self._losses_in(path, saved)):
+                    row, by_topic = _row_of(path, saved.kind, losses)
+                    rows.append(row)
+                    lost.update(by_topic)
+                report(done)
+            partial = False
+        if not rows:
+            raise KeyboardInterrupt if partial else self.nothing_found("decisions to grade")
+        table, topics = pd.DataFrame(rows), [topic for topic, _ in lost.most_common()]
+        table = table.drop(columns=topics).join(table[topics].fillna(0.0))
+        worst = "No clear mistake"
+        if lost:
+            worst = f"Costliest kind: {topics[0]}, {lost[topics[0]] / lost.total():.0%} of all lost"
+        others = "the bots at each table, and a mix for people"
+        if self.opponents is not None:
+            others = ", ".join(bot.name for bot in find_bots(self.opponents))
+        cut_short = ", cut short" if partial else ""
+        note = f"{worst}. {counted(table.n.sum(), 'decision')}{cut_short}, assuming {others}"
+        is_own = choose("goal", self.goal, GOALS) == "points"
+        explanation = [
+            "Points are your own." if is_own else "Points are of the margin over the others.",
+            "A drill deals only hard decisions, so compare drills with drills.",
+            *(f"Left out: {why}" for why in self.left_out),
+        ]
+        layout = Layout(LOSS.label, COLUMNS, LOSS, _draw, " ".join(explanation))
+        return Study(table, note, FIRST_LOOK, layout, field=others, partial=partial)
+
+
+def _row_of(
+    path: Path, kind: str, losses: list[tuple[str, float]]
+) -> tuple[dict, dict[str, float]]:
+    by_topic = {topic: sum(n for t, n in losses if t == topic) for topic, lost in losses if lost}
+    with np.errstate(all="ignore"):
+        estimate = game_mean(np.array([lost for _, lost in losses]))
+    row = {
+        "date": date.fromtimestamp(path.stat().st_mtime).isoformat(),
+        "file": printable(path.name),
+        "kind": kind,
+        "n": len(losses),
+        **with_ends(LOSS.name, Estimate(*np.maximum(estimate, 0))),
+        "costliest": max(by_topic, key=by_topic.__getitem__, default=""),
+    }
+    return row | {topic: lost / len(losses) for topic, lost in by_topic.items()}, by_topic
+
+
+def _draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+    """Stack each file's losses by topic, with the costliest at the bottom."""
+    from ohio_lab.render import charts
+
+    table = study.table
+    note = f"{study.note}. From {FEWEST_GAMES} decisions, a line is the margin for luck (95%)."
+    ax = charts.framed(ax, "Progress", "Games, and drills (striped), in order", LOSS.label, note)
+    topics, places = table.columns[table.columns.get_loc("costliest") + 1 :], range(len(table))
+    base, handles = np.zeros(len(table)), []
+    ax.use_sticky_edges = False  # or the tallest bar would touch the top
+    stripes = ["//" if kind == "drill" else "" for kind in table.kind]
+    for topic, colour in zip(topics, charts.COLOURS, strict=False):
+        ax.bar(places, table[topic], 0.7, base, color=colour, hatch=stripes, edgecolor="white")
+        handles += ax.fill([], [], color=colour)
+        base = base + table[topic]
+    errors = charts.errors(charts.focused(table, LOSS.name), LOSS.name)
+    ax.errorbar(places, table[LOSS.name], errors, fmt="none", color=charts.INK, linewidth=1)
+    ticks = places[:: 1 + (len(table) - 1) // MOST_TICKS]
+    days = (date.fromisoformat(table.date[place]) for place in ticks)
+    ax.set_xticks(ticks, [f"{day.day}\n{day:%b}" for day in days])
+    ax.set_ylim(0)
+    if handles:
+        charts.legend(ax, handles[::-1], list(topics)[::-1])
+    return ax

@@ -1,0 +1,1 @@
+"""Internal: a result as text, a chart or a page."""

@@ -1,0 +1,1 @@
+"""Internal: the faces of a live table: Python, a notebook and a terminal."""

@@ -1,0 +1,1 @@
+"""Internal: the table drawn as HTML and SVG."""

@@ -1,0 +1,198 @@
+"""Sampled worlds, `master` and advice."""
+
+import random
+from collections import Counter
+from math import comb
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+import ohio_lab as ol
+from ohio_lab.compiler.bits import members
+from ohio_lab.games.ohio.rules.play import apply_move
+from ohio_lab.games.ohio.rules.view import view_of
+from support import DECK, first_deal, house_rules, move_of, read_position, worlds
+
+HOOKED = ol.rules(hook="always")
+MISTAKES = [
+    ({"hand": "AS 2D", "trump": "7S", "bids": [0, 1, 0], "rules": HOOKED}, {2}),
+    ({"hand": "AS 2D", "trump": "7S", "bids": [1, 0, 0], "rules": HOOKED}, {2}),
+    ({"hand": "KS QS 4S", "trump": "AS", "bids": [3, 0, 1, 0]}, {"KS", "QS"}),
+    ({"hand": "AS 3D", "trump": "7S", "bids": [0, 1, 0, 1], "moves": "9H"}, {"3D"}),
+    ({"hand": "AS 3D", "trump": "7S", "bids": [1, 0, 0, 1], "moves": "KH 2H 5H"}, {"3D"}),
+]
+
+
+@settings(max_examples=100)
+@given(house_rules(), st.integers(0, 2**32), st.floats(0, 1))
+def test_worlds_agree_with_all_that_is_known(rules, seed, progress):
+    (rounds, deals), chooser = first_deal(rules, seed), random.Random(seed)
+    round, deal, lacks = rounds[0], deals[0], [0] * rules.players
+    for _ in range(int(progress * (rules.players * (round.cards + 1) - 1))):
+        view = view_of(round, deal)
+        move = chooser.choice(members(view.legal))
+        if view.led and not view.led >> move & 1:
+            owed = view.trumps if rules.must_trump and not view.trumps >> move & 1 else 0
+            lacks[view.position] |= view.led | owed
+        apply_move(round, deal, move)
+
+    view = view_of(round, deal)
+    others = sorted(set(range(rules.players)) - {view.position})
+    for hands in worlds(rounds, deals, 10):
+        assert hands[view.position] & sum(hands[others]) == 0
+        assert ol.count(sum(hands[others])) == sum(map(ol.count, hands[others]))
+        for other in others:
+            assert ol.count(hands[other]) == ol.count(deal.hands[other])
+            assert hands[other] & (lacks[other] | ~(view.unseen | view.seen)) == 0
+
+
+def test_the_sampler_deals_every_unseen_card_alike():
+    rounds, deals = first_deal(ol.rules(schedule=[3]), 1)
+    dealt = Counter(card for hand in worlds(rounds, deals, 4_000)[:, 2] for card in members(hand))
+    assert len(dealt) == 52 - 3 - 1 and chisquare(list(dealt.values())).pvalue > 0.001
+
+
+def test_worlds_explain_the_bids():
+    position = read_position(ol.rules(), "2H 3H 4D 5C 6C", "2S", [4, 0], "", 1)
+    trumps = np.bitwise_count(worlds(*position, 20_000) & position.view.trumps).mean(axis=0)
+    assert trumps[0] > trumps[3] + 1 and trumps[3] > trumps[1]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize(("position", "sound"), MISTAKES)
+def test_known_ways_to_lose_points_are_avoided(position, sound, seed):
+    assert move_of("master(goal=points)", **position, seed=seed) in sound
+    assert ol.advise(**position, goal="points", samples=1_000, seed=seed).best in sound
+
+
+@pytest.mark.parametrize(
+    ("rules", "rates"),
+    [
+        ("ohio", [0.73176, 0.90898, 0.92247, 0.93274]),
+        (HOOKED, [0.73176, 0.90898, 0.92247, 0.40705]),
+    ],
+)
+def test_one_card_self_play_gives_the_exact_rates(rules, rates):
+    run = ol.simulate(rules, "master(goal=points)", cards=1, games=60_000, seed=1)
+    table = run.bid_success("position")
+    assert ((table.rate - rates).abs() < 1.7 * (table.high - table.rate)).all()
+    if rules == "ohio":
+        assert np.allclose(table.mean_score, [7.4762, 9.2531, 9.3838, 9.4840], atol=0.06)
+
+
+@pytest.mark.parametrize(("card", "beaten_by"), [("AS", 0), ("2S", 11), ("AH", 12), ("QH", 14)])
+def test_one_card_advice_is_exact(card, beaten_by):
+    advice, chance = ol.advise(card, "7S"), comb(50 - beaten_by, 3) / comb(50, 3)
+    assert advice.table.chance.tolist() == pytest.approx([1 - chance, chance])
+    assert advice.best == (chance > 10 / 21) and "Exact" in str(advice)
+
+
+def test_advice_covers_every_legal_option():
+    arguments = {"hand": "AS 4S KH 7D 2C", "trump": "9S", "samples": 400, "seed": 1}
+    advice = ol.advise(**arguments, bids="1,0,2", rules=HOOKED, threads=1)
+    table = advice.table
+    assert table.move.tolist() == [0, 1, 3, 4, 5] and "expert" in advice.opponents
+    assert np.allclose(table.expected_score, table.chance * (10 + table.move**2))
+    assert (table.score_low < table.score_high).all() and table.chance[0] == 0
+    assert table.equals(ol.advise(**arguments, bids="1,0,2", rules=HOOKED, threads=3).table)
+    assert len(advice.plot().patches) == 5
+    assert ol.advise(**arguments, bids=[1, 2, 0, 1], moves="3S").table.move.tolist() == ["AS", "4S"]
+
+
+@pytest.mark.parametrize(
+    ("position", "cause"),
+    [
+        ({"hand": "AS AS"}, "A♠ is there twice"),
+        ({"hand": "AS 9S"}, "9♠ is the turned card"),
+        ({"hand": ""}, "no cards"),
+        ({"bids": [3]}, "from 0 to 2"),
+        ({"bids": [1], "moves": "2H"}, "4 players bid before"),
+        ({"bids": [1, 1, 0, 0], "rules": HOOKED}, "dealer is hooked"),
+        ({"bids": [1, 1, 0, 0], "moves": "AS"}, "A♠ is in the hand, and has also been played"),
+        ({"bids": [1, 1, 0, 0], "moves": "AH 2C 3H 4H 5D"}, "K♥ cannot be in the hand"),
+        ({"bids": [1, 1, 0, 0], "moves": "AD 2C 3D 4D 5D 6D"}, "6♦ cannot be played"),
+        ({"hand": "AS 6H", "rules": ol.rules(lowest_card=7)}, "6♥ is not in this deck"),
+        ({"hand": "AS", "rules": ol.rules(one_card="blind")}, "cannot see their own card"),
+        ({"hand": "", "seen": "2H", "rules": ol.rules(one_card="forehead")}, "the other 3 cards"),
+        ({"seen": "2H 3H 4H"}, "only in a one-card round"),
+        ({"scores": [1, 2, 3, 4]}, "number of the round"),
+        ({"round": 2, "scores": "1,2,3"}, "4 players, but 3 scores"),
+        ({"round": 2, "scores": "1,,2,3"}, "score is missing"),
+        ({"round": 3}, "Round 3 deals 3 cards"),
+        ({"opponents": "novice,counter"}, "one bot as the opponents, or 3"),
+        ({"goal": "fun"}, "Unknown goal"),
+        ({"trump": "purple"}, "a card, a suit or none"),
+    ],
+)
+def test_an_impossible_position_is_refused(position, cause):
+    with pytest.raises(ol.InputError, match=cause):
+        ol.advise(**{"hand": "AS KH", "trump": "9S"} | position)
+
+
+def takes_trick(cards, position, trump):
+    def strength(card):
+        return card[1] == trump, card[1] == cards[0][1], "23456789TJQKA".index(card[0])
+
+    return max(cards, key=strength) == cards[position]
+
+
+@pytest.mark.parametrize("position", range(4))
+def test_forehead_advice_counts_every_card(position):
+    rules = ol.rules(one_card="forehead", bidding="simultaneous", lowest_card=7)
+    seen = ["9H", "KH", "AD"]
+    own = [card for card in DECK if card[0] not in "23456" and card not in [*seen, "7S"]]
+    wins = [takes_trick([*seen[:position], card, *seen[position:]], position, "S") for card in own]
+    advice = ol.advise("", "7S", bids=[0] * position, seen=seen, rules=rules, samples=40)
+    assert advice.table.chance[1] == pytest.approx(np.mean(wins)) and advice.samples == 0
+
+
+def test_a_forehead_bid_tells_the_next_player_about_their_card():
+    rules = ol.rules(one_card="forehead", lowest_card=7)
+    after_nil, after_one = (
+        ol.advise("", "7S", bids=[bid], seen="8H 9D 7C", rules=rules, samples=40) for bid in (0, 1)
+    )
+    assert (after_nil.best, after_one.best) == (1, 0)
+
+
+def test_blind_advice_is_exact():
+    rules = ol.rules(one_card="blind")
+    first, second = (ol.advise("", "7S", bids=bids, rules=rules, samples=40) for bids in ([], [1]))
+    assert first.table.chance[1] == pytest.approx(7699 / 20825)
+    assert second.table.chance[1] == pytest.approx(13126 / 62475)
+
+
+def test_advice_is_for_the_opponents_named():
+    hand = "AS KS QS 7S 4S AH KH 3H AD 9D KC 8C 6C"
+    advice = ol.advise(hand, None, opponents="novice", samples=400, seed=1)
+    assert advice.table.chance[13] == 0 and advice.table.chance[7] > 0.85
+    assert advice.best in (7, 8) and "novice" in advice.opponents
+    assert ol.advise(hand, None, samples=400, seed=1).best < 11
+    named = ol.advise("AS 4S", "9S", bids=[0], opponents="novice,counter,master", samples=40)
+    assert "from your left, play as counter; expert; novice" in named.opponents
+
+
+def test_search_does_not_count_on_a_late_misplay():
+    position = {"hand": "AD QD", "trump": "4D", "bids": [1, 3, 0, 1]}
+    position["moves"] = "AH 8H 9H TH 3C JD 4C 9S"
+    assert ol.advise(**position, seed=1).best == move_of("master", **position) == "AD"
+
+
+def test_the_last_round_uses_the_true_result():
+    rules = ol.rules(schedule=[2, 2], trump="turned")
+    options = {"rules": rules, "round": 2, "samples": 400, "seed": 1}
+    # Nobody can score more than 14, and bidding 2 is certain to.
+    ahead, behind, level = (
+        ol.advise("AS KS", "7S", scores=[own, 20, 0, 0], **options) for own in (35, 5, 19.5)
+    )
+    assert set(ahead.table.win) == {1} and set(behind.table.win) == {0}
+    assert ahead.best == behind.best == level.best == 2 and level.goal == "win"
+    assert level.table.win[2] == 1
+
+
+def test_a_near_tie_is_called_one():
+    advice = ol.advise("9H 8H", "7S", bids=[1, 1, 0, 0], samples=40, seed=1)
+    assert advice.table.close.sum() == 1 and "cannot be told apart" in str(advice)
+    assert "told apart" not in str(ol.advise("AS KS", "7S", samples=40, seed=1))

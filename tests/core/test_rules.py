@@ -1,0 +1,170 @@
+"""House rules from Python and from files."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ohio_lab as ol
+from ohio_lab.core.rules import rounds_of
+from ohio_lab.games.ohio.rules.dtypes import NO_TRUMP
+from ohio_lab.games.ohio.rules.typed_options import READERS
+from support import house_rules
+
+
+def test_presets():
+    assert ol.rules("ohio").hand_sizes == (*range(1, 13), 13, 13, 13, 13)
+    assert rounds_of(ol.rules("Ohio Hook"))["hook"].tolist() == [0] * 4 + [1] * 12
+    oh_hell = ol.rules("OH_HELL")
+    assert oh_hell.hand_sizes == (*range(10, 0, -1), *range(2, 11))
+    assert (oh_hell.hook, oh_hell.scoring.system, oh_hell.nil_bonus) == ("always", "basic", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [("up", "123"), ("down", "321"), ("up-down", "12321"), ("Down Up", "32123")],
+)
+def test_named_schedules(name, sizes):
+    assert ol.rules(schedule=name, max_cards=3).hand_sizes == tuple(map(int, sizes))
+
+
+def test_coefficients_functions_and_nil_rounds():
+    def points(**options):
+        return rounds_of(ol.rules(schedule=[3, 3], **options))["points"] / 100
+
+    assert points(scoring={"system": "wizard", "made": 25})[0, 2, 2] == 45
+    assert points(scoring={"per_trick": 0.5})[0, 0, 3] == 1.5
+    assert points(scoring=lambda bid, tricks, round: 10 * round + bid - tricks)[1, 3, 1] == 22
+    assert points(nil_bonus=30, nil_rounds=[2])[:, 0, 0].tolist() == [10, 30]
+
+
+@given(house_rules())
+def test_stored_options_give_the_same_game(rules):
+    again = ol.rules(**json.loads(json.dumps(rules.as_options())))
+    assert rounds_of(again).tobytes() == rounds_of(rules).tobytes()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'extends = "oh-hell"\nplayers = 5\nmust_trump = true\n[scoring]\nmade = 5\n',
+        '\ufeffExtends = "Oh Hell"\r\n\r\nPLAYERS = "5"\r\nmust-trump = "Yes"\r\n'
+        'scoring.Made = "５"',
+    ],
+)
+def test_a_file_extends_a_preset(tmp_path, text):
+    (tmp_path / "club.toml").write_bytes(text.encode())
+    expected = ol.rules("oh-hell", name="club", players=5, must_trump=True, scoring={"made": 5})
+    assert ol.rules(tmp_path / "club.toml") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("playrs = 5", "Did you mean 'players'"),
+        ('extends = "ohoi"', "Did you mean 'ohio'"),
+        ("players = 11", "from 3 to 10"),
+        ("players = 10\nlowest_card = 7\nschedule = [5]", "the deck has 32: the most is 3"),
+        ('extends = "romanian-whist"\nplayers = 7', "seats 6 at most"),
+        ("lowest_card = 1", "must be a rank"),
+        ('one_card = "forhead"', "Did you mean 'forehead'"),
+        ("players = 5\nschedule = [11]", "the most is 10"),
+        ("schedule = []", "from 1 to 100 rounds"),
+        ("players = ", "not valid TOML"),
+        ("players = 4\nhook = True # yes", "line 2, 'hook = True # yes'. Write true and false"),
+        ("trump = “spades”", "straight quotes"),
+        ("trump = ‘spades’\r\n", "straight quotes"),
+        ("players\xa0= 5", "no-break space"),
+        ("players = 5\u200b", "invisible character"),
+        ("trump = spades", "word in quotes"),
+        ("trump = turned\n", "word in quotes"),
+        ('trump = ["none", hearts]', "word in quotes"),
+        ("nil_bonus = 12,5", "with a point, as in 12.5"),
+        ("schedule = 1, 2, 3", "list in brackets"),
+        ("[scoring]\nmissed = −5", "plain hyphen"),
+        ("players: 5", "not a colon"),
+        ("must trump = true", "Join the words"),
+        ('players = 4\nname = "True, “x”" # 1,5\nplayers = 5', "Cannot overwrite"),
+        ("schedule = " + "[" * 40_000 + "]" * 40_000, "nested too deeply"),
+        ("scoring = " + "{a = " * 10_000, "nested too deeply"),
+        ("scoring" + ".a" * 40_000 + " = 1", "nested too deeply"),
+        ("players = " + "9" * 5_000, "too many digits"),
+        ("format = 2", "reads format 1"),
+        ("nil_bonus = nan", "must be a number"),
+        ("nil_rounds = [17]", "has 16 rounds"),
+        ('hook = true\nbidding = "simultaneous"', "cannot go with"),
+        ("[scoring]\nmaed = 1", "Did you mean 'made'"),
+        ("#" * 200_000, "limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, text, cause):
+    (tmp_path / "club.toml").write_bytes(text.encode())
+    with pytest.raises(ol.InputError, match=cause) as refusal:
+        ol.rules(tmp_path / "club.toml")
+    assert "club.toml" in str(refusal.value)
+
+
+@given(st.text("ab1=,.[]{}\"'#: \n\r\xa0“", max_size=25))
+def test_any_file_is_used_or_refused_in_one_line(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.toml"
+    path.write_bytes(text.encode())
+    try:
+        assert ol.rules(path) == ol.rules(name="any")
+    except ol.InputError as error:
+        assert "any.toml" in str(error) and "\n" not in str(error)
+
+
+scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+anything = scalars | st.lists(scalars, max_size=3)
+tables = st.dictionaries(st.sampled_from(["made", "system", "function", "points"]), anything)
+
+
+@pytest.mark.parametrize("option", [*READERS, "scoring"])
+@given(value=anything | tables)
+def test_any_value_is_used_or_refused(option, value):
+    try:
+        rules = ol.rules(**{option: value})
+    except ol.InputError as error:
+        assert "\n" not in str(error)
+    else:
+        assert max(rules.hand_sizes) * rules.players <= ol.count(rules.deck)
+
+
+@pytest.mark.parametrize(("players", "lowest"), [(3, "9C"), (4, "7C"), (5, "5C"), (6, "3C")])
+def test_romanian_whist(players, lowest):
+    rules = ol.rules("romanian-whist", players=players)
+    ones, rounds = (1,) * players, rounds_of(rules)
+    assert rules.hand_sizes == (*ones, *range(2, 8), *(8,) * players, *range(7, 1, -1), *ones)
+    assert (ol.lowest(rules.deck), ol.count(rules.deck)) == (ol.card(lowest), 8 * players)
+    assert ((rounds.trump_rule == NO_TRUMP) == (rounds.cards == 8)).all()
+    assert rounds.hook.all() and rounds.must_trump.all()
+    assert (rounds.points[players + 6, 0, :3] / 100).tolist() == [5, -1, -2]
+
+
+def test_kachuful():
+    rules = ol.rules("kachuful")
+    assert rules.hand_sizes == (*range(8, 0, -1), *range(2, 9))
+    assert ["CDHS"[suit] for suit in rounds_of(rules).trump_rule[:5]] == list("SDCHS")
+    assert (rules.hook, rules.scoring.system, rules.nil_bonus) == ("always", "exact", None)
+
+
+@pytest.mark.parametrize("typed", [7, "7", " Seven ", "７"])
+def test_the_lowest_card_is_read_as_typed(typed):
+    assert ol.count(ol.rules(lowest_card=typed).deck) == 32
+
+
+def test_max_cards_caps_a_list_that_it_is_given_with():
+    assert ol.rules(schedule=[3, 9], max_cards=5).hand_sizes == (3, 5)
+    assert ol.rules("oh-hell", schedule=[12]).hand_sizes == (12,)
+    stored = {"schedule": [12], "max_cards": 10}  # as an earlier release wrote such a run
+    assert ol.rules().with_options(stored).hand_sizes == (12,)
+
+
+def test_a_new_schedule_says_what_it_keeps_of_ohio(recwarn):
+    ol.rules(players=6, schedule="up", trump="turned")
+    ol.rules(players=6, schedule="up", max_cards=5)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="no trump in round 8, where a nil scores 50"):
+        ol.rules(players=6, schedule="up")

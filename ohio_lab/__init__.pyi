@@ -43,11 +43,11 @@ from .games.peskac.rules.minuses import penalty as penalty
 from .games.peskac.rules.view import PeskacView as PeskacView
 from .live.drill import Drill as Drill
 from .live.drill import drill as drill
-from .live.review import Review as Review
-from .live.review import review as review
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet
 from .ui.game import Game as Game
 from .ui.game import play as play
+from .ui.review import Review as Review
+from .ui.review import review as review
 
 __version__: str

@@ -90,7 +90,7 @@ def review(
     ] = None,
 ) -> None:
     """Go through a saved or simulated game, and grade each decision."""
-    from ohio_lab.live.review import review as open_review
+    from ohio_lab.ui.review import review as open_review
     from ohio_lab.ui.terminal.playing import print_review
 
     opened = open_review(

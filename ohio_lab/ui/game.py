@@ -17,9 +17,10 @@ from ohio_lab.core.rules import read_switch
 from ohio_lab.live.opening import HandSource, Request, open_session
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.presenter import presenter_of
-from ohio_lab.live.review import GradedGame, Review
+from ohio_lab.live.review import GradedGame
 from ohio_lab.live.screen import PACE, Screen, checked_pace, move_in
 from ohio_lab.live.session import Session
+from ohio_lab.ui.review import Review
 
 if TYPE_CHECKING:
     from ohio_lab.ui.notebook.widgets import Table

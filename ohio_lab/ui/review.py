@@ -1,0 +1,101 @@
+"""Opening a finished game, and the object through which users review it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ohio_lab.base.errors import whole_number
+from ohio_lab.base.files import PathSource, user_path
+from ohio_lab.base.progress import in_notebook
+from ohio_lab.core.match import MAX_GAMES
+from ohio_lab.live.coach import SAMPLES, accuracy_of, assumptions_in
+from ohio_lab.live.players import PlayersSource
+from ohio_lab.live.review import GradedGame, coach_of, decisions_table
+from ohio_lab.store.records import read_game
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Review:
+    """Finished deals with the coach's grades. In a notebook it is a step-through viewer."""
+
+    def __init__(self, graded: GradedGame) -> None:
+        self._graded = graded
+
+    @property
+    def decisions(self) -> pd.DataFrame:
+        """Each move that was not forced, with what it lost and its grade. Trick 0 is the bid.
+
+        `measure` says what the grade goes by: `win_loss` for `"win"`, and otherwise `loss`. Peskac
+        adds `kind` and `gift`, and in Sevens `trick` counts the turns round the table.
+        """
+        decisions, labels = self._graded.decisions(), self._graded.labels
+        table = decisions_table(decisions)
+        table.insert(1, "player", [labels[decision.move.seat] for _, decision in decisions])
+        return table
+
+    @property
+    def opponents(self) -> str:
+        """Whom the coach took the other players to be."""
+        return assumptions_in(decision for _, decision in self._graded.decisions())
+
+    @property
+    def chances(self) -> pd.DataFrame:
+        """Each player's chance of winning after each round. Empty for lone rounds."""
+        import pandas as pd
+
+        graded = self._graded
+        table = pd.DataFrame.from_dict(graded.chances, "index", columns=graded.labels)
+        return table.rename_axis("round")
+
+    @property
+    def accuracy(self) -> pd.DataFrame:
+        """Each player's bids made and score, beside `expert`'s with the same cards.
+
+        In Peskac, `made` counts the Minuses without K♠ and the Sevens finished first.
+        """
+        import pandas as pd
+
+        return pd.DataFrame([accuracy_of(self._graded.game, seat) for seat in self._graded.seats])
+
+    def save(self, path: PathSource) -> Path:
+        """Write the viewer as one `.html` page, which needs no Python and no network."""
+        from ohio_lab.ui.notebook.viewer import save_page
+
+        return save_page(self._graded, path)
+
+    def __repr__(self) -> str:
+        return self._graded.accuracy().as_text()
+
+    def _ipython_display_(self) -> None:
+        if not in_notebook():
+            return print(self)
+        from ohio_lab.ui.notebook.viewer import Viewer
+
+        Viewer(self._graded).show()
+
+
+def review(
+    record: PathSource,
+    *,
+    game: int | None = None,
+    round: int | None = None,
+    player: int | str | None = None,
+    samples: int = SAMPLES,
+    goal: str = "win",
+    opponents: PlayersSource | None = None,
+) -> Review:
+    """Open a saved or simulated game. In a notebook it shows as a step-through viewer.
+
+    `game` is the record's first unless given, and `round` picks one deal. `player`, a name or a
+    seat, says whose decisions to grade: by default the people's, or seat 0's if there are none.
+    `goal` and `opponents` are as in `ohio_lab.play`.
+    """
+    number = None if game is None else whole_number("game", game, 0, MAX_GAMES)
+    recorded, has_others = read_game(user_path(record), number)
+    graded = GradedGame(recorded, round, player, coach_of(recorded, goal, opponents, samples))
+    if has_others and game is None:
+        graded.notes.append(f"This is game {recorded.rounds[0].deal.game} of several.")
+    return Review(graded)

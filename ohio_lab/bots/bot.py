@@ -91,7 +91,7 @@ MOST_TRICKS = 17
 # overrates the usual one, and the most by which it misjudges a card. See `benchmarks/people.py`.
 BID_NOISE, WISHFULNESS, CARD_NOISE = 4.9, 1.4, 16.0
 LEAN = 2.5  # for each unit of optimism, which is then about a third of a trick in Ohio
-ROLLOUT_HASTE = 4.0  # times the usual stake that a quick network may decide, in a sampled world
+ROLLOUT_RISK = 4.0  # times the usual stake that a quick network may decide, in a sampled world
 
 
 @kernel
@@ -165,14 +165,14 @@ def _expert(
     shade: int,
     likeliest: bool,
     goal: str,
-    haste: float = 1.0,
+    risk_tolerance: float = 1.0,
 ) -> CompiledPolicy:
     _kernel_of(game, "expert")
     values = {
         "goal": read_goal(goal),
         "shade": whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
         "likeliest": read_switch("likeliest", likeliest),
-        "haste": haste,
+        "risk_tolerance": risk_tolerance,
     }
     if weights is None:
         return _shipped_expert(game, **values)
@@ -195,7 +195,7 @@ def rollout_bot(game: CardGame, weights: PathSource | None, goal: str) -> Bot:
     """Return the bot that plays on for a searcher: `expert`, or `random` in a game without one."""
     if not bots_of(game).networks:
         return built_in("random")
-    policy = replace(BUILT_IN["expert"], build=partial(_expert, haste=ROLLOUT_HASTE))
+    policy = replace(BUILT_IN["expert"], build=partial(_expert, risk_tolerance=ROLLOUT_RISK))
     return Bot("expert", policy, policy)(weights=weights, goal=goal)
 
 

@@ -33,7 +33,7 @@ from ohio_lab.compiler.vectors import (
 Rating = tuple[int, float, float]  # the best option, its worth, and that of the one asked about
 
 
-class Table(NamedTuple):
+class Embedding(NamedTuple):
     """A layer that adds up one of its rows for each field of its input."""
 
     rows: int
@@ -44,16 +44,16 @@ class Table(NamedTuple):
 class Shape(NamedTuple):
     """Each layer's inputs and outputs."""
 
-    suit: tuple[int, int] | Table
-    state: tuple[int, int] | Table
+    suit: tuple[int, int] | Embedding
+    state: tuple[int, int] | Embedding
     context: tuple[int, int]
-    option: tuple[int, int] | Table
+    option: tuple[int, int] | Embedding
     judge: tuple[int, int]
     output: tuple[int, int]
 
     @property
     def is_quick(self) -> bool:
-        return isinstance(self.suit, Table)
+        return isinstance(self.suit, Embedding)
 
 
 def network_shape(
@@ -73,7 +73,7 @@ def network_shape(
 def _network_dtype(shape: Shape) -> np.dtype:
     return np.dtype(
         [
-            (layer, (table_dtype if isinstance(size, Table) else layer_dtype)(*size[:2]))
+            (layer, (table_dtype if isinstance(size, Embedding) else layer_dtype)(*size[:2]))
             for layer, size in shape._asdict().items()
         ]
     )
@@ -83,7 +83,8 @@ def settings_dtype(shapes: Mapping[str, Shape]) -> np.dtype:
     """Return the record that `expert` and `casual` are given at every move."""
     style = [(name, "i8") for name in ("goal", "shade", "likeliest", "has_quick")]
     errors = [
-        (name, "f8") for name in ("bid_noise", "card_noise", "optimism", "forgetting", "haste")
+        (name, "f8")
+        for name in ("bid_noise", "card_noise", "optimism", "forgetting", "risk_tolerance")
     ]
     networks = [(name, _network_dtype(shape)) for name, shape in shapes.items()]
     return np.dtype([("networks", networks), *style, *errors])
@@ -93,21 +94,21 @@ class Errors(NamedTuple):
     """How a casual player misjudges, so that only a close call can go wrong.
 
     A card seems better by up to `noise`. To a bidder, taking too many tricks seems likelier by
-    `lean`, and too few less likely by as much. Both are in log-odds.
+    `bid_bias`, and too few less likely by as much. Both are in log-odds.
     """
 
     noise: float
-    lean: float
+    bid_bias: float
     stream: int
 
 
 @inline
-def errors_of(view: Any, noise: float, lean: float, wavering: float = 0.0) -> Errors:
-    """Return the errors of one move, whose lean is off by up to `wavering` either way."""
+def errors_of(view: Any, noise: float, bid_bias: float, wavering: float = 0.0) -> Errors:
+    """Return the errors of one move, whose bid_bias is off by up to `wavering` either way."""
     stream = view.table_.bots_stream ^ view.moves_made << 40
     if wavering:
-        lean += wavering * (2 * scale_to_fraction(draw(stream, 0)) - 1)
-    return Errors(noise, lean, stream)
+        bid_bias += wavering * (2 * scale_to_fraction(draw(stream, 0)) - 1)
+    return Errors(noise, bid_bias, stream)
 
 
 @inline
@@ -155,7 +156,7 @@ def rater(
             put(inputs, 0, option_inputs(known, option))
             hidden = relu(add(context, dense(network.option, inputs)))
             outputs = numbers(dense(network.output, relu(dense(network.judge, hidden))))
-            worth, ceiling = worth_of(known, outputs, option, errors.lean)
+            worth, ceiling = worth_of(known, outputs, option, errors.bid_bias)
             worth += misjudgement(errors, option)
             asked_worth = worth if option == asked else asked_worth
             best = select(worth > best_worth, option, best)
@@ -168,7 +169,7 @@ def rater(
 
 
 @inline
-def log_odds(known: Any, outputs: Any, card: int, lean: float) -> tuple[float, float]:
+def log_odds(known: Any, outputs: Any, card: int, bid_bias: float) -> tuple[float, float]:
     """Read a card network's one output."""
     return outputs[0] / SUM_ONE, math.inf
 
@@ -179,7 +180,7 @@ def in_suit(tally: int, start: int) -> int:
 
 
 @inline
-def clearance(cards_beyond: int, density: float) -> float:
+def unbeaten_score(cards_beyond: int, density: float) -> float:
     """Return 1 for a card with none beyond it, falling as more are likely to be in play."""
     return 1 / (1 + cards_beyond * density)
 
@@ -188,11 +189,11 @@ def clearance(cards_beyond: int, density: float) -> float:
 def height(mine: int, unseen: int, density: float) -> tuple[float, int]:
     """Rate the top card of `mine`, and return the cards under it."""
     top = last_bit(mine | 1)
-    return (mine != 0) * clearance(count(unseen >> top), density), mine & ~(1 << top)
+    return (mine != 0) * unbeaten_score(count(unseen >> top), density), mine & ~(1 << top)
 
 
 @inline
 def depth(mine: int, unseen: int, density: float) -> tuple[float, int]:
     """Rate the bottom card of `mine`, and return the cards over it."""
     rest = mine & (mine - 1)
-    return (mine != 0) * clearance(count(unseen & ((mine ^ rest) - 1)), density), rest
+    return (mine != 0) * unbeaten_score(count(unseen & ((mine ^ rest) - 1)), density), rest

@@ -1,15 +1,15 @@
-"""A quick network, which is asked first and passes a move on to the full one when in doubt.
+"""A quick network, which is asked first and passes a move on to the full one when unsure.
 
-It has learned to imitate the full network. Its inputs are coarse features that each pick a row of a
-table, so its first layer only adds rows up. It gives each option a worth and a doubt about it. The
-further the best one's worth less doubt is above every other's worth plus doubt, the surer it is.
+It is distilled from the full network. Its inputs are coarse features that each pick a row of an
+embedding, so its first layer only adds rows up. It gives each option a worth and an uncertainty.
+The further the best one's lower bound is above every other's upper bound, the surer it is.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from ohio_lab.bots.network import Errors, Rating, Shape, Table, misjudgement
-from ohio_lab.bots.winning import decay
+from ohio_lab.bots.network import Embedding, Errors, Rating, Shape, misjudgement
+from ohio_lab.bots.winning import approx_exp
 from ohio_lab.compiler.bits import first_bit, select
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.vectors import (
@@ -24,14 +24,14 @@ from ohio_lab.compiler.vectors import (
     rows_of,
 )
 
-WORTH, DOUBT = range(2)  # the outputs, both in log-odds
+WORTH, UNCERTAINTY = range(2)  # the outputs, both in log-odds
 WIDTH = 32
 NO_WORTH = -(2**40)
 
 
 def quick_shape(rows: tuple[int, ...], fields: tuple[int, ...]) -> Shape:
     """`rows` and `fields` are counted for a suit, the state and an option."""
-    suit, state, option = (Table(size, WIDTH, n) for size, n in zip(rows, fields, strict=True))
+    suit, state, option = (Embedding(size, WIDTH, n) for size, n in zip(rows, fields, strict=True))
     return Shape(suit, state, (WIDTH, WIDTH), option, (WIDTH, LANES), (LANES, LANES))
 
 
@@ -43,8 +43,8 @@ def quick_rater(
 ) -> Callable[..., tuple[Rating, float]]:
     """As `rater`, with how sure the choice is too. A worth is `unit` times log-odds.
 
-    Sureness is 1 where the best option's doubt just meets a rival's, and e times that for each unit
-    of log-odds between them.
+    Sureness is 1 where the best option's lower bound just meets a rival's upper bound, and e times
+    that for each unit of log-odds between them.
     """
 
     @inline
@@ -64,13 +64,13 @@ def quick_rater(
             hidden = add(context, look_up(network.option, rows_of(option_fields(known, option))))
             outputs = numbers(dense(network.output, relu(dense(network.judge, relu(hidden)))))
             worth = outputs[WORTH] + int(misjudgement(errors, option) * SUM_ONE)
-            high, is_best = worth + outputs[DOUBT], worth > best_worth
+            high, is_best = worth + outputs[UNCERTAINTY], worth > best_worth
             asked_worth = select(option == asked, worth, asked_worth)
             rival_high = max(rival_high, select(is_best, best_high, high))
             best, best_high = select(is_best, option, best), select(is_best, high, best_high)
             best_worth = max(worth, best_worth)
         fear = (rival_high - (2 * best_worth - best_high)) / SUM_ONE
         rating = best, best_worth * (unit / SUM_ONE), asked_worth * (unit / SUM_ONE)
-        return rating, decay(min(max(fear, -8.0), 8.0))
+        return rating, approx_exp(-min(max(fear, -8.0), 8.0))
 
     return rate

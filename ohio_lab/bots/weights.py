@@ -9,7 +9,7 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, user_path, write_file
-from ohio_lab.bots.network import Shape, Table, settings_dtype
+from ohio_lab.bots.network import Embedding, Shape, settings_dtype
 from ohio_lab.bots.part import bots_of
 from ohio_lab.compiler.jit import records
 from ohio_lab.compiler.vectors import ACTIVATION_ONE, SUM_ONE, WEIGHT_ONE
@@ -41,13 +41,13 @@ def expert_settings(weights: Weights, game: CardGame, **values: float) -> np.rec
     for network, layers in weights.items():
         for layer, matrix in layers.items():
             whole, target = _to_integers(matrix), settings["networks"][network][layer]
-            if isinstance(getattr(bots_of(game).networks[network], layer), Table):
+            if isinstance(getattr(bots_of(game).networks[network], layer), Embedding):
                 target["rows"] = np.rint(whole * np.float32(ACTIVATION_ONE / WEIGHT_ONE))
             else:
                 target["weights"] = whole[:-1].reshape(-1, 2, whole.shape[1]).swapaxes(1, 2)
                 target["bias"] = whole[-1].astype(np.int32) * (SUM_ONE // WEIGHT_ONE)
     settings["has_quick"] = len(weights) == len(bots_of(game).networks)
-    for name, value in ({"haste": 1.0} | values).items():
+    for name, value in ({"risk_tolerance": 1.0} | values).items():
         settings[name] = value
     return settings
 

@@ -23,16 +23,16 @@ MARGIN_WEIGHT = 0.01
 
 
 @inline
-def decay(x: float) -> float:
-    """Return about exp(-x) for x >= 0, by arithmetic that every machine rounds alike."""
-    power = 1 + x / 16 * (1 + x / 32)
+def approx_exp(x: float) -> float:
+    """Return about exp(x) for x <= 0, by arithmetic that every machine rounds alike."""
+    power = 1 - x / 16 * (1 - x / 32)
     for _ in range(4):
         power = power * power
     return 1 / power + 1e-70  # so that a sum of these can always be divided by
 
 
 @inline
-def coolness(variance: float) -> float:
+def inverse_temperature(variance: float) -> float:
     """Return one over the temperature, for a variance to come in hundredths of a point."""
     return 1 / (TEMPERATURE * math.sqrt(variance) + 1e-2)
 
@@ -58,10 +58,10 @@ def payoff(round: Record, table: Record, position: int, goal: int) -> float:
     margin = own - (others - own) / (round.players - 1)
     if not has_standings(match):
         return margin
-    cool, weights = coolness(match.variance_left), 0.0
+    sharpness, weights = inverse_temperature(match.variance_left), 0.0
     for other in range(round.players):
-        weights += decay(cool * (top - match.totals[other] - score(round, table, other)))
-    chance = decay(cool * (top - match.totals[position] - own)) / weights
+        weights += approx_exp(-sharpness * (top - match.totals[other] - score(round, table, other)))
+    chance = approx_exp(-sharpness * (top - match.totals[position] - own)) / weights
     return chance + margin * margin_weight(match)
 
 
@@ -72,5 +72,5 @@ def win_chances(totals: np.ndarray, variance: float) -> np.ndarray:
     round's scores are in the totals.
     """
     behind = totals.max(axis=-1, keepdims=True) - totals
-    weights: Any = decay(cast(float, coolness(variance) * behind))
+    weights: Any = approx_exp(cast(float, -inverse_temperature(variance) * behind))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

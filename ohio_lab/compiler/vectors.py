@@ -1,7 +1,13 @@
-"""Fixed-point vectors for small networks, written as LLVM vector code.
+"""Inference for small quantised networks, as numba intrinsics that emit LLVM's SIMD vectors.
 
-LLVM picks the widest multiply-add that the machine has. Integer sums give the same answer on every
-machine. Inputs are written to the stack one by one: gathering them into lanes costs more.
+Activations and weights are 16-bit fixed point, and sums 32-bit, as in a chess engine's NNUE. So
+every machine gets the same answer. `dense` is a matrix-vector product: it broadcasts a pair of
+inputs and multiplies it by a row of paired weights, which LLVM turns into the widest multiply-add
+that the machine has. `relu` shifts the sums back to activations and clips them. A sparse layer is
+an embedding: `rows_of` crosses features into row numbers, and `look_up` adds those rows.
+
+Each `@intrinsic` returns numba's signature for the call, and an `emit` that writes its IR. Inputs
+are written to the stack one by one, since gathering them into lanes costs more.
 """
 
 from functools import reduce

@@ -10,7 +10,7 @@ from ohio_lab.bots.weights import load_weights, save_weights, without_quick
 from ohio_lab.compiler.jit import records
 from ohio_lab.core.game import TypedPosition, read_position
 from ohio_lab.games.ohio.bots import quick_inputs
-from ohio_lab.games.ohio.bots.stakes import STAKES
+from ohio_lab.games.ohio.bots.bid_importance import BID_IMPORTANCE
 from ohio_lab.games.ohio.rules.part import OHIO
 from support import recorded
 
@@ -48,7 +48,7 @@ def test_unfamiliar_scoring_is_left_to_the_full_networks(full):
 def test_each_table_has_just_the_rows_of_its_fields(network):
     bids = [] if network == "bid" else [1, 0, 1, 1]
     view = read_position(ol.rules(), TypedPosition("AS KH 2C", "5S", bids)).view
-    known = getattr(quick_inputs, f"{network}_glance")(view, 0, records(STAKES)[0])
+    known = getattr(quick_inputs, f"{network}_features")(view, 0, records(BID_IMPORTANCE)[0])
     suit, state, option = getattr(quick_inputs, network.upper())
     shape, move = bots_of(OHIO).networks[f"quick_{network}"], int(view.legal).bit_length() - 1
     tables = shape.suit, shape.state, shape.option

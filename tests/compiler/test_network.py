@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ohio_lab.bots.network import Errors, log_odds, network_shape, rater
-from ohio_lab.bots.quick import DOUBT, WORTH, quick_rater, quick_shape
+from ohio_lab.bots.quick import UNCERTAINTY, WORTH, quick_rater, quick_shape
 from ohio_lab.bots.training.gradients import (
     Batch,
     TrainingBatch,
@@ -20,6 +20,12 @@ from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.vectors import vector
 
 GAME, OPTIONS = SimpleNamespace(networks={"tiny": network_shape((2, 2, 2), 16, 32, 32, 16, 16)}), 5
+
+
+@pytest.fixture(autouse=True)
+def each_game_is_its_own_bots(monkeypatch):
+    for module in ("weights", "training.gradients"):
+        monkeypatch.setattr(f"ohio_lab.bots.{module}.bots_of", lambda game: game)
 
 
 @inline
@@ -64,18 +70,20 @@ def field(levels, number):
     return (((levels[number], 9),),)
 
 
-glance = quick_rater(
+rate_quickly = quick_rater(
     field, inline(lambda levels: field(levels, 4)), inline(lambda i, n: field(i, 5 + n)), 1.0
 )
 
 
 @numba.njit
-def glanced(settings, levels, asked):
-    return glance(settings[0].networks.tiny, levels, 2**OPTIONS - 1, asked, Errors(0.0, 0.0, 0))
+def rated_quickly(settings, levels, asked):
+    return rate_quickly(
+        settings[0].networks.tiny, levels, 2**OPTIONS - 1, asked, Errors(0.0, 0.0, 0)
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_both_quick_networks_give_the_same_worths_and_doubts(seed):
+def test_both_quick_networks_give_the_same_worths_and_uncertainties(seed):
     weights, seen = fresh_weights(seed, QUICK_GAME, quick=True), []
     weights["tiny"]["output"][:-1] *= 40
     weights["tiny"]["output"][-1] = 0
@@ -89,12 +97,16 @@ def test_both_quick_networks_give_the_same_worths_and_doubts(seed):
         rows[None, :4], rows[4:5], np.array([OPTIONS]), rows[5:], rows, (1, OPTIONS)
     )
     gradients(weights["tiny"], as_batch(samples, QUICK_GAME.networks["tiny"]), loss)
-    settings, worth, doubt = expert_settings(weights, QUICK_GAME), seen[WORTH], seen[DOUBT]
+    settings, worth, uncertainty = (
+        expert_settings(weights, QUICK_GAME),
+        seen[WORTH],
+        seen[UNCERTAINTY],
+    )
     ratings, sureness = zip(
-        *(glanced(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True
+        *(rated_quickly(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True
     )
     best = ratings[0][0]
     assert np.ptp(worth) > 0.3 and best == np.argmax(worth)
     assert [asked for _, _, asked in ratings] == pytest.approx(worth, abs=0.04)
-    lead = worth[best] - doubt[best] - np.delete(worth + doubt, best).max()
+    lead = worth[best] - uncertainty[best] - np.delete(worth + uncertainty, best).max()
     assert np.log(sureness[0]) == pytest.approx(lead, abs=0.1)

@@ -34,7 +34,7 @@ def rivals_move(view: Any, usual: int) -> int:
 
 
 @generic
-def study(
+def collect_samples(
     round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
 ) -> tuple[int, float]:
     """Try the learner's options, and add them to its network's batch.
@@ -83,7 +83,7 @@ def play_episodes(
             while not is_over(deal.table):
                 view = view_of(round, deal)
                 if view.position == learner:
-                    move, outcome = study(round, deal, trial, seats, batches, outcome)
+                    move, outcome = collect_samples(round, deal, trial, seats, batches, outcome)
                 else:
                     move = rivals_move(view, ask(seats[view.position], view))
                 apply_move(round, deal, move)

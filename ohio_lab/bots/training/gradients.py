@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from ohio_lab.bots.network import Shape
 from ohio_lab.bots.part import bots_of
-from ohio_lab.bots.quick import DOUBT, WORTH
+from ohio_lab.bots.quick import UNCERTAINTY, WORTH
 from ohio_lab.bots.weights import Weights
 from ohio_lab.compiler.vectors import ACTIVATION_ONE, MAX_ACTIVATION
 from ohio_lab.core.game import CardGame
@@ -42,8 +42,8 @@ Layers = dict[str, np.ndarray]
 CEILING = np.float32(MAX_ACTIVATION / ACTIVATION_ONE)
 
 # For a quick network, in log-odds.
-SOFTNESS, HOPELESS, COST_OF_ASKING, FIRST_DOUBT = 2.0, 15.0, 0.3, 3.0
-ERROR_WEIGHT, DOUBT_WEIGHT = 0.003, 0.3
+SOFTNESS, HOPELESS, COST_OF_ASKING, FIRST_UNCERTAINTY = 2.0, 15.0, 0.3, 3.0
+ERROR_WEIGHT, UNCERTAINTY_WEIGHT = 0.003, 0.3
 
 
 class Batch(NamedTuple):
@@ -87,7 +87,7 @@ def _fresh_layers(shape: Shape, random: np.random.Generator) -> Layers:
         layers[name] = random.normal(0, spread, (inputs + 1, outputs)).astype(np.float32)
         layers[name][-1] = 0
     if shape.is_quick:
-        layers["output"][-1, DOUBT] = FIRST_DOUBT
+        layers["output"][-1, UNCERTAINTY] = FIRST_UNCERTAINTY
     return layers
 
 
@@ -186,8 +186,8 @@ def card_loss(temperature: float) -> Loss:
 def imitation_loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
     """Return a quick network's loss, where each outcome is the full network's worth.
 
-    Its worths learn by cross-entropy, and a little by squared error. Its doubts learn by weighing
-    what a wrong choice loses against the cost of asking, so it asks when that is likely to pay.
+    Its worths learn by cross-entropy, and a little by squared error. Its uncertainties weigh what a
+    wrong choice loses against the cost of asking, so it asks when that is likely to pay.
     """
     wanted, worth = (_below_best(batch, v) for v in (batch.outcomes[:, 0], outputs[:, WORTH]))
     (aim, _), (chance, log_chance) = (_softmax(batch, v / SOFTNESS) for v in (wanted, worth))
@@ -197,8 +197,8 @@ def imitation_loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray
 
     places = np.arange(len(worth))
     best = np.maximum.reduceat(places * (worth == 0), batch.starts)[batch.owners]
-    asks = expit(worth + outputs[:, DOUBT] + outputs[best, DOUBT])
+    asks = expit(worth + outputs[:, UNCERTAINTY] + outputs[best, UNCERTAINTY])
     regret = (wanted - wanted[best]).clip(0, HOPELESS)
-    pull = DOUBT_WEIGHT * (COST_OF_ASKING * asks - regret * (1 - asks)) * (places != best)
-    slope[:, DOUBT] = pull + _total(batch, pull) * (places == best)
+    pull = UNCERTAINTY_WEIGHT * (COST_OF_ASKING * asks - regret * (1 - asks)) * (places != best)
+    slope[:, UNCERTAINTY] = pull + _total(batch, pull) * (places == best)
     return -float(aim @ log_chance) / len(batch.starts), slope / np.float32(len(batch.starts))

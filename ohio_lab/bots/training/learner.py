@@ -145,7 +145,7 @@ def imitate(
 ) -> Iterator[int]:
     """Add quick networks to `weights`, and teach them as `learn` does.
 
-    They learn every kind of game besides any `rules`, since they must know when to be in doubt.
+    They learn every kind of game besides any `rules`, since they must know when to be unsure.
     """
     weights |= fresh_weights(seed, game, quick=True)
     curriculum = trainer_of(game).curriculum(None, seed)

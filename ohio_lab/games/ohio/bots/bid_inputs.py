@@ -8,23 +8,23 @@ from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.vectors import Vector, vector
-from ohio_lab.games.ohio.bots.card_sense import certain_tricks
-from ohio_lab.games.ohio.bots.features import (
-    Survey,
-    clip,
-    payoff_shape,
-    previous_position,
-    rivals_form,
-    suit_features,
-    survey_of,
-)
-from ohio_lab.games.ohio.bots.stakes import (
+from ohio_lab.games.ohio.bots.bid_importance import (
     Standing,
     chance_with,
     points_off_by,
     stake_of,
     weigh_standing,
     worth_of,
+)
+from ohio_lab.games.ohio.bots.card_sense import certain_tricks
+from ohio_lab.games.ohio.bots.features import (
+    HandSummary,
+    clip,
+    payoff_shape,
+    previous_position,
+    rivals_form,
+    suit_features,
+    summarise_hand,
 )
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
@@ -41,11 +41,11 @@ class Threats(NamedTuple):
     heard: float
     nils: float
     ambition: float  # the part of the tricks that they bid
-    stakes: float  # in standard deviations of the round's score
+    stake: float  # in standard deviations of the round's score
 
 
 class BidChoice(NamedTuple):
-    survey: Survey
+    summary: HandSummary
     standing: Standing
     threats: Threats
     heeds_rivals: bool
@@ -58,9 +58,9 @@ def bids_heard(view: View) -> int:
 
 
 @inline
-def bid_choice(view: View, goal: int, stakes: Record, by_chance: bool) -> BidChoice:
-    """Read a position in the bidding. `stakes` is room to work in."""
-    standing, shares = weigh_standing(view, goal, stakes), stakes.shares
+def bid_choice(view: View, goal: int, importance: Record, by_chance: bool) -> BidChoice:
+    """Read a position in the bidding. `importance` is room to work in."""
+    standing, shares = weigh_standing(view, goal, importance), importance.shares
     heard = nils = ambition = at_stake = 0.0
     for position in range(bids_heard(view)):
         bid, share = view.table_.bids[position], shares[position]
@@ -72,12 +72,12 @@ def bid_choice(view: View, goal: int, stakes: Record, by_chance: bool) -> BidCho
         shares[next_position(view.round_, view.position)], shares[previous_position(view)],
         shares[view.first_leader], heard, nils, ambition, clip(at_stake / 2, 3),
     )  # fmt: skip
-    return BidChoice(survey_of(view), standing, threats, goal == WIN, by_chance)
+    return BidChoice(summarise_hand(view), standing, threats, goal == WIN, by_chance)
 
 
 @inline
 def suit_inputs(known: BidChoice, suit: int) -> Vector:
-    return vector(suit_features(known.survey, suit))
+    return vector(suit_features(known.summary, suit))
 
 
 @inline
@@ -87,8 +87,8 @@ def _bid_above_share(view: View, position: int) -> float:
 
 
 @inline
-def _the_round(survey: Survey) -> tuple[Any, ...]:
-    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
+def _the_round(summary: HandSummary) -> tuple[Any, ...]:
+    view, cards, heard = summary.seen, summary.seen.cards, bids_heard(summary.seen)
     hand_size, one_card, two_cards, smallness = cards / 6, cards == 1, cards == 2, 1 / cards
     extra_players, three_play, no_trump = view.players - 4, view.players == 3, view.trumps == 0
     has_hook, is_sealed = view.round_.hook != 0, view.round_.simultaneous != 0
@@ -103,14 +103,14 @@ def _the_round(survey: Survey) -> tuple[Any, ...]:
     )
     return (
         hand_size, one_card, two_cards, smallness, extra_players, three_play,
-        survey.outlook.density, no_trump, view.must_trump, has_hook, heard, has_heard_all,
+        summary.opponents.density, no_trump, view.must_trump, has_hook, heard, has_heard_all,
         is_sealed, leads, plays_second, plays_last,
     )  # fmt: skip
 
 
 @inline
-def _bids_and_hand(survey: Survey) -> tuple[Any, ...]:
-    view, cards, heard = survey.seen, survey.seen.cards, bids_heard(survey.seen)
+def _bids_and_hand(summary: HandSummary) -> tuple[Any, ...]:
+    view, cards, heard = summary.seen, summary.seen.cards, bids_heard(summary.seen)
     nils = highest_bid = 0
     for position in range(heard):
         nils += 2 * (view.table_.bids[position] == 0)
@@ -124,28 +124,28 @@ def _bids_and_hand(survey: Survey) -> tuple[Any, ...]:
         _bid_above_share(view, view.position - 1),
     )
     bid_before_last, certain = _bid_above_share(view, view.position - 2), certain_tricks(view)
-    trump_strength, strength = survey.trump.strength / 2, survey.strength / 2
+    trump_strength, strength = summary.trump.strength / 2, summary.strength / 2
     # What the other bids mean depends on what the scoring pays for.
     scale = 1 / stake_of(view, 1)
     nil_premium = clip((stake_of(view, 0) * scale - 1) / 3, 2)
     high_premium = clip(stake_of(view, min(3, cards)) * scale - 1, 2)
     return (
         excess, share_bid, nils, highest_bid, leaders_bid, last_bid, bid_before_last, certain,
-        survey.trump.length, trump_strength, strength, nil_premium, high_premium,
+        summary.trump.length, trump_strength, strength, nil_premium, high_premium,
     ) + payoff_shape(view, min(2, cards))  # fmt: skip
 
 
 @inline
 def _the_match(known: BidChoice) -> tuple[Any, ...]:
-    view, standing, threats = known.survey.seen, known.standing, known.threats
+    view, standing, threats = known.summary.seen, known.standing, known.threats
     match, usual, spread = view.table_.match, view.round_.usual_score, view.round_.spread
     form, progress = (
         rivals_form(view),
         1 - (match.variance_left + spread**2 + 1) / (match.variance + 1),
     )
-    chance = chance_with(standing, usual) * (standing.coolness > 0)
-    lead = clip(standing.coolness * (usual - standing.behind) / 3, 2)
-    swing = standing.coolness * spread / 2
+    chance = chance_with(standing, usual) * (standing.inverse_temperature > 0)
+    lead = clip(standing.inverse_temperature * (usual - standing.behind) / 3, 2)
+    swing = standing.inverse_temperature * spread / 2
     margin_share = standing.per_point * spread / standing.unit
     high_gain = worth_of(standing, usual + 3 * spread) - worth_of(standing, usual)
     appetite = math.sqrt(clip(abs(high_gain) / standing.unit / 3, 9))
@@ -153,18 +153,18 @@ def _the_match(known: BidChoice) -> tuple[Any, ...]:
     return (
         known.heeds_rivals, form, progress, chance, lead, swing, margin_share, appetite, stripped,
         threats.following, threats.previous, threats.leader, threats.heard, threats.nils,
-        threats.ambition, threats.stakes,
+        threats.ambition, threats.stake,
     )  # fmt: skip
 
 
 @inline
 def state_inputs(known: BidChoice) -> Vector:
-    return vector(_the_round(known.survey) + _bids_and_hand(known.survey) + _the_match(known))
+    return vector(_the_round(known.summary) + _bids_and_hand(known.summary) + _the_match(known))
 
 
 @inline
 def option_inputs(known: BidChoice, bid: int) -> Vector:
-    view, trump, standing = known.survey.seen, known.survey.trump, known.standing
+    view, trump, standing = known.summary.seen, known.summary.trump, known.standing
     unheard, excess = view.players - 1 - bids_heard(view), view.total_bid + bid - view.cards
     is_nil, is_one, is_two, is_all, share = (
         bid == 0,
@@ -174,7 +174,7 @@ def option_inputs(known: BidChoice, bid: int) -> Vector:
         bid / view.cards,
     )
     over_strength, over_trumps = (
-        clip((bid - known.survey.strength) / 2, 4),
+        clip((bid - known.summary.strength) / 2, 4),
         clip((bid - trump.length) / 3, 4),
     )
     is_forced, over_share = bid == trump.forced, clip((bid - view.cards / view.players) / 3, 4)
@@ -182,8 +182,8 @@ def option_inputs(known: BidChoice, bid: int) -> Vector:
     adds_up, is_overbid, is_nearly_all = excess == 0, excess > 0, bid >= view.cards - 1
     made = points_off_by(view, bid, 0)
     stake = clip(stake_of(view, bid) / (view.round_.spread + 1) / 2, 3)
-    chance_if_made = chance_with(standing, made) * (standing.coolness > 0)
-    lead_if_made = clip(standing.coolness * (made - standing.behind) / 3, 2)
+    chance_if_made = chance_with(standing, made) * (standing.inverse_temperature > 0)
+    lead_if_made = clip(standing.inverse_temperature * (made - standing.behind) / 3, 2)
     return vector(
         (
             bid, is_nil, is_one, is_two, is_all, share, over_strength, over_trumps, is_forced,

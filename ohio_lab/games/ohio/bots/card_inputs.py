@@ -2,23 +2,23 @@
 
 from typing import Any, NamedTuple
 
-from ohio_lab.bots.network import clearance, depth, height, in_suit
+from ohio_lab.bots.network import depth, height, in_suit, unbeaten_score
 from ohio_lab.cards.sets import ONE_SUIT, TWOS, above, below, suit_of
 from ohio_lab.cards.tricks import beating
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.memory import item_at
 from ohio_lab.compiler.vectors import Vector, vector
+from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, weigh_bids
 from ohio_lab.games.ohio.bots.features import (
-    Survey,
+    HandSummary,
     clip,
     payoff_shape,
     previous_position,
     rivals_form,
     suit_features,
-    survey_of,
+    summarise_hand,
 )
-from ohio_lab.games.ohio.bots.stakes import need_of, points_off_by, weigh_stakes
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
@@ -49,15 +49,15 @@ class Targets(NamedTuple):
 
 
 class CardChoice(NamedTuple):
-    survey: Survey
+    summary: HandSummary
     targets: Targets
 
 
 @inline
-def targets_of(view: View, goal: int, stakes: Record) -> Targets:
-    """Fill in `stakes`, and sum them up."""
-    weigh_stakes(view, goal, stakes)
-    table, shares, after = view.table_, stakes.shares, view.players_after
+def targets_of(view: View, goal: int, importance: Record) -> Targets:
+    """Fill in `importance`, and sum them up."""
+    weigh_bids(view, goal, importance)
+    table, shares, after = view.table_, importance.shares, view.players_after
     later_content = later_hungry = later_critical = 0.0
     content = hungry = critical = nils = ambitious = 0.0
     content_voids = hungry_voids = 0
@@ -91,27 +91,27 @@ def targets_of(view: View, goal: int, stakes: Record) -> Targets:
 
 
 @inline
-def card_choice(view: View, goal: int, stakes: Record) -> CardChoice:
-    """Read a position in the play. It fills in `stakes` too."""
-    return CardChoice(survey_of(view), targets_of(view, goal, stakes))
+def card_choice(view: View, goal: int, importance: Record) -> CardChoice:
+    """Read a position in the play. It fills in `importance` too."""
+    return CardChoice(summarise_hand(view), targets_of(view, goal, importance))
 
 
 @inline
 def _rivals_in_suit(known: CardChoice, start: int) -> tuple[Any, ...]:
     """Say who with a stake has shown out of a suit, and what the chief rival has played in it."""
-    targets, outlook = known.targets, known.survey.outlook
-    played, unseen = targets.chief_played >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
+    targets, opponents = known.targets, known.summary.opponents
+    played, unseen = targets.chief_played >> start & ONE_SUIT, opponents.unseen >> start & ONE_SUIT
     content_voids = (targets.content_voids >> start & 255) * (2 / SHARE_STEPS)
     hungry_voids = (targets.hungry_voids >> start & 255) * (2 / SHARE_STEPS)
     chief_is_void, chief_played = targets.chief_voids >> start & 1 != 0, count(played)
-    chief_top = height(played, unseen, outlook.density)[0]
-    chief_bottom = depth(played, unseen, outlook.density)[0]
+    chief_top = height(played, unseen, opponents.density)[0]
+    chief_bottom = depth(played, unseen, opponents.density)[0]
     return content_voids, hungry_voids, chief_is_void, chief_played, chief_top, chief_bottom
 
 
 @inline
 def suit_inputs(known: CardChoice, suit: int) -> Vector:
-    return vector(suit_features(known.survey, suit) + _rivals_in_suit(known, 16 * suit))
+    return vector(suit_features(known.summary, suit) + _rivals_in_suit(known, 16 * suit))
 
 
 @inline
@@ -132,8 +132,8 @@ def _stake_by_need(view: View, position: int, share: float) -> tuple[float, floa
 
 
 @inline
-def _own_bid(survey: Survey) -> tuple[Any, ...]:
-    view, trump = survey.seen, survey.trump
+def _own_bid(summary: HandSummary) -> tuple[Any, ...]:
+    view, trump = summary.seen, summary.trump
     left, need = view.tricks_left, view.tricks_needed
     next_trick = points_off_by(view, view.bid, 1 - need) - points_off_by(view, view.bid, -need)
     needs_none, needs_one, needs_two = need == 0, need == 1, need == 2
@@ -144,7 +144,7 @@ def _own_bid(survey: Survey) -> tuple[Any, ...]:
     )
     tricks_pay, tricks_cost = is_lost & (next_trick > 0), is_lost & (next_trick < 0)
     wanted, wanted_share = 2 * max(need, 0), clip(need / left, 1)
-    spare_strength, spare_trumps = (survey.strength - need) / 2, trump.length - need
+    spare_strength, spare_trumps = (summary.strength - need) / 2, trump.length - need
     is_forced_over, is_covered = trump.forced > need, trump.forced == need
     tricks_left, two_left, three_left, lateness = left / 6, left == 2, left == 3, 1 / left
     hand_size = view.cards / 8
@@ -156,23 +156,23 @@ def _own_bid(survey: Survey) -> tuple[Any, ...]:
 
 
 @inline
-def _this_trick(survey: Survey) -> tuple[Any, ...]:
-    view, outlook, trump = survey.seen, survey.outlook, survey.trump
+def _this_trick(summary: HandSummary) -> tuple[Any, ...]:
+    view, opponents, trump = summary.seen, summary.opponents, summary.trump
     left, follows, winner_need = view.tricks_left, view.led != 0, need_of(view, max(view.winner, 0))
     leads, is_last, is_next_to_last = not follows, view.players_after == 0, view.players_after == 1
     extra_players, three_play, no_trump = view.players - 4, view.players == 3, view.trumps == 0
-    later_hungry, later_content = 2 * outlook.later_hungry, 2 * outlook.later_content
-    shortage = clip((outlook.wanted + max(view.tricks_needed, 0) - left) / 2, 3)
-    demand = clip(outlook.wanted / left, 2)
+    later_hungry, later_content = 2 * opponents.later_hungry, 2 * opponents.later_content
+    shortage = clip((opponents.wanted + max(view.tricks_needed, 0) - left) / 2, 3)
+    demand = clip(opponents.wanted / left, 2)
     winner_is_hungry, winner_is_content = follows & (winner_need > 0), follows & (winner_need == 0)
-    threats = count(outlook.unseen & above(max(view.winning, 0)))
-    winning_height = follows * clearance(threats, outlook.density)
+    threats = count(opponents.unseen & above(max(view.winning, 0)))
+    winning_height = follows * unbeaten_score(threats, opponents.density)
     is_ruffed, trump_led = view.trick & view.trumps & ~view.led != 0, view.led & view.trumps != 0
     can_follow, cannot_duck = view.hand & view.led != 0, view.winners == view.legal
     return (
         leads, is_last, is_next_to_last, view.players_after, extra_players, three_play,
-        outlook.density, no_trump, view.must_trump, trump.length, trump.outstanding,
-        later_hungry, later_content, outlook.hungry, outlook.content, shortage, demand,
+        opponents.density, no_trump, view.must_trump, trump.length, trump.outstanding,
+        later_hungry, later_content, opponents.hungry, opponents.content, shortage, demand,
         winner_is_hungry, winner_is_content, winning_height, is_ruffed, trump_led, can_follow,
         cannot_duck,
     )  # fmt: skip
@@ -180,15 +180,15 @@ def _this_trick(survey: Survey) -> tuple[Any, ...]:
 
 @inline
 def state_inputs(known: CardChoice) -> Vector:
-    view, targets = known.survey.seen, known.targets
+    view, targets = known.summary.seen, known.targets
     following, previous = next_position(view.round_, view.position), previous_position(view)
     across, winner = next_position(view.round_, following), max(view.winner, 0)
     rivals_share, form = targets.content + targets.hungry, rivals_form(view)
     winner_needs_one = 2 * targets.winner * (need_of(view, winner) == 1)
     own_share = targets.own
     return vector(
-        _own_bid(known.survey)
-        + _this_trick(known.survey)
+        _own_bid(known.summary)
+        + _this_trick(known.summary)
         + (payoff_shape(view, view.bid) + _opponent(view, following))
         + (_opponent(view, across) + _opponent(view, previous))
         + (
@@ -206,20 +206,20 @@ def state_inputs(known: CardChoice) -> Vector:
 
 
 @inline
-def _card_in_trick(survey: Survey, card: int) -> tuple[Any, ...]:
+def _card_in_trick(summary: HandSummary, card: int) -> tuple[Any, ...]:
     view, unseen, density, suit = (
-        survey.seen,
-        survey.outlook.unseen,
-        survey.outlook.density,
+        summary.seen,
+        summary.opponents.unseen,
+        summary.opponents.density,
         suit_of(card),
     )
     wins, is_trump, follows = view.winners >> card & 1 != 0, suit == view.trumps, suit == view.led
     takes_trick = wins & (view.players_after == 0)
     higher, lower = count(unseen & above(card)), count(unseen & below(card))
-    highness, lowness = clearance(higher, density), clearance(lower, density)
+    highness, lowness = unbeaten_score(higher, density), unbeaten_score(lower, density)
     is_master, is_lowest = higher == 0, lower == 0
     to_come = density * view.players_after / (view.players - 1)  # the unseen share yet to be played
-    holds_up = wins * clearance(higher, to_come) ** 2
+    holds_up = wins * unbeaten_score(higher, to_come) ** 2
     ruff_risk = wins * count(unseen & beating(card, view.trumps) & ~suit) * to_come / 4
     return (
         wins, is_trump, follows, takes_trick, highness, lowness, higher, lower, is_master,
@@ -228,9 +228,9 @@ def _card_in_trick(survey: Survey, card: int) -> tuple[Any, ...]:
 
 
 @inline
-def _card_in_hand(survey: Survey, card: int) -> tuple[Any, ...]:
-    view, outlook, holding = survey.seen, survey.outlook, item_at(survey.holdings, card >> 4)
-    suit, winners, unseen = suit_of(card), view.winners, outlook.unseen
+def _card_in_hand(summary: HandSummary, card: int) -> tuple[Any, ...]:
+    view, opponents, holding = summary.seen, summary.opponents, item_at(summary.holdings, card >> 4)
+    suit, winners, unseen = suit_of(card), view.winners, opponents.unseen
     wins, over, under = winners >> card & 1 != 0, view.hand & above(card), view.hand & below(card)
     step_up = unseen & above(card) & ((over & -over) - 1)
     step_down = unseen & below(card) & -(1 << last_bit(under | 1))
@@ -251,16 +251,16 @@ def _card_in_hand(survey: Survey, card: int) -> tuple[Any, ...]:
         2 * holding.forced,
         view.hand & suit & ~(1 << card),
     )
-    bottom_left = depth(rest, unseen & suit, outlook.density)[0]
-    top_left = height(rest, unseen & suit, outlook.density)[0]
+    bottom_left = depth(rest, unseen & suit, opponents.density)[0]
+    top_left = height(rest, unseen & suit, opponents.density)[0]
     led = first_bit(select(view.led != 0, view.led, suit))
     later_voids, may_be_ruffed = (
-        2 * in_suit(outlook.later_voids, led),
-        in_suit(outlook.later_ruffers, led) > 0,
+        2 * in_suit(opponents.later_voids, led),
+        in_suit(opponents.later_ruffers, led) > 0,
     )
     voids, hungry_voids = (
-        2 * in_suit(outlook.voids, card & 48),
-        2 * in_suit(outlook.hungry_voids, card & 48),
+        2 * in_suit(opponents.voids, card & 48),
+        2 * in_suit(opponents.hungry_voids, card & 48),
     )
     return (
         own_higher, own_lower, is_own_top, is_own_bottom, gap_above, gap_below, is_in_sequence,
@@ -271,13 +271,13 @@ def _card_in_hand(survey: Survey, card: int) -> tuple[Any, ...]:
 
 @inline
 def option_inputs(known: CardChoice, card: int) -> Vector:
-    view, targets = known.survey.seen, known.targets
+    view, targets = known.summary.seen, known.targets
     wins, winner_need = view.winners >> card & 1 != 0, need_of(view, max(view.winner, 0))
     spoils_winner = 2 * targets.winner * select(wins, winner_need > 0, winner_need == 0)
     spares_later = 2 * targets.later_content * wins
     return vector(
-        _card_in_trick(known.survey, card)
-        + _card_in_hand(known.survey, card)
+        _card_in_trick(known.summary, card)
+        + _card_in_hand(known.summary, card)
         + (_rivals_in_suit(known, card & 48) + (spoils_winner, spares_later))
     )
 

@@ -1,4 +1,11 @@
-"""`expert` at Ohio: one network ranks its cards, and another forecasts what each bid brings."""
+"""`expert` at Ohio. It does not search: each move is one pass through a small network.
+
+A card comes from a policy network, which scores each distinct card; the highest is played. For a
+bid, a second network forecasts the distribution of tricks that each bid would lead to, and its
+effect on the rivals. The bid with the highest expected utility, under the round's scoring and the
+standings, is made. Each network has a distilled quick one in front of it, as a cascade: `rate`
+keeps the quick answer if it is sure enough for what is at stake, and else calls `rate_fully`.
+"""
 
 import math
 from typing import Any
@@ -22,15 +29,15 @@ from ohio_lab.compiler.jit import Record, inline, jit, kernel
 from ohio_lab.compiler.memory import record_maker, record_reader
 from ohio_lab.compiler.vectors import LANES, SUM_ONE
 from ohio_lab.games.ohio.bots import bid_inputs, card_inputs, quick_inputs
-from ohio_lab.games.ohio.bots.card_sense import distinct_cards, sensible_bids
-from ohio_lab.games.ohio.bots.hidden_card import hidden_chance
-from ohio_lab.games.ohio.bots.stakes import (
+from ohio_lab.games.ohio.bots.bid_importance import (
     Standing,
-    new_stakes,
+    new_importance,
     usual_stake,
     weigh_standing,
     worth_of,
 )
+from ohio_lab.games.ohio.bots.card_sense import distinct_cards, sensible_bids
+from ohio_lab.games.ohio.bots.hidden_card import hidden_chance
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, TABLE
 from ohio_lab.games.ohio.rules.view import View
 
@@ -53,8 +60,8 @@ WORTH, CHANCE, MISJUDGED = range(3)
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
 # What one move may throw away: a part of a bid's unit of worth, or of all that hangs on the play.
 BID_RISK, CARD_RISK = 1 / 3, 0.3
-RARE_BID = 9  # a quick network meets too few bids this high to know its doubt about them
-SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's lean counts in full
+RARE_BID = 9  # a quick network meets too few bids this high to know its uncertainty about them
+SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's bid_bias counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
 
 # A table, so that no machine's exp function can tip a bid.
@@ -76,14 +83,14 @@ def _own_worth(standing: Standing, chance: float, made: float, missed: float) ->
 
 @inline
 def _bid_worth(
-    known: bid_inputs.BidChoice, outputs: Any, bid: int, lean: float
+    known: bid_inputs.BidChoice, outputs: Any, bid: int, bid_bias: float
 ) -> tuple[float, float]:
     """Return a bid's worth, and the most that a higher one could be worth."""
-    round, peak, total, enough, points = known.survey.seen.round_, outputs[0], 0, 0, 0
+    round, peak, total, enough, points = known.summary.seen.round_, outputs[0], 0, 0, 0
     cards = min(round.cards, MAX_CARDS)  # told that a loop is short, LLVM keeps it plain
-    if lean:
+    if bid_bias:
         # A big hand's forecast is wide, and the whole tilt would move it by more than a near miss.
-        tilt = int(lean * SUM_ONE * min(SMALL_SHARE * round.players / cards, 1.0))
+        tilt = int(bid_bias * SUM_ONE * min(SMALL_SHARE * round.players / cards, 1.0))
         for tricks in range(cards + 1):
             outputs[tricks - bid & MISS_OUTPUTS - 1] += tilt * max(min(tricks - bid, 1), -1)
     for tricks in range(cards + 1):
@@ -115,12 +122,12 @@ _rate_cards = rater(
 
 
 def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
-    stakes, errs = new_stakes(), wanted == MISJUDGED
+    importance, errs = new_importance(), wanted == MISJUDGED
     if view.bidding:
-        bidder = bid_inputs.bid_choice(view, settings.goal, stakes, wanted == CHANCE)
+        bidder = bid_inputs.bid_choice(view, settings.goal, importance, wanted == CHANCE)
         errors = errors_of(view, 0.0, settings.optimism, errs * settings.bid_noise)
         return _rate_bids(settings.networks.bid, bidder, options, asked, errors)
-    player = card_inputs.card_choice(view, settings.goal, stakes)
+    player = card_inputs.card_choice(view, settings.goal, importance)
     errors = errors_of(view, errs * settings.card_noise, 0.0)
     options = card_inputs.without_blunders(view, player.targets, options)
     return _rate_cards(settings.networks.card, player, options, asked, errors)
@@ -128,8 +135,8 @@ def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: 
 
 _SIGNATURE = (SETTINGS, View, int, int, int), (int, float, float)
 _call_fully = compiled_once(_rate_fully, *_SIGNATURE)
-_glance_at_bids = quick_rater(*quick_inputs.BID, BID_UNIT)
-_glance_at_cards = quick_rater(*quick_inputs.CARD, 1.0)
+_rate_bids_quickly = quick_rater(*quick_inputs.BID, BID_UNIT)
+_rate_cards_quickly = quick_rater(*quick_inputs.CARD, 1.0)
 
 
 @inline
@@ -139,22 +146,26 @@ def rate_fully(settings: Record, view: View, options: int, asked: int, wanted: i
 
 
 def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
-    stakes, networks = new_stakes(), settings.networks
+    importance, networks = new_importance(), settings.networks
     # A quick network has no forecast of tricks: to give a chance from, or for a casual to misjudge.
     needs_forecast = view.bidding and (wanted == CHANCE or settings.optimism or settings.bid_noise)
     if settings.has_quick and view.round_.is_familiar and not needs_forecast:
         errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
         if view.bidding:
-            bidder = quick_inputs.bid_glance(view, settings.goal, stakes)
-            rating, sureness = _glance_at_bids(networks.quick_bid, bidder, options, asked, errors)
+            bidder = quick_inputs.bid_features(view, settings.goal, importance)
+            rating, sureness = _rate_bids_quickly(
+                networks.quick_bid, bidder, options, asked, errors
+            )
             stake = BID_RISK * bidder.standing.unit if rating[0] < RARE_BID else math.inf
         else:
-            player = quick_inputs.card_glance(view, settings.goal, stakes)
+            player = quick_inputs.card_features(view, settings.goal, importance)
             options = card_inputs.without_blunders(view, player.targets, options)
-            rating, sureness = _glance_at_cards(networks.quick_card, player, options, asked, errors)
-            stake = CARD_RISK * stakes.whole
+            rating, sureness = _rate_cards_quickly(
+                networks.quick_card, player, options, asked, errors
+            )
+            stake = CARD_RISK * importance.whole
         # The more that hangs on a move, the surer the quick network must be.
-        if stake < settings.haste * sureness * usual_stake(view, settings.goal):
+        if stake < settings.risk_tolerance * sureness * usual_stake(view, settings.goal):
             return rating
     return rate_fully(settings, view, options, asked, wanted)
 
@@ -188,7 +199,7 @@ def options_of(view: View) -> int:
 @jit
 def hidden_bid(view: View, goal: int) -> int:
     """Bid on a card that cannot be seen, whose chance is counted and not forecast."""
-    chance, standing = hidden_chance(view, True), weigh_standing(view, goal, new_stakes())
+    chance, standing = hidden_chance(view, True), weigh_standing(view, goal, new_importance())
     points, gain = view.round_.points, 0.0
     for tricks, odds in enumerate((1 - chance, chance)):
         gain += odds * (

@@ -9,17 +9,17 @@ itself. A rival is *hungry* if they still need tricks, *content* if they have ju
 import math
 from typing import Any, NamedTuple
 
-from ohio_lab.bots.network import clearance, depth, height, in_suit
+from ohio_lab.bots.network import depth, height, in_suit, unbeaten_score
 from ohio_lab.cards.sets import ONE_SUIT, TWOS
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.memory import item_at
-from ohio_lab.games.ohio.bots.stakes import need_of, points_off_by, stake_of
+from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, stake_of
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
 
-class Outlook(NamedTuple):
+class OpponentSummary(NamedTuple):
     """Counts that inputs share. Per-suit counts are packed 16 bits apart, as in a card set."""
 
     unseen: int
@@ -52,7 +52,7 @@ def _voids(view: View, position: int) -> int:
 
 
 @inline
-def outlook_of(view: View) -> Outlook:
+def summarise_opponents(view: View) -> OpponentSummary:
     unseen = view.unseen
     voids = hungry_voids = later_voids = later_ruffers = 0
     later_hungry = later_content = hungry = content = wanted = 0
@@ -73,15 +73,15 @@ def outlook_of(view: View) -> Outlook:
         content += is_content
         wanted += max(need, 0)
     held_by_others = (view.players - 1) * view.tricks_left - count(view.trick)
-    return Outlook(
+    return OpponentSummary(
         unseen, held_by_others / count(unseen), voids, hungry_voids, later_voids, later_ruffers,
         later_hungry, later_content, hungry, content, wanted,
     )  # fmt: skip
 
 
 @inline
-def holding_of(view: View, outlook: Outlook, start: int) -> Holding:
-    mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
+def holding_of(view: View, opponents: OpponentSummary, start: int) -> Holding:
+    mine, unseen = view.hand >> start & ONE_SUIT, opponents.unseen >> start & ONE_SUIT
     length, outstanding = count(mine), count(unseen)
     forced = exposed = masters = 0
     strength = 0.0
@@ -91,30 +91,30 @@ def holding_of(view: View, outlook: Outlook, start: int) -> Holding:
         forced = max(forced, held_from_here - higher)
         exposed = max(exposed, outstanding - higher - (length - held_from_here))
         masters += higher == 0
-        strength += clearance(higher, outlook.density) ** 2
-    return Holding(length, outstanding * outlook.density / 4, forced, exposed, strength, masters)
+        strength += unbeaten_score(higher, opponents.density) ** 2
+    return Holding(length, outstanding * opponents.density / 4, forced, exposed, strength, masters)
 
 
-class Survey(NamedTuple):
+class HandSummary(NamedTuple):
     """A hand, read once for a decision."""
 
     seen: View
-    outlook: Outlook
+    opponents: OpponentSummary
     holdings: tuple[Holding, Holding, Holding, Holding]
     trump: Holding
     strength: float
 
 
 @inline
-def survey_of(view: View) -> Survey:
-    outlook = outlook_of(view)
-    clubs, diamonds = holding_of(view, outlook, 0), holding_of(view, outlook, 16)
-    hearts, spades = holding_of(view, outlook, 32), holding_of(view, outlook, 48)
+def summarise_hand(view: View) -> HandSummary:
+    opponents = summarise_opponents(view)
+    clubs, diamonds = holding_of(view, opponents, 0), holding_of(view, opponents, 16)
+    hearts, spades = holding_of(view, opponents, 32), holding_of(view, opponents, 48)
     holdings, trump = (clubs, diamonds, hearts, spades), Holding(0, 0.0, 0, 0, 0.0, 0)
     if view.trumps:
         trump = item_at(holdings, first_bit(view.trumps) >> 4)
     strength = (clubs.strength + diamonds.strength) + (hearts.strength + spades.strength)
-    return Survey(view, outlook, holdings, trump, strength)
+    return HandSummary(view, opponents, holdings, trump, strength)
 
 
 @inline
@@ -149,29 +149,29 @@ def payoff_shape(view: View, bid: int) -> tuple[float, float, float]:
 
 
 @inline
-def suit_features(survey: Survey, suit: int) -> tuple[Any, ...]:
+def suit_features(summary: HandSummary, suit: int) -> tuple[Any, ...]:
     """Return the inputs for a suit that both networks have."""
-    view, outlook, start = survey.seen, survey.outlook, 16 * suit
-    holding = item_at(survey.holdings, suit)
-    mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
-    top, rest = height(mine, unseen, outlook.density)
-    second, rest = height(rest, unseen, outlook.density)
-    third, rest = height(rest, unseen, outlook.density)
-    bottom, rest = depth(mine, unseen, outlook.density)
-    second_bottom, rest = depth(rest, unseen, outlook.density)
-    third_bottom, rest = depth(rest, unseen, outlook.density)
+    view, opponents, start = summary.seen, summary.opponents, 16 * suit
+    holding = item_at(summary.holdings, suit)
+    mine, unseen = view.hand >> start & ONE_SUIT, opponents.unseen >> start & ONE_SUIT
+    top, rest = height(mine, unseen, opponents.density)
+    second, rest = height(rest, unseen, opponents.density)
+    third, rest = height(rest, unseen, opponents.density)
+    bottom, rest = depth(mine, unseen, opponents.density)
+    second_bottom, rest = depth(rest, unseen, opponents.density)
+    third_bottom, rest = depth(rest, unseen, opponents.density)
     is_trump, is_led = view.trumps >> start & 1 != 0, view.led >> start & 1 != 0
     no_trump, none_unseen, tricks_left = view.trumps == 0, unseen == 0, view.tricks_left / 8
     is_void, is_singleton, is_doubleton = mine == 0, holding.length == 1, holding.length == 2
     masters, forced, strength = 2 * holding.masters, 2 * holding.forced, holding.strength / 2
     voids, hungry_voids = (
-        2 * in_suit(outlook.voids, start),
-        2 * in_suit(outlook.hungry_voids, start),
+        2 * in_suit(opponents.voids, start),
+        2 * in_suit(opponents.hungry_voids, start),
     )
     next_is_void = _voids(view, next_position(view.round_, view.position)) >> start & 1 != 0
     return (
         is_trump, is_led, no_trump, holding.length, is_void, is_singleton, is_doubleton,
-        holding.outstanding, none_unseen, outlook.density,
+        holding.outstanding, none_unseen, opponents.density,
         top, second, third, bottom, second_bottom, third_bottom,
         masters, forced, holding.exposed, strength, voids, hungry_voids, next_is_void, tricks_left,
     )  # fmt: skip

@@ -11,10 +11,15 @@ from ohio_lab.bots.winning import WIN
 from ohio_lab.cards.sets import ONE_SUIT, masters
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.games.ohio.bots.bid_importance import Standing, need_of, points_off_by, weigh_standing
 from ohio_lab.games.ohio.bots.bid_inputs import bids_heard
 from ohio_lab.games.ohio.bots.card_inputs import Targets, targets_of
-from ohio_lab.games.ohio.bots.features import Outlook, outlook_of, previous_position, rivals_form
-from ohio_lab.games.ohio.bots.stakes import Standing, need_of, points_off_by, weigh_standing
+from ohio_lab.games.ohio.bots.features import (
+    OpponentSummary,
+    previous_position,
+    rivals_form,
+    summarise_opponents,
+)
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
@@ -37,9 +42,9 @@ def _ends(mine: int, unseen: int) -> tuple[int, int, int, int]:
     )  # fmt: skip
 
 
-class CardGlance(NamedTuple):
+class QuickCardFeatures(NamedTuple):
     seen: View
-    outlook: Outlook
+    opponents: OpponentSummary
     targets: Targets
     density: tuple[int, int]
     aim: tuple[int, int]
@@ -55,45 +60,47 @@ def _need(view: View, position: int) -> tuple[int, int]:
 
 
 @inline
-def card_glance(view: View, goal: int, stakes: Record) -> CardGlance:
-    outlook = outlook_of(view)
-    density, aim = (int(5.5 * outlook.density), 5), _need(view, view.position)
+def card_features(view: View, goal: int, importance: Record) -> QuickCardFeatures:
+    opponents = summarise_opponents(view)
+    density, aim = (int(5.5 * opponents.density), 5), _need(view, view.position)
     place = select(view.led == 0, 3, min(view.players_after, 2)), 4
-    targets = targets_of(view, goal, stakes)
-    return CardGlance(view, outlook, targets, density, aim, place, view.winners)
+    targets = targets_of(view, goal, importance)
+    return QuickCardFeatures(view, opponents, targets, density, aim, place, view.winners)
 
 
 @inline
-def card_suit(known: CardGlance, suit: int) -> Fields:
+def card_suit(known: QuickCardFeatures, suit: int) -> Fields:
     view, start = known.seen, 16 * suit
-    mine, unseen = view.hand >> start & ONE_SUIT, known.outlook.unseen >> start & ONE_SUIT
+    mine, unseen = view.hand >> start & ONE_SUIT, known.opponents.unseen >> start & ONE_SUIT
     is_trump, length, outstanding = view.trumps >> start & 1 != 0, count(mine), count(unseen)
     top, second, _, _ = _ends(mine, unseen)
     return (
         (is_trump, (length, 5), (top, 7), (second, 7)),
-        (is_trump, (length, 4), (outstanding, 10), (in_suit(known.outlook.voids, start), 3)),
+        (is_trump, (length, 4), (outstanding, 10), (in_suit(known.opponents.voids, start), 3)),
     )
 
 
 @inline
-def card_state(known: CardGlance) -> Fields:
-    view, outlook, targets, aim, place = (
-        known.seen, known.outlook, known.targets, known.aim, known.place,
+def card_state(known: QuickCardFeatures) -> Fields:
+    view, opponents, targets, aim, place = (
+        known.seen, known.opponents, known.targets, known.aim, known.place,
     )  # fmt: skip
     left, need, winner = view.tricks_left, view.tricks_needed, max(view.winner, 0)
     following, previous = next_position(view.round_, view.position), previous_position(view)
     next_trick = points_off_by(view, view.bid, 1 - need) - points_off_by(view, view.bid, -need)
     later_content, later_hungry = int(5 * targets.later_content), int(5 * targets.later_hungry)
-    threats = count(outlook.unseen >> (view.winning & 48) & ONE_SUIT & -(1 << (view.winning & 15)))
+    threats = count(
+        opponents.unseen >> (view.winning & 48) & ONE_SUIT & -(1 << (view.winning & 15))
+    )
     is_ruffed, trump_led = view.trick & view.trumps & ~view.led != 0, view.led & view.trumps != 0
-    shortage = max(outlook.wanted + max(need, 0) - left + 3, 0)
-    sure = masters(view.hand, outlook.unseen)
+    shortage = max(opponents.wanted + max(need, 0) - left + 3, 0)
+    sure = masters(view.hand, opponents.unseen)
     return (
         ((need, 7), (left - 2, 10), view.trumps == 0),
         (place, aim, (int(6 * targets.own), 5)),
         (place, _need(view, winner), (int(6 * targets.winner), 5)),
         (place, (later_content, 4), (later_hungry, 4), targets.later_critical > 0),
-        ((outlook.hungry, 4), (outlook.content, 4), (shortage, 7)),
+        ((opponents.hungry, 4), (opponents.content, 4), (shortage, 7)),
         ((need, 6), (count(sure & view.trumps), 4), (count(sure & ~view.trumps), 5)),
         (_need(view, following), (int(5 * targets.following), 4), _need(view, previous)),
         (place, aim, known.winners == 0, known.winners == view.legal, view.hand & view.led != 0),
@@ -103,9 +110,9 @@ def card_state(known: CardGlance) -> Fields:
 
 
 @inline
-def card_option(known: CardGlance, card: int) -> Fields:
-    view, outlook, start, rank = known.seen, known.outlook, card & 48, card & 15
-    mine, unseen = view.hand >> start & ONE_SUIT, outlook.unseen >> start & ONE_SUIT
+def card_option(known: QuickCardFeatures, card: int) -> Fields:
+    view, opponents, start, rank = known.seen, known.opponents, card & 48, card & 15
+    mine, unseen = view.hand >> start & ONE_SUIT, opponents.unseen >> start & ONE_SUIT
     wins, is_trump = known.winners >> card & 1 != 0, view.trumps >> card & 1 != 0
     higher, outstanding, own_higher = count(unseen >> rank), count(unseen), count(mine >> rank) - 1
     lower, own_lower = outstanding - higher, count(mine) - own_higher - 1
@@ -113,7 +120,7 @@ def card_option(known: CardGlance, card: int) -> Fields:
     over = mine >> rank & -2
     gap_above = select(over != 0, count(unseen >> rank & ~over & (over - 1)), -1)
     led = first_bit(select(view.led != 0, view.led, 1 << start))
-    may_be_ruffed = in_suit(outlook.later_ruffers, led) > 0
+    may_be_ruffed = in_suit(opponents.later_ruffers, led) > 0
     return (
         (wins, is_trump, known.place, known.aim, (higher, 6)),
         ((higher, 8), (lower, 8), known.density),
@@ -122,13 +129,13 @@ def card_option(known: CardGlance, card: int) -> Fields:
         (is_trump, (count(mine) - 1, 4), (top, 6), (second, 6)),
         (is_trump, (count(mine) - 1, 4), (bottom, 6), (second_bottom, 6)),
         (
-            wins, is_trump, may_be_ruffed, (in_suit(outlook.later_voids, led), 3),
-            (in_suit(outlook.voids, start), 3), in_suit(outlook.hungry_voids, start) > 0,
+            wins, is_trump, may_be_ruffed, (in_suit(opponents.later_voids, led), 3),
+            (in_suit(opponents.voids, start), 3), in_suit(opponents.hungry_voids, start) > 0,
         ),
     )  # fmt: skip
 
 
-class BidGlance(NamedTuple):
+class QuickBidFeatures(NamedTuple):
     seen: View
     standing: Standing
     heeds_rivals: bool
@@ -138,15 +145,17 @@ class BidGlance(NamedTuple):
 
 
 @inline
-def bid_glance(view: View, goal: int, stakes: Record) -> BidGlance:
-    standing, per_spread = weigh_standing(view, goal, stakes), 1 / (view.round_.spread + 1)
+def bid_features(view: View, goal: int, importance: Record) -> QuickBidFeatures:
+    standing, per_spread = weigh_standing(view, goal, importance), 1 / (view.round_.spread + 1)
     density = int(5.5 * (view.players - 1) * view.cards / count(view.unseen)), 5
-    lead = _level(5.5 + 1.2 * standing.coolness * (view.round_.usual_score - standing.behind), 9)
-    return BidGlance(view, standing, goal == WIN, density, per_spread, lead)
+    lead = _level(
+        5.5 + 1.2 * standing.inverse_temperature * (view.round_.usual_score - standing.behind), 9
+    )
+    return QuickBidFeatures(view, standing, goal == WIN, density, per_spread, lead)
 
 
 @inline
-def bid_suit(known: BidGlance, suit: int) -> Fields:
+def bid_suit(known: QuickBidFeatures, suit: int) -> Fields:
     view, start = known.seen, 16 * suit
     mine, unseen = view.hand >> start & ONE_SUIT, view.unseen >> start & ONE_SUIT
     kind, length = ((view.trumps >> start & 1) + 2 * (view.trumps == 0), 3), count(mine)
@@ -160,7 +169,7 @@ def bid_suit(known: BidGlance, suit: int) -> Fields:
 
 
 @inline
-def bid_state(known: BidGlance) -> Fields:
+def bid_state(known: QuickBidFeatures) -> Fields:
     view, heard, cards = known.seen, bids_heard(known.seen), known.seen.cards
     nils = highest_bid = 0
     for position in range(heard):
@@ -170,7 +179,7 @@ def bid_state(known: BidGlance) -> Fields:
     plays_last = (after_leader == view.players - 1) | (after_leader == -1)
     place = select(after_leader == 0, 0, select(plays_last, 1, 2 + (after_leader != 1))), 4
     excess = 2 * (view.total_bid - heard * cards / view.players)
-    swing = _level(8 * known.standing.coolness * view.round_.spread, 12)
+    swing = _level(8 * known.standing.inverse_temperature * view.round_.spread, 12)
     nil_gain = (points_off_by(view, 0, 0) - points_off_by(view, 0, 1)) * known.per_spread
     one_gain = (points_off_by(view, 1, 0) - points_off_by(view, 1, -1)) * known.per_spread
     return (
@@ -185,7 +194,7 @@ def bid_state(known: BidGlance) -> Fields:
 
 
 @inline
-def bid_option(known: BidGlance, bid: int) -> Fields:
+def bid_option(known: QuickBidFeatures, bid: int) -> Fields:
     view, usual = known.seen, known.seen.round_.usual_score
     made, over, under = (
         view.round_.points[unsigned(bid), unsigned(bid)],

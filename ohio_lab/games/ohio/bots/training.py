@@ -15,7 +15,7 @@ from ohio_lab.bots.training import episodes
 from ohio_lab.bots.training.episodes import has_room, keep_decision
 from ohio_lab.bots.training.gradients import Batch, TrainingBatch, centred
 from ohio_lab.bots.training.part import Trainer
-from ohio_lab.bots.winning import WIN, coolness, payoff
+from ohio_lab.bots.winning import WIN, inverse_temperature, payoff
 from ohio_lab.cards.sets import DECK_SIZE, NO_CARD, suit_cards
 from ohio_lab.cards.streams import draw, scale_below, scale_to_fraction
 from ohio_lab.compiler.bits import count, nth_bit
@@ -29,8 +29,8 @@ from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import score
 from ohio_lab.core.view import ask
 from ohio_lab.games.ohio.bots import bid_inputs, card_inputs, expert, quick_inputs
+from ohio_lab.games.ohio.bots.bid_importance import EVEN_SLOPE, new_importance, worth_of
 from ohio_lab.games.ohio.bots.features import clip
-from ohio_lab.games.ohio.bots.stakes import EVEN_SLOPE, new_stakes, worth_of
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, MIN_PLAYERS, ONE_CARD_RULES, ROUND
 from ohio_lab.games.ohio.rules.house_rules import PRESETS, Rules
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
@@ -134,8 +134,8 @@ def _study_bids(
 ) -> int:
     """Try the best bids and a random one, and return the bid to go on with."""
     view = view_of(round, deal)
-    settings, stakes = expert.settings_at(seats[view.position].bidder[1]), new_stakes()
-    known, untried = bid_inputs.bid_choice(view, settings.goal, stakes, False), view.legal
+    settings, importance = expert.settings_at(seats[view.position].bidder[1]), new_importance()
+    known, untried = bid_inputs.bid_choice(view, settings.goal, importance, False), view.legal
     size, chosen = min(BIDS_TRIED, count(untried)), -1
     stray = view.random_below(size) if view.random() < STRAY_SHARE else 0
     for number in range(size):
@@ -165,14 +165,14 @@ def _study_cards(
     outcome: float,
 ) -> float:  # fmt: skip
     """Try every card, and keep the decision if it mattered. Return the usual one's worth."""
-    view, stakes, start = view_of(round, deal), new_stakes(), batch.filled[1]
+    view, importance, start = view_of(round, deal), new_importance(), batch.filled[1]
     goal = expert.settings_at(seats[view.position].player[1]).goal
-    known = card_inputs.card_choice(view, goal, stakes)
+    known = card_inputs.card_choice(view, goal, importance)
     options = card_inputs.without_blunders(view, known.targets, expert.options_of(view))
     typical = round.spread + 1.0
     if goal == WIN and has_standings(deal.table.match):
-        typical *= EVEN_SLOPE * coolness(deal.table.match.variance)
-    emphasis, matters = min(math.sqrt(stakes.whole / typical / 2), MAX_EMPHASIS), False
+        typical *= EVEN_SLOPE * inverse_temperature(deal.table.match.variance)
+    emphasis, matters = min(math.sqrt(importance.whole / typical / 2), MAX_EMPHASIS), False
     first = 0.0
     for number in range(count(options) if count(options) > 1 else 0):
         card, row = nth_bit(options, number), start + number
@@ -182,7 +182,7 @@ def _study_cards(
             worth = payoff(round, trial.table, view.position, goal)
         outcome = worth if card == usual else outcome
         first = worth if number == 0 else first
-        batch.outcomes[row, 0] = clip((worth - first) / stakes.whole, MAX_EFFECT)
+        batch.outcomes[row, 0] = clip((worth - first) / importance.whole, MAX_EFFECT)
         batch.outcomes[row, 1], matters = emphasis, matters or worth != first
         store(batch.options[row], card_inputs.option_inputs(known, card))
     if matters:
@@ -217,21 +217,23 @@ _imitate_bid, _imitate_card = _imitator(*quick_inputs.BID), _imitator(*quick_inp
 
 @jit
 def _imitate(view: View, seat: Record, cards: TrainingBatch, bids: TrainingBatch) -> None:
-    settings, options, stakes = (
+    settings, options, importance = (
         expert.settings_at(seat.player[1]),
         expert.options_of(view),
-        new_stakes(),
+        new_importance(),
     )
     if view.bidding:
-        _imitate_bid(settings, quick_inputs.bid_glance(view, settings.goal, stakes), options, bids)
+        _imitate_bid(
+            settings, quick_inputs.bid_features(view, settings.goal, importance), options, bids
+        )
     else:
-        known = quick_inputs.card_glance(view, settings.goal, stakes)
+        known = quick_inputs.card_features(view, settings.goal, importance)
         options = card_inputs.without_blunders(view, known.targets, options)
         _imitate_card(settings, known, options, cards)
 
 
-@episodes.study.register(ROUND)
-def _study(
+@episodes.collect_samples.register(ROUND)
+def _collect_samples(
     round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
 ) -> tuple[int, float]:
     view, (cards, bids, quick_cards, quick_bids) = view_of(round, deal), batches

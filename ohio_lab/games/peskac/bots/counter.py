@@ -5,7 +5,7 @@ import math
 from ohio_lab.cards.sets import above, below, suit_of
 from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.compiler.jit import inline, jit, kernel
-from ohio_lab.games.peskac.bots.arms import from_seven, outlook_of
+from ohio_lab.games.peskac.bots.runs import from_seven, place_in_run
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES, QUEENS, penalty
 from ohio_lab.games.peskac.rules.view import PeskacView
 
@@ -58,12 +58,12 @@ def _minuses_worth(view: PeskacView, card: int) -> float:
 @inline
 def _sevens_worth(view: PeskacView, card: int) -> float:
     """Open the way for cards that wait, hold back those that block, and give the slowest."""
-    outlook = outlook_of(view, card)
+    place = place_in_run(view, card)
     if view.giving:
-        slowness = outlook.theirs_before + 0.5 * outlook.waits_saved + 0.1 * from_seven(card)
+        slowness = place.theirs_before + 0.5 * place.waits_saved + 0.1 * from_seven(card)
         fits = view.fitting >> card & 1
-        return slowness - 0.8 * outlook.own_beyond - 0.3 * outlook.theirs_beyond - 2 * fits
-    return outlook.waits_beyond + 0.3 * outlook.own_beyond - 0.6 * outlook.freed
+        return slowness - 0.8 * place.own_beyond - 0.3 * place.theirs_beyond - 2 * fits
+    return place.waits_beyond + 0.3 * place.own_beyond - 0.6 * place.freed
 
 
 @jit

@@ -1,6 +1,6 @@
 """What the Minuses network is told. The order of each tuple is part of the weights format."""
 
-from ohio_lab.bots.network import clearance, depth, height
+from ohio_lab.bots.network import depth, height, unbeaten_score
 from ohio_lab.cards.sets import above, below, suit_cards, suit_of
 from ohio_lab.compiler.bits import count, last_bit
 from ohio_lab.compiler.jit import inline
@@ -61,7 +61,8 @@ def state_features(view: PeskacView) -> Vector:
     return vector((
         led == 0, after == 0, after == 1, after == 2, hand & led != 0, view.winners == view.legal,
         led == HEARTS, led == SPADES, view.trick_points / 6, view.trick_points > 0,
-        view.trick & KING_OF_SPADES != 0, (led != 0) * clearance(count(unseen & below(winning)), 1),
+        view.trick & KING_OF_SPADES != 0,
+        (led != 0) * unbeaten_score(count(unseen & below(winning)), 1),
         count(unseen & led) / 4, 2 * _later_voids(view, led),
         view.tricks_left / 6, 1 / view.tricks_left, view.tricks_left == 2, view.tricks_left == 3,
         hand & KING_OF_SPADES != 0, unseen & KING_OF_SPADES != 0,
@@ -86,11 +87,11 @@ def option_features(view: PeskacView, card: int) -> Vector:
         wins, wins * view.trick_points / 6, wins * penalty(bit) / 6, penalty(bit) / 6,
         suit == HEARTS, suit == SPADES, suit == view.led, bit == KING_OF_SPADES, bit & QUEENS != 0,
         count(higher), count(lower), higher == 0, lower == 0,
-        clearance(count(higher), 1), clearance(count(lower), 1),
+        unbeaten_score(count(higher), 1), unbeaten_score(count(lower), 1),
         count(own_higher), count(own_lower), count(mine) == 1, count(mine) == 2, count(step_down),
         lower & QUEENS != 0, lower & KING_OF_SPADES != 0, higher & QUEENS != 0,
         higher & KING_OF_SPADES != 0, mine & KING_OF_SPADES != 0, own_higher & QUEENS != 0,
-        exposed * 2 * _later_voids(view, suit), exposed * clearance(count(unseen), 1),
+        exposed * 2 * _later_voids(view, suit), exposed * unbeaten_score(count(unseen), 1),
         exposed * count(lower) / (count(unseen) + 0.01), count(unseen) / 4,
         depth(mine ^ bit, unseen, 1.0)[0], height(mine ^ bit, unseen, 1.0)[0],
     ))  # fmt: skip

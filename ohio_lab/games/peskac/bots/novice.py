@@ -3,7 +3,7 @@
 from ohio_lab.cards.sets import highest, lowest
 from ohio_lab.compiler.bits import first_bit
 from ohio_lab.compiler.jit import inline, kernel
-from ohio_lab.games.peskac.bots.arms import from_seven
+from ohio_lab.games.peskac.bots.runs import from_seven
 from ohio_lab.games.peskac.rules.view import PeskacView
 
 

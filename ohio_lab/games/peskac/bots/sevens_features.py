@@ -6,14 +6,14 @@ from ohio_lab.cards.sets import suit_cards, suit_of
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.vectors import Vector, vector
-from ohio_lab.games.peskac.bots.arms import (
+from ohio_lab.games.peskac.bots.runs import (
     DOWN,
     UP,
     along,
-    arm_of,
     blocked,
     from_seven,
-    outlook_of,
+    place_in_run,
+    run_of,
     waits,
 )
 from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW, PLAYERS
@@ -22,15 +22,15 @@ from ohio_lab.games.peskac.rules.view import PeskacView
 
 
 @inline
-def _arm_features(view: PeskacView, suit: int, way: int) -> tuple[Any, ...]:
-    arm, laid = arm_of(view, suit, way), count(along(view, view.played, suit, way))
-    ahead, needed = arm.mine >> laid, waits(arm.mine, arm.theirs)
+def _run_features(view: PeskacView, suit: int, way: int) -> tuple[Any, ...]:
+    run, laid = run_of(view, suit, way), count(along(view, view.played, suit, way))
+    ahead, needed = run.mine >> laid, waits(run.mine, run.theirs)
     given = along(view, view.given, suit, way)
     return (
         ahead & 1 != 0, ahead & 2 != 0, ahead & 4 != 0, ahead & 8 != 0, ahead & 16 != 0,
-        ahead >= 32, count(arm.mine), count(arm.theirs), 2 * needed, needed == 0, needed >= 3,
-        blocked(arm), (ahead & 1) * count(arm.theirs), 2 * count(given),
-        2 * waits(arm.mine, given), arm.mine == 0,
+        ahead >= 32, count(run.mine), count(run.theirs), 2 * needed, needed == 0, needed >= 3,
+        blocked(run), (ahead & 1) * count(run.theirs), 2 * count(given),
+        2 * waits(run.mine, given), run.mine == 0,
     )  # fmt: skip
 
 
@@ -45,8 +45,8 @@ def suit_features(view: PeskacView, number: int) -> Vector:
             2 * count(view.lacked_by(following) & view.fitting & suit & ~view.hand),
             view.cards_of(following) / 8,
         )
-        + _arm_features(view, number, DOWN)
-        + _arm_features(view, number, UP)
+        + _run_features(view, number, DOWN)
+        + _run_features(view, number, UP)
     )  # fmt: skip
 
 
@@ -73,21 +73,21 @@ def state_features(view: PeskacView) -> Vector:
 
 @inline
 def option_features(view: PeskacView, card: int) -> Vector:
-    outlook, suit, bit = outlook_of(view, card), suit_of(card), 1 << card
+    place, suit, bit = place_in_run(view, card), suit_of(card), 1 << card
     gives, lays, fits = view.giving, not view.giving, view.fitting & bit != 0
     is_closed = view.unseen & suit & SEVENS != 0
-    distance = outlook.theirs_before + is_closed
+    distance = place.theirs_before + is_closed
     return vector((
         bit & SEVENS != 0, gives & fits, gives & is_closed, from_seven(card),
-        outlook.own_beyond == 0, outlook.theirs_beyond == 0, outlook.is_followed,
-        outlook.freed == 0, outlook.freed == 1, 2 * outlook.own_before,
-        lays * 2 * outlook.own_beyond, lays * outlook.theirs_beyond, lays * 2 * outlook.freed,
-        lays * 2 * outlook.waits_beyond, lays & (outlook.waits_beyond == 0),
-        lays & (outlook.waits_beyond == 1), lays & (outlook.waits_beyond >= 3),
-        lays * (outlook.theirs_beyond - outlook.waits_beyond),
-        gives * 2 * outlook.own_beyond, gives * outlook.theirs_beyond, gives * 2 * distance,
+        place.own_beyond == 0, place.theirs_beyond == 0, place.is_followed,
+        place.freed == 0, place.freed == 1, 2 * place.own_before,
+        lays * 2 * place.own_beyond, lays * place.theirs_beyond, lays * 2 * place.freed,
+        lays * 2 * place.waits_beyond, lays & (place.waits_beyond == 0),
+        lays & (place.waits_beyond == 1), lays & (place.waits_beyond >= 3),
+        lays * (place.theirs_beyond - place.waits_beyond),
+        gives * 2 * place.own_beyond, gives * place.theirs_beyond, gives * 2 * distance,
         gives & (distance == 0), gives & (distance == 1), gives & (distance == 2),
-        gives * 2 * outlook.waits_saved, gives * outlook.waits_beyond,
+        gives * 2 * place.waits_saved, gives * place.waits_beyond,
         count(view.hand & suit), count(view.unseen & suit), 2 * count(view.given & suit),
         view.given & (bit << 1 | bit >> 1) != 0, view.hand & suit & SEVENS != 0,
         2 * count(view.hand & suit & view.fitting),

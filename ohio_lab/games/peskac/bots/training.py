@@ -72,8 +72,8 @@ _study_minuses, _study_sevens = (
 )
 
 
-@episodes.study.register(ROUND)
-def _study(
+@episodes.collect_samples.register(ROUND)
+def _collect_samples(
     round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
 ) -> tuple[int, float]:
     view = view_of(round, deal)

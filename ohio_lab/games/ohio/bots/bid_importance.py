@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.winning import OWN_POINTS, WIN, coolness, decay, margin_weight
+from ohio_lab.bots.winning import OWN_POINTS, WIN, approx_exp, inverse_temperature, margin_weight
 from ohio_lab.compiler.bits import select, unsigned
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.memory import record_maker
@@ -54,27 +54,29 @@ def _prospects(view: View, position: int) -> tuple[int, int]:
 
 # By position, the share of all that hangs on the play that hangs on that player's bid. `whole` is
 # that much, in the units of `payoff`.
-STAKES = np.dtype(
+BID_IMPORTANCE = np.dtype(
     [(name, "f8", (MAX_PLAYERS,)) for name in ("shares", "made", "missed")] + [("whole", "f8")]
 )
-new_stakes = record_maker(STAKES)
+new_importance = record_maker(BID_IMPORTANCE)
 
 
 @inline
-def _add_chances_of_winning(view: View, stakes: Record) -> None:
+def _add_chances_of_winning(view: View, importance: Record) -> None:
     """Turn stakes in margin into stakes in the chance of winning."""
     match, me, top = view.table_.match, view.position, -math.inf
-    cool = coolness(match.variance_left + UNSETTLED_IN_PLAY * view.round_.spread**2)
+    sharpness = inverse_temperature(match.variance_left + UNSETTLED_IN_PLAY * view.round_.spread**2)
     for position in range(view.players):
-        top = max(top, stakes.made[position], stakes.missed[position])
+        top = max(top, importance.made[position], importance.missed[position])
     rivals = 0.0
     for position in range(view.players):
-        stakes.made[position] = decay(cool * (top - stakes.made[position]))
-        stakes.missed[position] = decay(cool * (top - stakes.missed[position]))
-        rivals += (position != me) * math.sqrt(stakes.made[position] * stakes.missed[position])
-    own_made, own_missed, weight = stakes.made[me], stakes.missed[me], margin_weight(match)
+        importance.made[position] = approx_exp(-sharpness * (top - importance.made[position]))
+        importance.missed[position] = approx_exp(-sharpness * (top - importance.missed[position]))
+        rivals += (position != me) * math.sqrt(
+            importance.made[position] * importance.missed[position]
+        )
+    own_made, own_missed, weight = importance.made[me], importance.missed[me], margin_weight(match)
     for position in range(view.players):
-        made, missed = stakes.made[position], stakes.missed[position]
+        made, missed = importance.made[position], importance.missed[position]
         if position == me:
             swing = made / (made + rivals) - missed / (missed + rivals)
         else:
@@ -86,43 +88,43 @@ def _add_chances_of_winning(view: View, stakes: Record) -> None:
                 / ((own_missed + rest + missed) * (own_missed + rest + made))
             )
             swing *= made - missed
-        stakes.shares[position] = weight * stakes.shares[position] + abs(swing)
+        importance.shares[position] = weight * importance.shares[position] + abs(swing)
 
 
 @inline
-def weigh_stakes(view: View, goal: int, stakes: Record) -> None:
-    """Fill in a `STAKES` record, once all have bid."""
+def weigh_bids(view: View, goal: int, importance: Record) -> None:
+    """Fill in a `BID_IMPORTANCE` record, once all have bid."""
     each_rival = 0.0 if goal == OWN_POINTS else 1 / (view.players - 1)
     for position in range(view.players):
         made, missed = _prospects(view, position)
-        stakes.made[position], stakes.missed[position] = made, missed
-        stakes.shares[position] = abs(made - missed) * (
+        importance.made[position], importance.missed[position] = made, missed
+        importance.shares[position] = abs(made - missed) * (
             1.0 if position == view.position else each_rival
         )
     whole = 0.1 * stake_of(view, view.bid)  # tricks may still score when every bid is settled
     if goal == WIN and has_standings(view.table_.match):
-        _add_chances_of_winning(view, stakes)
+        _add_chances_of_winning(view, importance)
         whole *= margin_weight(view.table_.match)
     for position in range(view.players):
-        whole += stakes.shares[position]
-    stakes.whole, part = whole, 1 / whole
+        whole += importance.shares[position]
+    importance.whole, part = whole, 1 / whole
     for position in range(view.players):
-        stakes.shares[position] *= part
+        importance.shares[position] *= part
 
 
 class Standing(NamedTuple):
     """How a bidder's own points turn into their goal, if the rivals score as they usually do."""
 
     behind: float  # the rivals together, as if they were one
-    coolness: float  # 0 where there is no chance of winning to weigh
+    inverse_temperature: float  # 0 where there is no chance of winning to weigh
     per_point: float
     unit: float  # the worth of one standard deviation of this round's score
 
 
 @inline
 def chance_with(standing: Standing, points: float) -> float:
-    lead = standing.coolness * (points - standing.behind)
-    odds = decay(abs(lead))
+    lead = standing.inverse_temperature * (points - standing.behind)
+    odds = approx_exp(-abs(lead))
     return (1.0 if lead > 0 else odds) / (1 + odds)
 
 
@@ -142,33 +144,42 @@ def _likely_total(view: View, position: int) -> float:
 
 @inline
 def _log_of(number: float) -> float:
-    """Return about the logarithm of a number from 1 to 10, as `decay` does its work."""
+    """Return about the logarithm of a number from 1 to 10, as `approx_exp` does its work."""
     ratio = (math.sqrt(number) - 1) / (math.sqrt(number) + 1)
     return 4 * ratio * (1 + ratio * ratio / 3)
 
 
 @inline
-def weigh_standing(view: View, goal: int, stakes: Record) -> Standing:
-    """Return a bidder's standing, and put each rival's share of the threat in `stakes`."""
+def weigh_standing(view: View, goal: int, importance: Record) -> Standing:
+    """Return a bidder's standing, and put each rival's share of the threat in `importance`."""
     match, spread = view.table_.match, view.round_.spread + 1
     plays_to_win = goal == WIN and has_standings(match)
-    cool = coolness(match.variance_left + UNSETTLED_IN_BIDDING * spread**2) if plays_to_win else 0.0
+    sharpness = (
+        inverse_temperature(match.variance_left + UNSETTLED_IN_BIDDING * spread**2)
+        if plays_to_win
+        else 0.0
+    )
     top, threats = -math.inf, 0.0
     for position in range(view.players):
-        stakes.made[position] = _likely_total(view, position)
-        top = top if position == view.position else max(top, stakes.made[position])
+        importance.made[position] = _likely_total(view, position)
+        top = top if position == view.position else max(top, importance.made[position])
     for position in range(view.players):
-        behind_top = max(top - stakes.made[position], 0.0)
-        stakes.shares[position] = (position != view.position) * decay(cool * behind_top)
-        threats += stakes.shares[position]
+        behind_top = max(top - importance.made[position], 0.0)
+        importance.shares[position] = (position != view.position) * approx_exp(
+            -sharpness * behind_top
+        )
+        threats += importance.shares[position]
     for position in range(view.players):
-        stakes.shares[position] *= (goal == WIN) / threats
+        importance.shares[position] *= (goal == WIN) / threats
     if not plays_to_win:
         return Standing(0.0, 0.0, 1.0, float(spread))
-    behind = top + _log_of(threats) / cool - match.totals[view.position]
-    standing, usual = Standing(behind, cool, margin_weight(match), 1.0), view.round_.usual_score
+    behind = top + _log_of(threats) / sharpness - match.totals[view.position]
+    standing, usual = (
+        Standing(behind, sharpness, margin_weight(match), 1.0),
+        view.round_.usual_score,
+    )
     unit = (worth_of(standing, usual + spread) - worth_of(standing, usual - spread)) / 2
-    return Standing(behind, cool, standing.per_point, unit)
+    return Standing(behind, sharpness, standing.per_point, unit)
 
 
 @inline
@@ -177,5 +188,5 @@ def usual_stake(view: View, goal: int) -> float:
     match = view.table_.match
     spread = math.sqrt(match.variance / (match.index + match.rounds_left + 1)) + 1
     if goal == WIN and has_standings(match):
-        return spread * EVEN_SLOPE * coolness(match.variance)
+        return spread * EVEN_SLOPE * inverse_temperature(match.variance)
     return spread

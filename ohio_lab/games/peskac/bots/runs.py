@@ -1,6 +1,6 @@
-"""A suit of Sevens as two arms that grow from the seven.
+"""A suit of Sevens as two runs that grow from the seven.
 
-An arm is a small bit set whose lowest bit is the card next to the seven. A card is `blocked` by
+A run is a small bit set whose lowest bit is the card next to the seven. A card is `blocked` by
 the others' cards before it, and `blocks` those beyond it.
 """
 
@@ -19,14 +19,14 @@ DOWN, UP = 0, 1
 _REVERSED = np.array([int(f"{bits:05b}"[::-1], 2) for bits in range(1 << SEVEN)], np.int8)
 
 
-class Arm(NamedTuple):
+class SuitRun(NamedTuple):
     mine: int
     theirs: int
 
 
 @inline
 def along(view: PeskacView, cards: int, suit: int, way: int) -> int:
-    """Return the cards of one arm. An ace that can go on either end is in both."""
+    """Return the cards of one run. An ace that can go on either end is in both."""
     ranks = cards >> 16 * suit & ONE_SUIT
     ace = ranks >> ACE
     if way == DOWN:
@@ -35,8 +35,8 @@ def along(view: PeskacView, cards: int, suit: int, way: int) -> int:
 
 
 @inline
-def arm_of(view: PeskacView, suit: int, way: int) -> Arm:
-    return Arm(along(view, view.hand, suit, way), along(view, view.unseen, suit, way))
+def run_of(view: PeskacView, suit: int, way: int) -> SuitRun:
+    return SuitRun(along(view, view.hand, suit, way), along(view, view.unseen, suit, way))
 
 
 @inline
@@ -51,10 +51,10 @@ def beyond(cards: int, bit: int) -> int:
 
 
 @inline
-def freed(arm: Arm, bit: int) -> int:
+def freed(run: SuitRun, bit: int) -> int:
     """Count the others' cards that follow `bit`, up to the player's next card."""
-    next_own = beyond(arm.mine, bit)
-    return count(beyond(arm.theirs, bit) & (next_own & -next_own) - 1)
+    next_own = beyond(run.mine, bit)
+    return count(beyond(run.theirs, bit) & (next_own & -next_own) - 1)
 
 
 @inline
@@ -63,13 +63,13 @@ def from_seven(card: int) -> int:
 
 
 @inline
-def blocked(arm: Arm) -> int:
+def blocked(run: SuitRun) -> int:
     """Count the others' cards that wait on the player's."""
-    return count(arm.theirs >> first_bit(arm.mine)) if arm.mine else 0
+    return count(run.theirs >> first_bit(run.mine)) if run.mine else 0
 
 
-class Outlook(NamedTuple):
-    """What lies past a card, on both arms if it is a seven."""
+class CardInRun(NamedTuple):
+    """What lies past a card, on both runs if it is a seven."""
 
     own_beyond: int
     theirs_beyond: int
@@ -82,22 +82,22 @@ class Outlook(NamedTuple):
 
 
 @inline
-def outlook_of(view: PeskacView, card: int) -> Outlook:
+def place_in_run(view: PeskacView, card: int) -> CardInRun:
     own_beyond = theirs_beyond = theirs_before = own_before = frees = still = saved = 0
     is_seven, is_followed = card & 15 == SEVEN, False
     for way in (DOWN, UP):
-        arm, bit = arm_of(view, card >> 4, way), along(view, 1 << card, card >> 4, way)
+        run, bit = run_of(view, card >> 4, way), along(view, 1 << card, card >> 4, way)
         if is_seven:
-            arm, bit = Arm(2 * arm.mine + 1, 2 * arm.theirs), 1
+            run, bit = SuitRun(2 * run.mine + 1, 2 * run.theirs), 1
         if bit:
-            own_beyond += count(beyond(arm.mine, bit))
-            theirs_beyond += count(beyond(arm.theirs, bit))
-            theirs_before += count(arm.theirs & bit - 1)
-            own_before += count(arm.mine & bit - 1)
-            frees += freed(arm, bit)
-            still += waits(beyond(arm.mine, bit), beyond(arm.theirs, bit))
-            saved += waits(arm.mine, arm.theirs) - waits(arm.mine ^ bit, arm.theirs | bit)
-            is_followed |= arm.mine & 2 * bit != 0
-    return Outlook(
+            own_beyond += count(beyond(run.mine, bit))
+            theirs_beyond += count(beyond(run.theirs, bit))
+            theirs_before += count(run.theirs & bit - 1)
+            own_before += count(run.mine & bit - 1)
+            frees += freed(run, bit)
+            still += waits(beyond(run.mine, bit), beyond(run.theirs, bit))
+            saved += waits(run.mine, run.theirs) - waits(run.mine ^ bit, run.theirs | bit)
+            is_followed |= run.mine & 2 * bit != 0
+    return CardInRun(
         own_beyond, theirs_beyond, theirs_before, own_before, frees, still, saved, is_followed
     )

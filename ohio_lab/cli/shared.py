@@ -1,10 +1,12 @@
 """The options and the output that the commands share."""
 
+import inspect
 import json
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,6 +36,41 @@ Save = Annotated[
     list[Path] | None,
     Option(metavar="FILE", help="Write a .csv, .html, .png, .svg or .pdf. May be repeated."),
 ]
+
+
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help='Change a house rule: players=5, "scoring.made=10 + bid". May be repeated.',
+    ),
+]
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `rules` the option `--set`, and hand it the changed rules."""
+    signature = inspect.signature(command)
+    if "rules" not in signature.parameters:
+        return command
+
+    @wraps(command)
+    def changed(settings: list[str] | None, rules: str | list[str] | None, **given: object) -> None:
+        if not settings:
+            return command(rules=rules, **given)
+        from ohio_lab.core import presets  # numba is slow to import, and --help does without
+
+        change = partial(presets.rules, **presets.read_settings(settings))
+        if isinstance(rules, list):
+            return command(rules=list(map(change, rules)), **given)
+        return command(rules=change(rules or "ohio"), **given)
+
+    named = [p.replace(kind=p.KEYWORD_ONLY) for p in signature.parameters.values()]
+    setting = inspect.Parameter("settings", named[0].kind, default=None, annotation=Settings)
+    named.insert(list(signature.parameters).index("rules") + 1, setting)
+    changed.__signature__ = signature.replace(parameters=named)  # type: ignore[attr-defined]
+    changed.__annotations__ = command.__annotations__ | {"settings": Settings}
+    return changed
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,49 +11,39 @@ from typing import Any
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.files import user_path
-from ohio_lab.base.text import choose, plain, read_text
+from ohio_lab.base.text import choose, plain, printable, read_text
 from ohio_lab.core.game import CardGame, games
-from ohio_lab.core.rules import GameRules
+from ohio_lab.core.rules import GameRules, Options
 
-RULES_FORMAT = 1
+RULES_FORMAT = 2
 MAX_FILE_BYTES = 100_000
 MAX_DOTS = 20  # in one key: tomllib's time and memory grow with the square of their number
 
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*""")
-# What people type that TOML forbids, as seen in a line without its strings and comments.
-_TOML_SLIPS = {
-    r"[“”„‟‘’‚«»]": 'Use straight quotes ("), not curly ones.',
-    r"[^\S \t\r]|[\u200b-\u200d\u2060\ufeff]": (
-        "It has a no-break space or another invisible character. Type plain spaces instead."
-    ),
-    r"[−–—]": "Use a plain hyphen (-) for a minus sign.",
-    r"^[^=\[]*:": "Put = between a name and its value, not a colon.",
-    r"^\s*[\w.-]+ +\w[^=]*=": "Join the words of a name with _, as in must_trump.",
-    r"\b(?!true|false)(?i:true|false)\b": "Write true and false in small letters.",
-    r"=\s*[+-]?\d+\s*,\s*\d[^}]*$": (
-        "Write a fraction with a point, as in 12.5, and a list in brackets, as in [12, 5]."
-    ),
-    r"([=,]|=\s*\[)\s*(?!(true|false)\b)([^\W\d]|[♣♦♥♠])[^=]*$": (
-        'Put a word in quotes, as in trump = "spades".'
-    ),
-}
+_WITH_SETTINGS = re.compile(r"([^()]+)\((.*=.*)\)\s*")  # as in ohio(players=5, hook=on)
+_NEXT_SETTING = re.compile(r",(?=\s*[\w.-]+\s*=(?!=)(?![^{]*}))")
 
 RulesSource = str | os.PathLike[str] | GameRules
 
 
-def rules(base: RulesSource = "ohio", /, **options: Any) -> Any:
+def rules(base: RulesSource = "ohio", /, **options: object) -> Any:
     """Return a preset, a TOML file's rules or other rules, with any `options` changed.
 
     >>> rules("oh-hell", players=5, max_cards=3).hand_sizes
     (3, 2, 1, 2, 3)
     >>> rules("ohio", hook="always", scoring={"system": "wizard", "made": 25}).hook
     'always'
+    >>> rules("ohio(players=2, scoring.made=10 + bid)").players
+    2
     """
     if isinstance(base, GameRules):
-        return base.with_typed_options(options) if options else base
+        return base.with_typed_options(_nested(options)) if options else base
     if not isinstance(base, str | os.PathLike):
         raise InputError(f"Rules must be a preset's name or a TOML file, not {brief(base)}.")
     path = Path(base)
+    if not os.path.isfile(path) and (typed := _WITH_SETTINGS.fullmatch(str(base))):  # noqa: PTH113
+        settings = read_settings(_NEXT_SETTING.split(typed[2]))
+        return rules(rules(typed[1].strip(), **settings), **options)
     if plain(base) not in _presets() and (
         path.suffix or len(path.parts) > 1 or os.path.isfile(path)  # noqa: PTH113
     ):
@@ -74,67 +65,96 @@ def rules_title(found: GameRules) -> str:
     if not others and len(usual.hand_sizes) > 1:
         with suppress(InputError):  # not every game lets the hand size be chosen
             usual, title = game_rules(usual, cards), f"one {cards}-card round of {title}"
-    before, changes = usual.as_options(), []
-    for key, value in found.as_options().items():
-        if value != before[key]:
-            text = f"{key}={getattr(found, key)}"
-            changes.append(text if len(text) <= 32 else f"its own {key}")
-    return f"{title} with {', '.join(changes)}" if changes else title
+    before, after = usual.as_options(), found.as_options()
+    changed = [key for key in found.option_names if before.get(key) != after.get(key)]
+    changes = ", ".join(_setting(key, getattr(found, key)) for key in changed)
+    return f"{title} with {changes}" if changes else title
+
+
+def _setting(key: str, value: object) -> str:
+    words = key.replace("_", " ")
+    if value is None or value is False:
+        return f"no {words}"
+    text = f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}"
+    return text if len(text) <= 48 and not callable(value) else f"its own {words}"
 
 
 def _presets() -> dict[str, CardGame]:
     return {name: game for game in games().values() for name in game.presets}
 
 
-def _preset(name: object) -> Any:
+def _preset(name: object) -> GameRules:
     name = choose("preset", name, _presets())
     return _built_preset(_presets()[name], name)
 
 
 @cache
-def _built_preset(game: CardGame, name: str) -> Any:
+def _built_preset(game: CardGame, name: str) -> GameRules:
     return game.usual_rules.with_options({"name": name} | game.presets[name])
 
 
-def _read_file(path: Path) -> Any:
+def _read_file(path: Path) -> GameRules:
     text = read_text(path, MAX_FILE_BYTES)
     try:
         options = _parse_toml(text)
-        house_rules = (key for game in games().values() for key in game.usual_rules.as_options())
+        house_rules = (key for game in games().values() for key in game.usual_rules.option_names)
         keys = ("format", "extends", *house_rules)
         named = {choose("key", key, keys): value for key, value in options.items()}
         if len(named) < len(options):
             raise InputError("A key is given twice, in different spellings.")
-        if (version := named.pop("format", RULES_FORMAT)) not in (RULES_FORMAT, str(RULES_FORMAT)):
-            raise InputError(f"This release reads format {RULES_FORMAT}, not {brief(version)}.")
-        return _preset(named.pop("extends", "ohio")).with_typed_options({"name": path.stem} | named)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML{_toml_cause(text, error)}") from None
-    except RecursionError:
-        raise InputError(f"{path}: Its lists or tables are nested too deeply.") from None
+        if (version := named.pop("format", RULES_FORMAT)) not in (1, "1", 2, "2"):
+            raise InputError(f"This release reads formats 1 and 2, not {brief(version)}.")
+        base = _preset(named.pop("extends", "ohio"))
+        if version in (1, "1") and "scoring" in named:
+            # In that format, another scoring system keeps the preset's nil bonus.
+            named = {"nil_bonus": base.as_options().get("nil_bonus")} | named
+        return base.with_typed_options({"name": path.stem} | named)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(printable(f"{path}: {error}")) from None
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> Options:
     if re.search(rf"(\.[^.=,\n]*+){{{MAX_DOTS + 1}}}", _STRING_OR_COMMENT.sub('""', text)):
         raise InputError(f"A name is nested too deeply: the limit is {MAX_DOTS} dots.")
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        raise
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"It is not valid TOML: {error}. Lines look like players = 5, "
+            'must_trump = true, trump = "spades" and schedule = [1, 2, 3].'
+        ) from None
     except ValueError:  # Python's own limit on the digits of a whole number
         raise InputError("A number has too many digits.") from None
+    except RecursionError:
+        raise InputError("Its lists or tables are nested too deeply.") from None
 
 
-def _toml_cause(text: str, error: Exception) -> str:
-    """Quote the line that tomllib refused, and say what to write if it is a usual slip."""
-    lines = text.rstrip("\r\n").split("\n")
-    place = re.search(r"\(at line (\d+)", str(error))
-    number = min(int(place[1]), len(lines)) if place else len(lines)
-    line = lines[number - 1].strip(" \t\r")
-    bare = _STRING_OR_COMMENT.sub('""', line[:200])
-    for slip, advice in _TOML_SLIPS.items():
-        if re.search(slip, bare):
-            return f" at line {number}, {brief(line)}. {advice}"
-    return f": {error}."
+def read_settings(settings: Iterable[str]) -> Options:
+    """Read house rules typed as `players=5` or `scoring.made=10 + bid`. Quotes are optional."""
+    options: Options = {}
+    for setting in settings:
+        key, _, text = (part.strip() for part in setting.partition("="))
+        if not (key and text):
+            raise InputError(f"Set a house rule as in players=5, not {brief(setting)}.")
+        value: object = text
+        if text[0] in "[{\"'":
+            try:
+                value = _parse_toml(f"value = {text}")["value"]
+            except InputError:  # a shell has taken the quotes from a list of words
+                value = text.strip("[]")
+        if plain(key) in options:
+            raise InputError(f"The house rule {brief(key)} is given twice.")
+        options[plain(key)] = value
+    return options
+
+
+def _nested(options: Options) -> Options:
+    """Gather `rule.part` options into a table for the rule. A name beside them is its `system`."""
+    nested = {key: value for key, value in options.items() if "." not in key}
+    for key in (key for key in options if "." in key):
+        rule, _, part = key.partition(".")
+        table = nested.get(rule, {})
+        nested[rule] = (table if isinstance(table, dict) else {"system": table}) | {
+            part: options[key]
+        }
+    return nested

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
-from html import escape
-from typing import Any, Self, cast
+from dataclasses import fields
+from itertools import islice
+from typing import Any, Self
 
 import numpy as np
+from markupsafe import Markup
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.text import choose
+from ohio_lab.base.text import choose, printable
 
-Options = dict[str, Any]  # house rules by name, as plain data
+Options = dict[str, object]  # house rules by name, as plain data
 
 
 class GameRules:
@@ -20,9 +21,8 @@ class GameRules:
     name: str
     players: int
 
-    set_up_options: tuple[
-        str, ...
-    ] = ()  # which of `cards`, `trump` and `dealer` a deal may be given
+    # Which of `cards`, `trump` and `dealer` a deal may be given.
+    set_up_options: tuple[str, ...] = ()
     coefficients: tuple[str, ...] = ()  # the parts of a rule that a sweep can vary: `rule.part`
 
     @property
@@ -33,6 +33,15 @@ class GameRules:
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         raise NotImplementedError
+
+    @property
+    def dealer_position(self) -> int:
+        """The dealer's place in the order of play, which starts from 0."""
+        return self.players - 1
+
+    @property
+    def option_names(self) -> list[str]:
+        return [field.name for field in fields(self)]  # type: ignore[arg-type]
 
     @property
     def _rounds(self) -> np.recarray:
@@ -51,8 +60,8 @@ class GameRules:
         return self.with_options(options)
 
     def as_options(self) -> Options:
-        """Return every option as plain data, from which `with_options` makes the same game."""
-        return asdict(cast(Any, self))
+        """Return plain data from which the usual rules' `with_options` makes the same game."""
+        return {name: getattr(self, name) for name in self.option_names}
 
     def round_alone(self, index: int) -> Self:
         """Return one round of a game as a game of its own."""
@@ -77,11 +86,9 @@ class GameRules:
         return "\n".join(f"{label}: {text}" for label, text in self.describe().items())
 
     def _repr_html_(self) -> str:
-        rows = (
-            f'<tr><th>{label}</th><td style="text-align:left">{escape(text)}</td></tr>'
-            for label, text in self.describe().items()
-        )
-        return f"<table>{''.join(rows)}</table>"
+        row = Markup('<tr><th>%s</th><td style="text-align:left">%s</td></tr>')
+        rows = Markup().join(row % words for words in self.describe().items())
+        return Markup("<table>%s</table>") % rows
 
 
 def rounds_of(rules: GameRules) -> np.recarray:
@@ -93,29 +100,33 @@ MAX_ROUNDS = 100
 YES, NO = ("on", "yes", "true", "always"), ("off", "no", "false", "never", "none")
 
 
-def read_items(name: str, value: Any) -> list[Any]:
+def read_items(name: str, value: object) -> list[object]:
     """Read a list, or a list typed as one string."""
     if isinstance(value, str):
         value = [item for item in re.split(r"[,;\s]+", value) if item]
-    elif not isinstance(value, Iterable):
-        value = [value]
-    items = [item for _, item in zip(range(MAX_ROUNDS + 1), value, strict=False)]
+    items = list(islice(value, MAX_ROUNDS + 1)) if isinstance(value, Iterable) else [value]
     if not 1 <= len(items) <= MAX_ROUNDS:
         raise InputError(f"{name} must list from 1 to {MAX_ROUNDS} rounds.")
     return items
 
 
-def read_switch(name: str, value: Any) -> bool:
+def read_switch(name: str, value: object) -> bool:
     return choose(f"value for {name}", value, (*YES, "1", *NO, "0")) in (*YES, "1")
 
 
 def read_changes(
-    options: dict[str, Any], readers: Mapping[str, Callable[[Any], Any]]
+    options: Options, readers: Mapping[str, Callable[[object], object]]
 ) -> dict[str, Any]:
-    changes = {}
+    """Read each option by its reader, however its name is spelt. Any rules have a `name`."""
+    changes, readers = {}, {"name": lambda name: printable(str(name)), **readers}
     for key, value in options.items():
         option = choose("house rule", key, readers)
         if option in changes:
             raise InputError(f"The house rule {option} is given twice.")
-        changes[option] = readers[option](value)
+        try:
+            changes[option] = readers[option](value)
+        except InputError:
+            raise
+        except ValueError:  # Python will not write out a number of thousands of digits
+            raise InputError(f"{option} has a number with too many digits.") from None
     return changes

@@ -64,7 +64,7 @@ def test_a_file_extends_a_preset(tmp_path, text):
     [
         ("playrs = 5", "Did you mean 'players'"),
         ('extends = "ohoi"', "Did you mean 'ohio'"),
-        ("players = 11", "from 3 to 10"),
+        ("players = 11", "from 2 to 10"),
         ("players = 10\nlowest_card = 7\nschedule = [5]", "the deck has 32: the most is 3"),
         ('extends = "romanian-whist"\nplayers = 7', "seats 6 at most"),
         ("lowest_card = 1", "must be a rank"),
@@ -72,25 +72,17 @@ def test_a_file_extends_a_preset(tmp_path, text):
         ("players = 5\nschedule = [11]", "the most is 10"),
         ("schedule = []", "from 1 to 100 rounds"),
         ("players = ", "not valid TOML"),
-        ("players = 4\nhook = True # yes", "line 2, 'hook = True # yes'. Write true and false"),
-        ("trump = “spades”", "straight quotes"),
-        ("trump = ‘spades’\r\n", "straight quotes"),
-        ("players\xa0= 5", "no-break space"),
-        ("players = 5\u200b", "invisible character"),
-        ("trump = spades", "word in quotes"),
-        ("trump = turned\n", "word in quotes"),
-        ('trump = ["none", hearts]', "word in quotes"),
-        ("nil_bonus = 12,5", "with a point, as in 12.5"),
-        ("schedule = 1, 2, 3", "list in brackets"),
-        ("[scoring]\nmissed = −5", "plain hyphen"),
-        ("players: 5", "not a colon"),
-        ("must trump = true", "Join the words"),
+        ("players = 4\nhook = True # yes", "at line 2.*must_trump = true"),
+        ("trump = “spades”", 'at line 1.*trump = "spades"'),
+        ("min_cards = 14", "the largest hand is 13"),
+        ("step = 2\nschedule = [1, 2]", "go with a named schedule"),
+        ("players = 2\nschedule = [18]", "the most is 17"),
         ('players = 4\nname = "True, “x”" # 1,5\nplayers = 5', "Cannot overwrite"),
         ("schedule = " + "[" * 40_000 + "]" * 40_000, "nested too deeply"),
         ("scoring = " + "{a = " * 10_000, "nested too deeply"),
         ("scoring" + ".a" * 40_000 + " = 1", "nested too deeply"),
         ("players = " + "9" * 5_000, "too many digits"),
-        ("format = 2", "reads format 1"),
+        ("format = 3", "reads formats 1 and 2"),
         ("nil_bonus = nan", "must be a number"),
         ("nil_rounds = [17]", "has 16 rounds"),
         ('hook = true\nbidding = "simultaneous"', "cannot go with"),
@@ -168,3 +160,125 @@ def test_a_new_schedule_says_what_it_keeps_of_ohio(recwarn):
     assert not recwarn
     with pytest.warns(UserWarning, match="no trump in round 8, where a nil scores 50"):
         ol.rules(players=6, schedule="up")
+
+
+def table(rules, round):
+    return rounds_of(rules)["points"][round - 1] / 100
+
+
+@pytest.mark.parametrize(
+    ("base", "options", "nil"),
+    [
+        ("ohio", {"scoring": "exact"}, 10),
+        ("ohio", {"scoring": {"system": "wizard", "made": 25}}, 25),
+        ("ohio", {"scoring": "exact", "nil_bonus": 50}, 50),
+        ("ohio", {"scoring": {"made": 20}}, 50),
+        ("ohio", {"scoring": {"missed": "-tricks"}}, 50),
+        ("ohio", {"scoring": {"made": "7 + bid"}}, 7),
+        ("ohio(nil_bonus=30)", {"scoring": "exact"}, 30),
+        ("ohio(nil_bonus=off)", {"scoring": "ohio"}, 10),
+        ("ohio(scoring=exact)", {"scoring": "ohio"}, 50),
+        ("oh-hell", {"scoring": "ohio"}, 10),
+        ("oh-hell", {"scoring": "ohio", "trump": "none"}, 50),
+    ],
+)
+def test_the_nil_bonus_belongs_to_ohios_system_unless_it_is_set(base, options, nil):
+    assert table(ol.rules(base, **options), 16)[0, 0] == nil
+
+
+def test_stored_rules_and_format_1_keep_their_nil_bonus(tmp_path):
+    assert ol.rules().with_options({"scoring": "exact"}).nil_bonus == 50
+    for heading, bonus in [("format = 1", 50), ("format = 2", None), ("", None)]:
+        (tmp_path / "club.toml").write_text(f'{heading}\nscoring = "exact"')
+        assert ol.rules(tmp_path / "club.toml").nil_bonus == bonus
+    assert not {"min_cards", "step", "first_bid"} & ol.rules("oh-hell").as_options().keys()
+
+
+FORMULAS = {
+    "made": "5 + cards if bid == 0 else 10 + bid^2",
+    "missed": "-abs(bid - tricks) * (2 if round == rounds else 1)",
+}
+
+
+def test_formulas_become_tables_in_whole_games_and_lone_rounds():
+    rules = ol.rules(scoring=FORMULAS)
+    assert table(rules, 15)[[0, 3, 3], [0, 3, 1]].tolist() == [18, 19, -2]
+    assert table(rules, 16)[3, 1] == -4
+    for stored in (rules, rules.round_alone(15)):
+        again = ol.rules().with_options(json.loads(json.dumps(stored.as_options())))
+        assert (table(again, 0) == table(rules, 16)).all()
+        assert FORMULAS["missed"] in str(again)
+
+
+@pytest.mark.parametrize("made", ["10 + bid^2", "10+BID²", " 10 + bid × bid\n", "10 - -bid**2"])
+def test_a_formula_is_read_as_people_write_it(made):
+    assert (table(ol.rules(scoring={"made": made}), 12) == table(ol.rules(), 12)).all()
+
+
+@pytest.mark.parametrize(
+    ("made", "cause"),
+    [
+        ("10 / (bid - 2)", "bid 2 and 2 tricks in round 2 divides by zero"),
+        ("9^9^9^9", "bid 0 .* too large"),
+        ("10^bid", "bid 5 .* -10,000 to 10,000"),
+        ("1 if bid < 99 else bids", "Did you mean 'bid'"),
+        ("__import__('os')", "Unknown function"),
+        ("bid.real", "a formula such as"),
+        ("'a' * 9", "a formula such as"),
+        ("10 + 2bid", "a formula such as"),
+        ("12,5", "a formula such as"),
+        ("1+" * 200 + "1", "limit of 300"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_formula_is_refused_with_its_cause(made, cause):
+    with pytest.raises(ol.InputError, match=cause):
+        ol.rules(scoring={"made": made})
+
+
+def test_a_coefficient_is_not_ignored_beside_a_formula():
+    with pytest.raises(ol.InputError, match="is a formula"):
+        ol.rules(scoring={"made": "10 + bid", "per_bid": 3})
+
+
+WORDS = ["bid", "cards", "9", "0", "^", "/", "-", "*", "(", ")", "max(", ",", "if", "else", "<"]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join))
+def test_any_formula_is_used_or_refused(made):
+    try:
+        assert abs(table(ol.rules(schedule=[2], scoring={"made": made}), 1)).max() <= 10_000
+    except ol.InputError as error:
+        assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    ("settings", "sizes"),
+    [
+        ("min_cards=3, step=2", (3, 5, 7, 9, 11, 13, 13, 13, 13)),
+        ("min_cards=8, step=2", (8, 10, 12, 13, 13, 13, 13)),
+        ("schedule=down-up, min_cards=2, step=3, max_cards=9", (8, 5, 2, 5, 8)),
+        ("players=2, min_cards=15", (15, 16, 17, 17)),
+        ("schedule=[1, 2], scoring={system='exact', made=3}", (1, 2)),
+        ("schedule=3,1, trump=[spades, none], scoring.made=max(bid, tricks == 1)", (3, 1)),
+    ],
+)
+def test_schedules_from_typed_settings(settings, sizes):
+    assert ol.rules(f"ohio({settings})").hand_sizes == sizes
+
+
+@pytest.mark.parametrize(("first_lead", "leader"), [("after-dealer", 1), ("dealer", 0)])
+def test_a_dealer_who_bids_first(first_lead, leader):
+    rules = ol.rules(first_bid="dealer", first_lead=first_lead)
+    assert (rules.dealer_position, rounds_of(rules)[0].first_leader) == (0, leader)
+
+
+@pytest.mark.parametrize("game", ["ohio", "peskac"])
+def test_a_name_cannot_steer_a_terminal(game):
+    assert "\x1b" not in str(ol.rules(game, name="club\x1b[2J"))
+
+
+@pytest.mark.parametrize("option", [*READERS, "name", "scoring"])
+def test_a_number_of_5000_digits_is_refused(option):
+    with pytest.raises(ol.InputError):
+        ol.rules(**{option: 10**5000})

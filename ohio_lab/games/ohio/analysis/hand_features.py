@@ -135,7 +135,8 @@ class OhioHandFeatures(HandFeatures):
             MADE: lambda results: results["bid"] == results["tricks"],
             DEAL_POINTS: self.measures[DEAL_POINTS],
         }
-        self.value_words = {**self.value_words, "nil": 0, "first": 0, "dealer": others}
+        places = {"first": 0, "last": others, "dealer": rules.dealer_position}
+        self.value_words = {**self.value_words, "nil": 0, **places}
 
     def trump_draws(self) -> list[tuple[int, int]]:
         rule = rounds_of(self.rules)[0].trump_rule

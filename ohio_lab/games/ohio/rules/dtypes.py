@@ -1,14 +1,13 @@
 """The records that hold a round of Ohio.
 
-Players are numbered by position: 0 bids first and the last is the dealer.
+Players are numbered by position: 0 bids first, and the rest follow clockwise.
 """
 
-from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.steps import CARD_SLOTS, deal_dtype, round_dtype, table_dtype, whole_numbers
 
-MIN_PLAYERS = 3
-MAX_CARDS = DECK_SIZE // MIN_PLAYERS
+MIN_PLAYERS = 2
+MAX_CARDS = 17
 NO_BID = -1
 
 # A trump rule is a suit's number or one of these.

@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError, whole_number
-from ohio_lab.base.text import plain
+from ohio_lab.base.text import choose
 from ohio_lab.cards.notation import RANKS, SUIT_NAMES, find_rank, read_trump, show
 from ohio_lab.cards.sets import DECK, DECK_SIZE, NO_CARD, TWOS
 from ohio_lab.compiler.bits import count, first_bit
@@ -18,6 +17,7 @@ from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules, Options, read_changes, rounds_of
 from ohio_lab.core.steps import new_rounds
 from ohio_lab.games.ohio.rules.dtypes import (
+    MAX_CARDS,
     NO_TRUMP,
     ONE_CARD_RULES,
     OPEN,
@@ -26,12 +26,14 @@ from ohio_lab.games.ohio.rules.dtypes import (
     TURNED_TRUMP,
 )
 from ohio_lab.games.ohio.rules.scoring import (
+    OHIO_NIL,
     SYSTEMS,
-    Formula,
-    ScoringFunction,
+    Scoring,
+    System,
     Tabulated,
     is_familiar,
     read_scoring,
+    scoring_name,
     tabulate,
     usual_score,
 )
@@ -43,6 +45,9 @@ TRUMP_RULES = {name: suit for suit, name in enumerate(SUIT_NAMES)} | {
     "random": RANDOM_TRUMP,
 }
 
+
+# Stored only when they are used, so that other rules are stored as every release can read them.
+RARE_OPTIONS = ("min_cards", "step", "first_bid")
 
 PRESETS: dict[str, Options] = {
     "ohio": {},
@@ -91,15 +96,18 @@ class Rules(GameRules):
     bidding: str = "in-turn"
     first_lead: str = "after-dealer"
     must_trump: bool = False
-    nil_bonus: float | None = 50
+    nil_bonus: float | None = OHIO_NIL
     nil_rounds: str | tuple[int, ...] = "no-trump"
-    scoring: ScoringFunction = SYSTEMS["ohio"]
+    scoring: Scoring = SYSTEMS["ohio"]
     lowest_card: str = "2"
     one_card: str = "open"
+    min_cards: int = 1
+    step: int = 1
+    first_bid: str = "after-dealer"
 
     kind = "ohio"
     set_up_options = ("cards", "trump", "dealer")
-    coefficients = tuple(f"scoring.{key.name}" for key in fields(Formula) if key.name != "system")
+    coefficients = tuple(f"scoring.{key.name}" for key in fields(System) if key.name != "system")
 
     @property
     def deck(self) -> int:
@@ -115,7 +123,11 @@ class Rules(GameRules):
 
     @property
     def _fullest_hand(self) -> int:
-        return count(self.deck) // self.players
+        return min(count(self.deck) // self.players, MAX_CARDS)
+
+    @property
+    def dealer_position(self) -> int:
+        return 0 if self.first_bid == "dealer" else self.players - 1
 
     @cached_property
     def hand_sizes(self) -> tuple[int, ...]:
@@ -123,15 +135,19 @@ class Rules(GameRules):
         if isinstance(self.schedule, tuple):
             return self.schedule
         spare = self.trump == "turned" and self.schedule != "romanian"
-        most = min((count(self.deck) - spare) // self.players, self.max_cards or DECK_SIZE) or 1
-        up, ones = tuple(range(1, most + 1)), (1,) * self.players
+        most = min((count(self.deck) - spare) // self.players, self.max_cards or MAX_CARDS) or 1
+        if self.min_cards > most:
+            raise InputError(f"min_cards is {self.min_cards}, but the largest hand is {most}.")
+        up = tuple(range(self.min_cards, most + 1, self.step))
+        rise = tuple(range(self.min_cards, most, self.step))
+        smallest, largest = up[:1] * self.players, (most,) * self.players
         return {
-            "ohio": up[:-1] + (most,) * self.players,
+            "ohio": rise + largest,
             "up": up,
             "down": up[::-1],
             "up-down": up + up[-2::-1],
             "down-up": up[::-1] + up[1:],
-            "romanian": ones + up[1:-1] + (most,) * self.players + up[-2:0:-1] + ones,
+            "romanian": smallest + rise[1:] + largest + rise[:0:-1] + smallest,
         }[self.schedule]
 
     def _trump_in(self, index: int, cards: int) -> str:
@@ -150,15 +166,18 @@ class Rules(GameRules):
     def _rounds(self) -> np.recarray:
         rounds = new_rounds(ROUND, self.players, self.hand_sizes, self.deck)
         for index, (round, cards) in enumerate(zip(rounds, self.hand_sizes, strict=True)):
-            if cards > self._fullest_hand:
+            if cards * self.players > count(self.deck):
                 raise InputError(
                     f"Round {index + 1} deals {cards} cards to each of {self.players} players, "
                     f"but the deck has {count(self.deck)}: the most is {self._fullest_hand}."
                 )
+            if cards > MAX_CARDS:
+                raise InputError(f"Round {index + 1} deals {cards} cards: the most is {MAX_CARDS}.")
             round.trump_rule = TRUMP_RULES[self._trump_in(index, cards)]
             round.hook = is_hooked(self, cards)
             round.simultaneous = self.bidding == "simultaneous"
-            round.first_leader = self.players - 1 if self.first_lead == "dealer" else 0
+            leader = self.dealer_position + (self.first_lead == "after-dealer")
+            round.first_leader = leader % self.players
             round.must_trump = self.must_trump
             round.one_card = ONE_CARD_RULES.index(self.one_card) if cards == 1 else OPEN
             points = points_in(self, index)
@@ -168,19 +187,15 @@ class Rules(GameRules):
         return rounds
 
     def with_options(self, options: Options) -> "Rules":
-        readers = {
-            "name": str,
-            **READERS,
-            "scoring": lambda value: read_scoring(value, self.scoring),
-        }
+        readers = READERS | {"scoring": lambda value: read_scoring(value, self.scoring)}
         changes = read_changes(options, readers)
-        if not isinstance(changes.get("scoring", SYSTEMS["ohio"]), Formula):
+        if not isinstance(changes.get("scoring", SYSTEMS["ohio"]), System):
             changes.setdefault("nil_bonus", None)  # a function says all there is to say
         changed = replace(self, **changes)
 
         if changed.bidding == "simultaneous" and changed.hook != "off":
             raise InputError(
-                "The hook needs a dealer who has heard the other bids, so it cannot go with "
+                "The hook needs a last bidder who has heard the other bids, so it cannot go with "
                 'simultaneous bidding. Set hook = "off".'
             )
         rounds = len(rounds_of(changed))
@@ -191,19 +206,23 @@ class Rules(GameRules):
         return changed
 
     def with_typed_options(self, options: Options) -> "Rules":
-        """Cap a listed schedule too, and point out what a new schedule inherits from Ohio's."""
-        typed = {plain(key): value for key, value in options.items()}
+        """Also change what goes with a new scoring or schedule, unless that is given too."""
+        typed = {choose("house rule", key, self.option_names) for key in options}
         changed = self.with_options(options)
-        if isinstance(changed.schedule, tuple) and changed.max_cards:
-            cap = changed.max_cards if "max-cards" in typed else DECK_SIZE
-            sizes = [min(size, cap) for size in changed.schedule]
-            changed = changed.with_options({"schedule": sizes, "max_cards": None})
+        if "nil_bonus" not in typed:
+            changed = self._with_own_nil_bonus(changed, "nil_rounds" in typed)
+        if isinstance(changed.schedule, tuple):
+            if {"min_cards", "step"} & typed and (changed.min_cards, changed.step) != (1, 1):
+                raise InputError("min_cards and step go with a named schedule, not with a list.")
+            cap = (changed.max_cards if "max_cards" in typed else None) or MAX_CARDS
+            sizes = tuple(min(size, cap) for size in changed.schedule)
+            return replace(changed, schedule=sizes, min_cards=1, max_cards=None, step=1)
         no_trump = [
             str(n) for n, round in enumerate(rounds_of(changed), 1) if round.trump_rule == NO_TRUMP
         ]
-        is_new_name = isinstance(changed.schedule, str) and changed.schedule != self.schedule
-        if is_new_name and no_trump and changed.trump == "ohio" and "trump" not in typed:
-            has_bonus = changed.nil_bonus is not None and "nil-bonus" not in typed
+        is_new = changed.schedule != self.schedule
+        if is_new and no_trump and changed.trump == "ohio" and "trump" not in typed:
+            has_bonus = changed.nil_bonus is not None and "nil_bonus" not in typed
             bonus = f", where a nil scores {changed.nil_bonus:g}" if has_bonus else ""
             warnings.warn(
                 f"These rules keep Ohio's no trump in round {', '.join(no_trump)}{bonus}. "
@@ -212,16 +231,28 @@ class Rules(GameRules):
             )
         return changed
 
+    def _with_own_nil_bonus(self, changed: "Rules", has_nil_rounds: bool) -> "Rules":
+        """Give a new scoring system its own nil bonus, unless the old bonus was the user's."""
+        old, new = (
+            rules.scoring.own_nil_bonus if isinstance(rules.scoring, System) else None
+            for rules in (self, changed)
+        )
+        if old == new or self.nil_bonus != old:
+            return changed
+        where = changed.nil_rounds if has_nil_rounds or new is None else Rules.nil_rounds
+        return replace(changed, nil_bonus=new, nil_rounds=where)
+
     def round_alone(self, index: int) -> "Rules":
         cards = self.hand_sizes[index]
         return _alone(self, index, cards, self._trump_in(index, cards))
 
-    def as_options(self) -> dict[str, Any]:
+    def as_options(self) -> Options:
         scoring = self.scoring
-        if not isinstance(scoring, Formula):
+        if not isinstance(scoring, System):
             points = (tabulate(scoring, size, i + 1) for i, size in enumerate(self.hand_sizes))
-            scoring = Tabulated(_function_name(scoring), tuple(points))
-        options = {field.name: getattr(self, field.name) for field in fields(Rules)}
+            scoring = Tabulated(scoring_name(scoring), tuple(points))
+        unused = [key for key in RARE_OPTIONS if getattr(self, key) == getattr(Rules, key)]
+        options = {key: getattr(self, key) for key in self.option_names if key not in unused}
         return options | {"scoring": asdict(scoring)}
 
     def score_range(self) -> tuple[int, int, int]:
@@ -248,7 +279,6 @@ class Rules(GameRules):
         where = (
             f"{where} rounds" if isinstance(where, str) else f"rounds {', '.join(map(str, where))}"
         )
-        named = isinstance(self.scoring, Formula)
         return {
             "Rules": self.name,
             "Players": str(self.players),
@@ -257,12 +287,11 @@ class Rules(GameRules):
             "Trump": trump.replace("turned", "turned up"),
             "Hook": f"from {self.hook} cards" if isinstance(self.hook, int) else self.hook,
             "Bidding": self.bidding.replace("-", " "),
+            "First bid": "the dealer" if self.first_bid == "dealer" else "after the dealer",
             "First lead": "the dealer" if self.first_lead == "dealer" else "after the dealer",
             "Must trump": "yes" if self.must_trump else "no",
             "One-card rounds": self.one_card,
-            "Scoring": str(self.scoring)
-            if named
-            else f"the function {_function_name(self.scoring)}",
+            "Scoring": scoring_name(self.scoring),
             "Nil bonus": "none" if self.nil_bonus is None else f"{self.nil_bonus:g} in {where}",
         }
 
@@ -304,7 +333,7 @@ def round_at_table(rules: Rules, players: int, index: int, cards: int) -> Rules:
 def points_in(rules: Rules, index: int) -> np.ndarray:
     """Return a round's points, by bid and then tricks."""
     cards = rules.hand_sizes[index]
-    points = np.array(tabulate(rules.scoring, cards, index + 1))
+    points = np.array(tabulate(rules.scoring, cards, index + 1, len(rules.hand_sizes)))
     if rules.nil_bonus is not None and rules._has_nil_bonus(index, rules._trump_in(index, cards)):
         points[0, 0] = rules.nil_bonus
     return points
@@ -317,22 +346,19 @@ def is_hooked(rules: Rules, cards: int) -> bool:
 
 def _alone(rules: Rules, index: int, cards: int, trump: str) -> Rules:
     scoring = rules.scoring
-    if not isinstance(scoring, Formula):
-        scoring = Tabulated(_function_name(scoring), (tabulate(scoring, cards, index + 1),))
+    if not isinstance(scoring, System) or scoring.counts_rounds:
+        points = tabulate(scoring, cards, index + 1, len(rules.hand_sizes))
+        scoring = Tabulated(scoring_name(scoring), (points,))
     return replace(
         rules,
         schedule=(cards,),
+        min_cards=1,
+        step=1,
         trump=trump,
         scoring=scoring,
         nil_bonus=rules.nil_bonus if rules._has_nil_bonus(index, trump) else None,
         nil_rounds="all",
     )
-
-
-def _function_name(scoring: ScoringFunction) -> str:
-    if isinstance(scoring, Tabulated):
-        return scoring.function
-    return getattr(scoring, "__name__", type(scoring).__name__)
 
 
 def ohio_only(found: GameRules, what: str) -> Rules:

@@ -1,7 +1,7 @@
 """The rules of a round of Ohio. Simulation, search, training and replay all step these.
 
-Each player gets the same number of cards, and a trump suit is settled. Starting after the dealer,
-each bids the exact number of tricks they will take; a hooked dealer may not make the bids add up
+Each player gets the same number of cards, and a trump suit is settled. In turn, each bids the
+exact number of tricks they will take; under the hook, the last may not make the bids add up
 to the hand size. Players follow suit if they can. The highest trump takes the trick, or else the
 highest card of the suit led, and the winner leads. A table of bid against tricks gives the score.
 A one-card round may be bid with each card on its holder's forehead, or with all of them face down.

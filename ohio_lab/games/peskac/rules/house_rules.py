@@ -1,8 +1,8 @@
 """Peskac's house rules, and the records that the compiled game reads them from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW, CARDS, KINDS, 
 ACES = {"low": ACE_LOW, "high": ACE_HIGH, "either": ACE_LOW | ACE_HIGH}
 SCORE_STEP = 2
 USUAL_SCORES = ((-8, 13), (15, 12))  # by kind: the mean, and about the standard deviation
-READERS: dict[str, Any] = {
-    "name": str,
+READERS: dict[str, Callable[[object], object]] = {
     "schedule": lambda value: tuple(
         choose("game", v, KINDS) for v in read_items("schedule", value)
     ),

@@ -33,6 +33,7 @@ from .cards.sets import suit_cards as suit_cards
 from .cards.sets import suit_of as suit_of
 from .compiler.bits import count as count
 from .core.presets import rules as rules
+from .engine.state import State as State
 from .games.ohio.analysis.run import OhioRun as OhioRun
 from .games.ohio.analysis.studies.guide import Guide as Guide
 from .games.ohio.rules.house_rules import Rules as Rules

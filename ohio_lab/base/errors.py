@@ -9,7 +9,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 MAX_SEED = 2**63 - 1
 
@@ -65,7 +68,7 @@ def quote_code(filename: str, line: int) -> str:
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     """Return the error for a misspelt name, with the nearest valid names."""
     choices = list(valid)
-    nearest = get_close_matches(str(name).lower(), choices, n=3)
+    nearest = get_close_matches(brief(name).strip("'").lower(), choices, n=3)
     hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
     listing = f" Choose from: {', '.join(choices)}." if choices else " There are none."
     return InputError(f"Unknown {kind} {brief(name)}.{hint}{listing}")
@@ -73,7 +76,10 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
 
 def brief(value: object) -> str:
     """Quote a value for a message, cut short if it is long."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # Python's own limit on the digits of a whole number
+        return "a number of thousands of digits"
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -104,7 +110,7 @@ def seed_or_fresh(seed: int | None) -> int:
     return whole_number("seed", seed, 0, MAX_SEED)
 
 
-def first_problem(error: Any) -> str:
+def first_problem(error: "ValidationError") -> str:
     """Put a pydantic `ValidationError` in one line."""
     problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"]))

@@ -2,21 +2,20 @@
 
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache
-from html import escape
 from threading import Thread
-from typing import Any, TypeVar
+from types import SimpleNamespace
+from typing import TypeVar
 
 QUIET_SECONDS = 0.5
 COMPILER_SECONDS = 2.0
 COMPILING = "Compiling. The built-in bots need this only once."
 
 T = TypeVar("T")
-Report = Callable[[int], None]  # is told how much has been done so far
+Report = Callable[[int], object]  # is told how much has been done so far
 
 
 def in_notebook() -> bool:
@@ -28,61 +27,35 @@ def in_notebook() -> bool:
 def _notebook_line() -> Iterator[Callable[[str], None]]:
     from IPython.display import display
 
-    line: Any = display({"text/plain": ""}, raw=True, display_id=True)
+    line = display({"text/plain": ""}, raw=True, display_id=True)
     try:
-        yield lambda html: line.update({"text/html": html, "text/plain": ""}, raw=True)
+        yield lambda text: line.update({"text/plain": text.strip()}, raw=True)
     finally:
         line.update({"text/plain": ""}, raw=True)
 
 
 @contextmanager
-def _notebook_bar(total: int, unit: str) -> Iterator[Report]:
-    with _notebook_line() as show:
-        yield lambda done: show(
-            f'<progress value="{done}" max="{total}"></progress> '
-            f"{done:,} of {total:,} {escape(unit)}"
-        )
-
-
-@contextmanager
-def _terminal_bar(total: int, unit: str) -> Iterator[Report]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
-
-    console = Console(stderr=True)
-    count = f"{{task.completed:,}} of {total:,} {unit}"
-    with Progress(
-        BarColumn(),
-        count,
-        TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_terminal,
-    ) as bar:
-        task = bar.add_task(unit, total=total)
-        yield lambda done: bar.update(task, completed=done)
-
-
-@contextmanager
 def progress_bar(total: int, unit: str, shown: bool = True) -> Iterator[Report]:
     """Show a bar if the work turns out to be slow, and take it away afterwards."""
+    if not (shown and (in_notebook() or sys.stderr.isatty())):
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
     with ExitStack() as stack:
-        bar: Report | None = None
-        due = time.monotonic() + QUIET_SECONDS
-
-        def report(done: int) -> None:
-            nonlocal bar, due
-            if shown and time.monotonic() >= due:
-                make = _notebook_bar if in_notebook() else _terminal_bar
-                bar = bar or stack.enter_context(make(total, unit))
-                bar(done)
-                due = time.monotonic() + 0.2
-
-        yield report
+        # A notebook would keep what goes to standard error, and a widget is lost when it is saved.
+        line = cache(lambda: stack.enter_context(_notebook_line()))
+        output = SimpleNamespace(write=lambda text: text.strip() and line()(text), flush=list)
+        bar = tqdm(
+            total=total, **({"file": output, "ascii": False} if in_notebook() else {}),
+            delay=QUIET_SECONDS, mininterval=0.2, leave=False,
+            bar_format=f"{{bar:30}} {{n:,}} of {total:,} {unit}, {{remaining}} left",
+        )  # fmt: skip
+        with bar:
+            yield lambda done: bar.update(done - bar.n)
 
 
-def in_background(call: Callable[[], T], turn: Any = None) -> Future[T]:
+def in_background(call: Callable[[], T], turn: AbstractContextManager | None = None) -> Future[T]:
     """Start `call` on a new thread, which first waits for the lock `turn` if there is one.
 
     Python waits at exit for a `ThreadPoolExecutor`, so there a bot that loops would outlast Ctrl-C.

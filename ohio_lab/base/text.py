@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -67,3 +68,11 @@ def allow_any_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="ohio-lab")
+
+
+def command_line(*words: object) -> str:
+    """Write a command for the user to type, quoted as this machine's shell wants."""
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    # cmd.exe passes single quotes on, and no file's name there can hold a double one.
+    return " ".join(w if re.fullmatch(r"[\w.:/\\-]+", w) else f'"{w}"' for w in map(str, words))

@@ -15,7 +15,7 @@ SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 MAX_TEXT = 2_000
 
 CODES = {16 * s + r: rank + suit for s, suit in enumerate(SUITS) for r, rank in enumerate(RANKS)}
-_CARDS = {code: card for card, code in CODES.items()}
+CARD_NUMBERS = {code: card for card, code in CODES.items()}
 
 _RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace"
 _RANK_WORDS = {"10": 8, "deuce": 0} | {
@@ -117,8 +117,8 @@ def card_set(text: Cards) -> int:
 
 def parse_text(typed: str) -> list[int]:
     """Read cards in the order typed. A card may be there more than once."""
-    if typed in _CARDS:
-        return [_CARDS[typed]]
+    if typed in CARD_NUMBERS:
+        return [CARD_NUMBERS[typed]]
     if len(typed) > MAX_TEXT:
         raise InputError(f"The cards take more than the limit of {MAX_TEXT:,} characters.")
     text = _tidy(typed)

@@ -8,7 +8,7 @@ import typer
 
 from ohio_lab import __version__
 from ohio_lab.base.errors import BotError, InputError
-from ohio_lab.base.text import allow_any_output
+from ohio_lab.base.text import allow_any_output, printable
 from ohio_lab.cli import experiments, notebooks, positions, runs, sheets, startup, tables
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -46,7 +46,7 @@ def main() -> None:
     try:
         app()
     except (InputError, BotError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         sys.exit(BAD_INPUT)
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED:

@@ -10,6 +10,7 @@ import os
 import pickle
 import re
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -30,6 +31,8 @@ RELATED_TYPES: dict[Any, set[Any]] = defaultdict(set)
 # By the symbol of a function that is compiled once for all its callers: how to make it available.
 LINKERS: dict[str, Callable[[], None]] = {}
 
+DIGITS = 24  # of an entry's digest
+MAX_BYTES, UNUSED_SECONDS = 500_000_000, 30 * 24 * 3600
 _IMPORT = re.compile(r"^from (ohio_lab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -77,7 +80,7 @@ def was_ever_compiled(kernel: Any) -> bool:
 def entry_path(name: str, modules: Iterable[str], *more: Any) -> Path:
     """Return the file for code that is compiled from `modules`, and depends on `more` too."""
     key = sorted(source_of(module).digest for module in modules), numba.__version__, sys.version
-    digest = hashlib.sha256(repr((key, more)).encode()).hexdigest()[:24]
+    digest = hashlib.sha256(repr((key, more)).encode()).hexdigest()[:DIGITS]
     return _folder() / f"{name}-{digest}"
 
 
@@ -86,6 +89,8 @@ def read_entry(path: Path) -> Any:
     with suppress(OSError):
         stored = path.read_bytes()
         if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            with suppress(OSError):  # a cache may be read-only
+                os.utime(path)
             return pickle.loads(stored[32:])
     return None
 
@@ -97,6 +102,17 @@ def write_entry(path: Path, entry: Any) -> None:
         data = serialize.dumps(entry)
         unfinished.write_bytes(hashlib.sha256(data).digest() + data)
         unfinished.replace(path)
+        _remove_old(path.parent)
+
+
+def _remove_old(folder: Path) -> None:
+    """Keep the entries that were used last. Other installations may share the folder."""
+    entries = [(entry.stat(), entry) for entry in folder.glob("*-" + "[0-9a-f]" * DIGITS + "*")]
+    size = 0
+    for facts, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime):
+        size += facts.st_size
+        if size > MAX_BYTES or facts.st_mtime < time.time() - UNUSED_SECONDS:
+            entry.unlink(missing_ok=True)
 
 
 class KernelCache(NullCache):

@@ -79,3 +79,11 @@ def compiled_type(kind: Any) -> Any:
     if isinstance(kind, tuple):
         return types.Tuple([compiled_type(item) for item in kind])
     return numba.from_dtype(kind) if isinstance(kind, np.dtype) else CLASS_TYPES[kind]
+
+
+def entry_point(function: Kernel, *like: object) -> Kernel:
+    """Return a kernel for arguments that are just `like` these, which it then does not check.
+
+    That halves the cost of a call from Python.
+    """
+    return function.compile(tuple(map(numba.typeof, like)))

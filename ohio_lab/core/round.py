@@ -1,27 +1,34 @@
 """A round of any game, stepped a move at a time by the simulator's own rules, and told by seat.
 
-Live play, reviews and the reading of records all use this. `Round` suits a plain trick game, and a
-game with bids or gifts names a subclass in its `CardGame.replay`.
+This is what a `State` steps, and so do records and typed positions when they are replayed. `Round`
+suits a plain trick game, and any other has a subclass in its `rules/round.py`.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from functools import cache, cached_property, lru_cache
+from itertools import zip_longest
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from ohio_lab.base.errors import InputError
-from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.base.errors import InputError, brief
+from ohio_lab.cards.notation import CARD_NUMBERS, SUIT_NAMES, card, code, show
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.cards.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.compiler.bits import first_bit, members
-from ohio_lab.compiler.jit import kernel, records
-from ohio_lab.core.deals import FixedHands, deal_round, start_play
-from ohio_lab.core.game import Part, game_of
-from ohio_lab.core.match import match_before, remember
+from ohio_lab.compiler.jit import Kernel, Record, entry_point, kernel, records
+from ohio_lab.core.deals import PLACEMENT, FixedHands, deal_round, start_play
+from ohio_lab.core.game import CardGame, Part, game_of
+from ohio_lab.core.match import begin_match, next_round, remember
 from ohio_lab.core.rules import GameRules, rounds_of
-from ohio_lab.core.steps import Position, apply_move, is_over, score, view_of
+from ohio_lab.core.steps import Position, apply_move, is_over, receiver_of, score, view_of
+from ohio_lab.core.worlds import can_fill, new_world
+
+T = TypeVar("T")
+NONE_PLACED = np.zeros(0, PLACEMENT)
+NO_MOVE = -2  # to step with, so as only to look
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +64,9 @@ class Deal:
     @cached_property
     def past_tables(self) -> np.ndarray:
         """The `TABLE` of each earlier round as it ended, for bots to look back on."""
-        earlier = [*self.previous.deal.past_tables, self.previous.table] if self.previous else []
-        tables = records(game_of(self.rules).table, len(earlier))
-        for index, table in enumerate(earlier):
-            tables[index] = table
+        tables = records(game_of(self.rules).table, self.number - 1 if self.previous else 0)
+        if self.previous:
+            tables[:-1], tables[-1] = self.previous.deal.past_tables, self.previous.table
         return tables
 
 
@@ -68,7 +74,7 @@ class Move(NamedTuple):
     seat: int
     value: int  # a bid or a card
     verb: str  # such as bid, play or give
-    receiver: int | None = None  # of a gift
+    receiver: int | None = None  # of a card that is passed to another player
     is_face_down: bool = False
 
     @property
@@ -101,8 +107,42 @@ def suit_name(cards: int) -> str:
 
 
 @kernel
-def _step(rounds: np.ndarray, deals: np.ndarray, move: int) -> None:
-    apply_move(rounds[0], deals[0], move)
+def _begin(
+    rounds: np.ndarray, index: int, deals: np.ndarray, by_position: np.ndarray, trumps: int,
+    turned: int, stream: int,
+) -> None:  # fmt: skip
+    """Begin round `index` of a game, with each player's hand and total."""
+    deal, match = deals[0], deals[0].table.match
+    begin_match(match, rounds)
+    for _ in range(index):
+        next_round(match, rounds)
+    for position in range(len(by_position)):
+        deal.hands[position] = by_position[position, 0]
+        match.totals[position] = by_position[position, 1]
+    deal.trumps, deal.turned = trumps, turned
+    start_play(rounds[index], deal, stream)
+
+
+@kernel
+def _step(
+    rounds: np.ndarray, deals: np.ndarray, move: int, scores: np.ndarray
+) -> tuple[int, int, int, int, bool, bool]:
+    """Make any move, and return what Python would be slow to read from the records."""
+    round, deal = rounds[0], deals[0]
+    table = deal.table
+    if move != NO_MOVE:
+        apply_move(round, deal, move)
+    for position in range(round.players if is_over(table) else 0):
+        scores[position] = score(round, table, position)
+    view = view_of(round, deal)
+    return table.turn, view.legal, table.played, receiver_of(table), view.bidding, is_over(table)
+
+
+@cache
+def _stepper(game: CardGame) -> Kernel:
+    return entry_point(
+        _step, np.zeros(1, game.round), np.zeros(1, game.deal), 0, np.zeros(1, np.int64)
+    )
 
 
 class Round(Part):
@@ -111,30 +151,63 @@ class Round(Part):
     home = "rules.round"
     private_fields: tuple[str, ...] = ()  # of the `DEAL`, by position: each knows their own
 
+    turn: int  # the seat to move
+    receiver: int | None  # the seat to which the next card is passed
+    is_bidding: bool
+    is_over: bool
+
     def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:
-        self.deal, self.game = deal, game_of(deal.rules)
-        self.kind = deal.rules.kind
+        self.deal, self.game, self.kind = deal, game_of(deal.rules), deal.rules.kind
         self.moves: list[Move] = []
-        self.tricks: list[Trick] = []
         self.totals_before: list[int] = (
             deal.previous.totals if deal.previous else [0] * len(deal.hands)
         )
-
-        rounds, deals = rounds_of(deal.rules)[:1].view(np.recarray), records(self.game.deal)
-        self.position = Position(rounds, deals)  # which holds every hand
-        self.rules, self.state, self.table = rounds[0], deals[0], deals[0].table
-        by_position = [deal.seat_at(position) for position in deal.seats]
-        self.state.hands[: len(deal.hands)] = [deal.hands[seat] for seat in by_position]
-        self.state.trumps, self.state.turned = deal.trumps, deal.turned
-        totals = [self.totals_before[seat] for seat in by_position]
-        game_rounds = rounds_of(deal.game_rules or deal.rules)
+        self._seats = [deal.seat_at(position) for position in deal.seats]
+        self._game_rounds = np.asarray(rounds_of(deal.game_rules or deal.rules))
         index = deal.number - 1 if deal.game_rules else 0
-        deals["table"]["match"] = match_before(game_rounds, index, totals)
-        remember(self.table.match, game_rounds, deal.past_tables)
+        self._rounds, self._deals = self._game_rounds[index:][:1], np.zeros(1, self.game.deal)
+        self._scores = np.zeros(len(deal.hands), np.int64)
+        by_position = np.array([(deal.hands[n], self.totals_before[n]) for n in self._seats])
         stream = deal_stream(deal.seed, deal.game, deal.number - 1, BOTS_STREAM)
-        start_play(self.rules, self.state, stream)
+        _begin(self._game_rounds, index, self._deals, by_position, deal.trumps, deal.turned, stream)
+        self._step = _stepper(self.game)
+        self._advance(NO_MOVE)
         for move in moves:
             self.apply(move.value)
+
+    def _advance(self, move: int) -> None:
+        turn, self._legal, self._played, receiver, self.is_bidding, self.is_over = self._step(
+            self._rounds, self._deals, move, self._scores
+        )
+        self.turn = self._seats[turn]
+        self.receiver = None if receiver < 0 else self._seats[receiver]
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        # The cached properties are views of this round's own memory.
+        vars(twin).update({k: v for k, v in vars(self).items() if not hasattr(Round, k)})
+        twin._deals = np.frombuffer(bytearray(self._deals.data), self._deals.dtype)
+        twin._scores, twin.moves = self._scores.copy(), self.moves.copy()
+        return twin
+
+    @cached_property
+    def position(self) -> Position:
+        """The round's records, which hold every hand."""
+        deals = self._deals.view(np.recarray)
+        remember(deals[0].table.match, self._game_rounds, self.deal.past_tables)
+        return Position(self._rounds.view(np.recarray), deals)
+
+    @cached_property
+    def rules(self) -> Record:
+        return self.position.rounds[0]
+
+    @cached_property
+    def state(self) -> Record:
+        return self.position.deals[0]
+
+    @cached_property
+    def table(self) -> Record:
+        return self.state.table
 
     def rewound(self, steps: int) -> Self:
         """Return a new round with only the first `steps` moves made."""
@@ -173,30 +246,21 @@ class Round(Part):
         return {}
 
     @property
-    def is_over(self) -> bool:
-        return bool(is_over(self.table))
-
-    @property
-    def turn(self) -> int:
-        return self.deal.seat_at(int(self.table.turn))
-
-    @property
     def verb(self) -> str:
         """What the player to move must do. Cards that they `play` make tricks."""
-        return "play"
-
-    @property
-    def is_bidding(self) -> bool:
-        return self.verb == "bid"
-
-    @property
-    def receiver(self) -> int | None:
-        """The seat that is waiting for a gift."""
-        return None
+        return "bid" if self.is_bidding else "play"
 
     @property
     def legal(self) -> list[int]:
-        return members(self.view.legal)
+        return [] if self.is_over else members(self._legal)
+
+    @property
+    def tricks(self) -> list[Trick]:
+        """The tricks so far. Whoever takes one leads to the next."""
+        cards, size = [move for move in self.moves if move.verb == "play"], len(self._seats)
+        leaders = [*(move.seat for move in cards), self.turn][size::size]
+        starts = range(0, len(cards), size)
+        return [Trick(tuple(cards[n : n + size]), won) for n, won in zip_longest(starts, leaders)]
 
     def hand_of(self, seat: int) -> int:
         return int(self.state.hands[self.deal.position_of(seat)])
@@ -206,7 +270,7 @@ class Round(Part):
 
     def score_of(self, seat: int) -> int:
         """Return what a seat scored in a finished round, in hundredths of a point."""
-        return int(score(self.rules, self.table, self.deal.position_of(seat)))
+        return int(self._scores[self.deal.position_of(seat)])
 
     @property
     def totals(self) -> list[int]:
@@ -215,26 +279,53 @@ class Round(Part):
             return self.totals_before
         return [total + self.score_of(seat) for seat, total in enumerate(self.totals_before)]
 
+    def code_of(self, move: int) -> int | str:
+        """Write a move of the player to move as files have it: a bid's number, or `TH`."""
+        return move if self.is_bidding else code(move)
+
+    def read_move(self, move: object) -> int:
+        """Read a move as `code_of` writes it, or a card as people type it."""
+        if not self.is_bidding:
+            if type(move) is int:
+                raise InputError(f"A card is wanted, such as 'TH', and not the number {move}.")
+            return CARD_NUMBERS.get(text := str(move)) or card(text)
+        if type(move) is int:
+            return move
+        if not re.fullmatch(r"\s*[0-9]{1,9}\s*", str(move)):
+            raise InputError(f"A bid is wanted, which is a whole number, and not {brief(move)}.")
+        return int(str(move))
+
     def make(self, move: int) -> None:
         """Make a move, or say why it is not allowed."""
-        view = self.view
-        if not self.is_bidding and move not in members(view.hand):
-            raise InputError(f"You do not hold {show(move)}.")
-        if move not in members(view.legal):
+        if self.is_over:
+            raise InputError("The round is over.")
+        if not (0 <= move < 64 and self._legal >> move & 1):
+            if not self.is_bidding and move not in members(self.view.hand):
+                raise InputError(f"You do not hold {show(move)}.")
             raise InputError(self.why_not(move))
         self.apply(move)
 
     def apply(self, value: int) -> None:
         """Make a move that is known to be legal."""
-        move = Move(self.turn, value, self.verb, self.receiver)
-        _step(*self.position, value)
-        if move.is_gift:
-            move = move._replace(is_face_down=not self.table.played >> value & 1)
-        self.moves.append(move)
-        if move.verb == "play":
-            is_lead = not self.tricks or self.tricks[-1].winner is not None
-            earlier = () if is_lead else self.tricks.pop().moves
-            self.tricks.append(Trick((*earlier, move), None if self.table.trick else self.turn))
+        seat, verb, receiver, played = self.turn, self.verb, self.receiver, self._played
+        self._advance(value)
+        is_face_down = receiver is not None and self._played == played
+        self.moves.append(Move(seat, value, verb, receiver, is_face_down))
+
+    def suppose(self, hand: int, others: int = 0) -> int:
+        """Give the player to move this hand, and each of the others that. Return the legal moves.
+
+        It is for replaying a round whose hands are not known.
+        """
+        hands = self._deals["hands"][0]
+        hands[:], hands[self.deal.position_of(self.turn)] = others, hand
+        self._advance(NO_MOVE)
+        return int(self._legal)
+
+    @property
+    def shown_out(self) -> int:
+        """The set of all cards in the suits that the player to move has shown out of."""
+        return int(self._deals["table"]["voids"][0, self.deal.position_of(self.turn)])
 
     def why_not(self, move: int) -> str:
         """Explain why the player to move may not make this bid, or use this card of theirs."""
@@ -247,6 +338,17 @@ class Round(Part):
 def begin(deal: Deal) -> Round:
     """Return the round of a deal, before its first move."""
     return Round.class_for(game_of(deal.rules), deal.rules.kind)(deal)
+
+
+@lru_cache(maxsize=1024)
+def round_alone(rules: GameRules, index: int) -> GameRules:
+    """Return one round of a game, whose records are then worked out only once."""
+    return rules.round_alone(index)
+
+
+def unseen_round(rules: GameRules, trumps: int = 0, turned: int = NO_CARD) -> Round:
+    """Begin a lone round whose hands are not known, with each seat's number as its position."""
+    return begin(Deal(rules, (0,) * rules.players, rules.players - 1, trumps=trumps, turned=turned))
 
 
 def new_round(
@@ -262,31 +364,23 @@ def new_round(
 
     `hands`, by seat, and the card `turned` are put in place, and the rest stays fairly shuffled.
     """
-    index, players, hands = previous.deal.number if previous else 0, rules.players, hands or {}
-    alone, deals = rules.round_alone(index), records(game_of(rules).deal)
-    check_cards(alone, hands, turned)
-    seats = [(dealer + 1 + position) % players for position in range(players)]
-    source = FixedHands(tuple(as_set(hands.get(seat, [])) for seat in seats), turned=turned)
+    index, players = previous.deal.number if previous else 0, rules.players
+    alone, deals = round_alone(rules, index), np.zeros(1, game_of(rules).deal)
+    first, placed = (dealer + 1) % players, NONE_PLACED
+    if hands or turned != NO_CARD:
+        check_cards(alone, given := hands or {}, turned)
+        wanted = (as_set(given.get((first + n) % players, [])) for n in range(players))
+        placed = FixedHands(tuple(wanted), turned=turned)(range(1), 1)[0]
     stream = deal_stream(seed, game, index, CARDS_STREAM)
-    deal_round(rounds_of(alone), deals, stream, source(range(1), 1)[0])
+    deal_round(np.asarray(rounds_of(alone)), deals, stream, placed)
     dealt = deals[0]
-    deal = Deal(
-        alone,
-        tuple(int(dealt.hands[seats.index(seat)]) for seat in range(players)),
-        dealer,
-        index + 1,
-        game,
-        seed,
-        trumps=int(dealt.trumps),
-        turned=int(dealt.turned),
-        game_rules=rules,
-        previous=previous,
-    )
-    return begin(deal)
+    sets = tuple(by_seat(dealt["hands"].tolist(), first, players))
+    trumps, turned = int(dealt["trumps"]), int(dealt["turned"])
+    return begin(Deal(alone, sets, dealer, index + 1, game, seed, trumps, turned, rules, previous))
 
 
 def as_set(cards: Iterable[int]) -> int:
-    return sum(1 << card for card in cards)
+    return sum(1 << each for each in cards)
 
 
 def check_cards(rules: GameRules, hands: Mapping[int, list[int]], turned: int) -> None:
@@ -296,12 +390,28 @@ def check_cards(rules: GameRules, hands: Mapping[int, list[int]], turned: int) -
     for seat, hand in hands.items():
         if len(hand) != cards:
             raise InputError(f"The hand of seat {seat} should have {cards} cards, not {len(hand)}.")
-        for card in hand:
-            if card == turned:
-                raise InputError(f"{show(card)} is the turned card, so it cannot be in a hand.")
-            if card in seen:
-                raise InputError(f"{show(card)} is in two hands.")
-            seen.append(card)
-    for card in seen:
-        if card not in deck:
-            raise InputError(f"{show(card)} is not in this game's deck of {len(deck)} cards.")
+        for each in hand:
+            if each == turned:
+                raise InputError(f"{show(each)} is the turned card, so it cannot be in a hand.")
+            if each in seen:
+                raise InputError(f"{show(each)} is in two hands.")
+            seen.append(each)
+    for each in seen:
+        if each not in deck:
+            raise InputError(f"{show(each)} is not in this game's deck of {len(deck)} cards.")
+
+
+def by_seat(by_position: list[T], first: int, players: int) -> list[T]:
+    """Reorder a list by position, when the seat `first` is in position 0."""
+    return by_position[players - first : players] + by_position[: players - first]
+
+
+@kernel
+def _can_deal(rounds: np.ndarray, deals: np.ndarray) -> bool:
+    view = view_of(rounds[0], deals[0])
+    return can_fill(view, new_world(), view.unseen)
+
+
+def fits_a_deal(position: Position) -> bool:
+    """Say whether the unseen cards can fill the other hands, given the suits that each lacks."""
+    return not position.deals["table"]["voids"].any() or bool(_can_deal(*position))

@@ -114,6 +114,12 @@ def is_over(table: Record) -> bool:
 
 
 @generic
+def receiver_of(table: Record) -> int:
+    """Return the position to which the next card is passed, or -1 if it goes on the table."""
+    return -1
+
+
+@generic
 def score(round: Record, table: Record, position: int) -> int:
     """Return what a player scored in a finished round, in hundredths of a point."""
     raise NotImplementedError

@@ -17,12 +17,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ohio_lab.base.errors import MAX_SEED, InputError, brief, first_problem
 from ohio_lab.base.text import choose, labels_for, plain
-from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, trump_code
+from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, show, trump_code
 from ohio_lab.cards.sets import suit_cards
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import CardGame, Part, game_of, games
 from ohio_lab.core.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
-from ohio_lab.core.round import Deal, Round, as_set, begin, check_cards, move_name
+from ohio_lab.core.round import Deal, Round, as_set, begin, by_seat, check_cards
 from ohio_lab.core.rules import MAX_ROUNDS, GameRules, rounds_of
 
 RECORD_FORMAT = 1
@@ -64,8 +64,6 @@ class Codec(Part):
 
     line: type[Line] = Line
     lists_by_seat: tuple[str, ...] = ("players", "scores", "bots")
-    # House rules that a saved game names only if it uses them, so that older releases can read it.
-    later_rules: tuple[str, ...] = ()
 
     def __init__(self, game: CardGame) -> None:
         self.game = game
@@ -95,10 +93,10 @@ class Codec(Part):
         """Return the seat before position 0."""
         return (first_seat(line.game, line.round - 1, len(line.hands)) - 1) % len(line.hands)
 
-    def moves_in(self, line: Any, deal: Deal) -> list[tuple[int, bool]]:
-        """Return each move in order, and whether it is written as a gift."""
+    def moves_in(self, line: Any, deal: Deal) -> list[int | str]:
+        """Return each move in order, as `Round.code_of` writes it."""
         is_text = isinstance(line.moves, str)
-        return [(m, False) for m in (parse_cards(line.moves) if is_text else map(card, line.moves))]
+        return list(map(code, parse_cards(line.moves) if is_text else map(card, line.moves)))
 
     def check_result(self, line: Any, round: Round) -> None:
         """Refuse a line whose outcome is not that of its finished round."""
@@ -128,11 +126,6 @@ def _rules_from(game: CardGame, options: str) -> Any:
 
 
 # Writing
-
-
-def by_seat(by_position: list[Any], first: int, players: int) -> list[Any]:
-    """Reorder a list by position, when the seat `first` is in position 0."""
-    return by_position[players - first : players] + by_position[: players - first]
 
 
 def card_codes(cards: Any) -> list[str]:
@@ -218,9 +211,7 @@ def saved_line(
     if game_rules is None:
         fields["drill"] = True
     elif deal.number == 1:
-        later, changes = _codec_of(round.game).later_rules, _changes_in(game_rules)
-        options = game_rules.as_options().items()
-        fields["game_rules"] = {key: v for key, v in options if key in changes or key not in later}
+        fields["game_rules"] = game_rules.as_options()
     leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)
     return json.dumps(dict.fromkeys(leading) | fields) + "\n"
 
@@ -288,18 +279,17 @@ def _deal_in(line: Line, codec: Codec) -> Deal:
     return Deal(rules, sets, dealer, line.round, line.game, line.seed, trumps, turned)
 
 
-def _replay(round: Round, moves: list[tuple[int, bool]], names: list[str]) -> None:
-    for made, (value, is_gift) in enumerate(moves):
+def _replay(round: Round, moves: list[int | str], names: list[str]) -> None:
+    for made, move in enumerate(moves):
         if round.is_over:
             raise InputError(f"There are moves after those that end the deal: {len(moves) - made}.")
         try:
-            if is_gift and round.receiver is None:
-                raise InputError("No gift is due.")
-            if not is_gift and round.receiver is not None:
-                raise InputError(f"A gift is due, as in >{code(value)}.")
+            if (due := round.code_of(value := round.read_move(move))) != move:
+                raise InputError(f"A gift is due, as in {due}.")
             round.make(value)
         except InputError as error:
-            deed = f"{move_name(value, round.is_bidding)} by {labels_for(names)[round.turn]}"
+            shown = move if round.is_bidding else show(card(str(move)[-2:]))
+            deed = f"{shown} by {labels_for(names)[round.turn]}"
             number = 1 + sum(not move.is_bid for move in round.moves)
             which = f"The bid {deed}" if round.is_bidding else f"Move {number}, {deed},"
             raise InputError(f"{which} is illegal. {error}") from None

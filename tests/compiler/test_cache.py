@@ -3,6 +3,9 @@
 import os
 import subprocess
 import sys
+import time
+
+from ohio_lab.compiler import cache
 
 CALLEE = """
 from ohio_lab.compiler.calls import compiled_once
@@ -21,6 +24,9 @@ def entry(number):
     return shared_times((number,)) + 1
 """
 PROGRAM = """
+import os
+import time
+from ohio_lab.compiler import cache
 import sys, ohio_lab
 ohio_lab.__path__.append(sys.argv[1])
 from ohio_lab.caller import entry
@@ -44,3 +50,18 @@ def test_a_kernel_is_loaded_and_linked_unless_its_callee_or_its_file_has_changed
     assert run() == "21 compiled"
     (tmp_path / "callee.py").write_text(CALLEE.format(30))
     assert run() == "301 compiled"
+
+
+def test_entries_long_unused_or_over_the_limit_are_removed(tmp_path, monkeypatch):
+    old, used, oldest_kept, new = (tmp_path / f"kernel-{digit * 24}" for digit in "0123")
+    for path in (old, used, oldest_kept):
+        cache.write_entry(path, "x" * 1000)
+    (own := tmp_path / "notes.txt").write_text("mine")
+    for path, days in ((old, 40), (used, 40), (own, 40), (oldest_kept, 20)):
+        os.utime(path, (time.time() - days * 86400,) * 2)
+    assert cache.read_entry(used)
+    cache.write_entry(new, "x" * 1000)
+    assert set(tmp_path.iterdir()) == {used, oldest_kept, new, own}
+    monkeypatch.setattr(cache, "MAX_BYTES", 2500)
+    cache.write_entry(new, "x" * 1000)
+    assert set(tmp_path.iterdir()) == {used, new, own}

@@ -56,6 +56,8 @@ def test_the_stored_sample_resumes_however_it_was_saved(saved, saved_as):
     assert set(game.hand) == set(third["hands"][0]) - set(third["moves"])
     assert game.scores["Zoë"] == first["scores"][0] + second["scores"][0]
     play_out(game)
+    # House rules that came later are written too, with their usual values.
+    first["game_rules"] = json.loads(json.dumps(ol.rules().as_options())) | first["game_rules"]
     assert deals_in(saved)[:2] == [first, second]
 
 

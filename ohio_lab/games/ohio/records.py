@@ -8,11 +8,11 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.cards.notation import trump_code
-from ohio_lab.core.round import Deal, Round
+from ohio_lab.core.round import Deal, Round, by_seat
 from ohio_lab.core.rules import GameRules
 from ohio_lab.games.ohio.rules.house_rules import Rules
 from ohio_lab.games.ohio.rules.scoring import Tabulated, tabulate
-from ohio_lab.store.records import Codec, Line, by_seat, card_codes, hand_codes
+from ohio_lab.store.records import Codec, Line, card_codes, hand_codes
 
 
 class OhioLine(Line):
@@ -24,7 +24,6 @@ class OhioLine(Line):
 
 class OhioCodec(Codec):
     line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
-    later_rules = ("lowest_card", "one_card")
 
     def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
         tables, all_hands = deals["table"], hand_codes(deals, firsts, players)
@@ -79,12 +78,12 @@ class OhioCodec(Codec):
     def dealer_in(self, line: OhioLine) -> int:
         return whole_number("dealer", line.dealer, 0, len(line.hands) - 1)
 
-    def moves_in(self, line: OhioLine, deal: Deal) -> list[tuple[int, bool]]:
+    def moves_in(self, line: OhioLine, deal: Deal) -> list[int | str]:
         bids = [line.bids[deal.seat_at(position)] for position in deal.seats]
-        made, cards = [(b, False) for b in bids if b is not None], super().moves_in(line, deal)
+        made, cards = [bid for bid in bids if bid is not None], super().moves_in(line, deal)
         if None in (bids if cards else bids[: len(made)]):
             raise InputError(f"The bid of seat {deal.seat_at(bids.index(None))} is missing.")
-        return made + cards
+        return [*made, *cards]
 
     def check_result(self, line: OhioLine, round: Round) -> None:
         tricks = list(map(round.tricks_of, round.deal.seats))

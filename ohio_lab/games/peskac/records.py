@@ -7,7 +7,6 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.core.round import Deal
-from ohio_lab.games.peskac.rules.dtypes import GIFT
 from ohio_lab.games.peskac.rules.positions import UNSEEN_GIFT, read_moves
 from ohio_lab.games.peskac.rules.results import move_code
 from ohio_lab.store.records import Codec, Line, hand_codes
@@ -22,10 +21,10 @@ class PeskacCodec(Codec):
     def options_joining(self, rounds: list[Any]) -> dict[str, Any]:
         return {"schedule": [round.schedule[0] for round in rounds]}
 
-    def moves_in(self, line: Line, deal: Deal) -> list[tuple[int, bool]]:
+    def moves_in(self, line: Line, deal: Deal) -> list[int | str]:
         if deal.trumps:
             raise InputError(f"{line.kind.title()} has no trump.")
         moves = read_moves(line.moves)
         if any(move >= UNSEEN_GIFT for move in moves):
             raise InputError("A record must name the card of every gift, as in >KS.")
-        return [(move % GIFT, move >= GIFT) for move in moves]
+        return list(map(move_code, moves))

@@ -3,11 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.cards.notation import (
-    SUIT_NAMES,
     check_in_deck,
     code,
     parse_cards,
@@ -17,30 +14,50 @@ from ohio_lab.cards.notation import (
     trump_code,
 )
 from ohio_lab.cards.sets import NO_CARD
-from ohio_lab.compiler.bits import count, first_bit, members
-from ohio_lab.compiler.jit import Record, kernel, records
+from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition
+from ohio_lab.core.round import Round, as_set, fits_a_deal, suit_name, unseen_round
 from ohio_lab.core.rules import rounds_of
 from ohio_lab.core.steps import Position
-from ohio_lab.core.worlds import can_fill, new_world
-from ohio_lab.games.ohio.rules.dtypes import DEAL, NO_TRUMP
+from ohio_lab.games.ohio.rules.dtypes import NO_TRUMP
 from ohio_lab.games.ohio.rules.house_rules import Rules
-from ohio_lab.games.ohio.rules.play import apply_move, begin_round, is_bidding, legal_moves
-from ohio_lab.games.ohio.rules.view import View, view_of
-
-SOUND, HOOKED, REVOKE, STILL_HELD, NO_DEAL = range(5)
+from ohio_lab.games.ohio.rules.view import View
 
 
 @lru_cache(maxsize=256)
-def _round_of(rules: Rules, cards: int, no_trump: bool, number: int | None) -> np.ndarray:
+def _rules_of(rules: Rules, cards: int, no_trump: bool, number: int | None) -> Rules:
     if number is None:
-        return rounds_of(rules.one_round(cards, no_trump))
-    round = rounds_of(rules)[number - 1 : number]
-    if round[0].cards != cards:
-        raise InputError(f"Round {number} deals {round[0].cards} cards, but this deal has {cards}.")
-    if no_trump != (round[0].trump_rule == NO_TRUMP):
+        return rules.one_round(cards, no_trump)
+    round = rounds_of(rules)[number - 1]
+    if round.cards != cards:
+        raise InputError(f"Round {number} deals {round.cards} cards, but this deal has {cards}.")
+    if no_trump != (round.trump_rule == NO_TRUMP):
         raise InputError(f"Round {number} has {'a trump suit' if no_trump else 'no trump'}.")
-    return round
+    return rules.round_alone(number - 1)
+
+
+def _replay(round: Round, bids: list[int], played: list[int], held: list[int]) -> None:
+    for bid in bids:
+        if bid not in round.legal:
+            raise InputError(f"The dealer is hooked, and cannot bid {bid}.")
+        round.apply(bid)
+    for card in played:
+        if round.shown_out >> card & 1:
+            raise InputError(
+                f"{show(card)} cannot be played by position {round.turn}, "
+                f"who showed out of {suit_name(1 << card)}."
+            )
+        round.apply(card)
+    if lacked := members(as_set(held) & round.shown_out):
+        raise InputError(
+            f"{show(lacked[0])} cannot be in the hand: "
+            f"this player has shown out of {suit_name(1 << lacked[0])}."
+        )
+    round.suppose(as_set(held))
+    if not fits_a_deal(round.position):
+        raise InputError(
+            "No deal fits these moves: too few cards are left in the suits that players can hold."
+        )
 
 
 def read_position(rules: Rules, typed: TypedPosition) -> Position:
@@ -55,12 +72,9 @@ def read_position(rules: Rules, typed: TypedPosition) -> Position:
     if len(bids) > players or (played and len(bids) < players):
         raise InputError(f"{players} players bid before any card is played, not {len(bids)}.")
     checked = [whole_number(f"With {cards} cards, a bid", bid, 0, cards) for bid in bids]
-    position = Position(_round_of(rules, cards, trumps == 0, typed.round), records(DEAL))
-    history, hand_set = np.array(checked + played, np.int64), sum(1 << card for card in held)
-    fault, move = _replay(*position, hand_set, trumps, turned, history)
-    deal = position.deals[0]
-    if fault != SOUND:
-        raise InputError(_explain(fault, move, deal.table))
+    round = unseen_round(_rules_of(rules, cards, trumps == 0, typed.round), trumps, turned)
+    _replay(round, checked, played, held)
+    deal = round.state
     others = [other for other in range(players) if other != deal.table.turn]
     faces = dict(zip(others, seen, strict=False))
     for other, card in faces.items():
@@ -70,7 +84,7 @@ def read_position(rules: Rules, typed: TypedPosition) -> Position:
                 f"{shown} cannot be played by position {other}, who holds {show(card)}."
             )
     deal.faces = sum(card + 1 << 6 * other for other, card in faces.items())
-    return position
+    return round.position
 
 
 def _check_sight(rules: Rules, cards: int, is_bid: bool, held: list[int], seen: list[int]) -> None:
@@ -101,46 +115,6 @@ def _check_cards(rules: Rules, held: list[int], played: list[int], turned: int, 
         raise InputError(f"The deck cannot give {cards} cards to each of {rules.players} players.")
     if cards * rules.players == count(rules.deck) and turned != NO_CARD:
         raise InputError(f"With {cards} cards each, no card is left to turn. Name a suit, or none.")
-
-
-def _explain(fault: int, move: int, table: Record) -> str:
-    if fault == HOOKED:
-        return f"The dealer is hooked, and cannot bid {move}."
-    if fault == NO_DEAL:
-        return (
-            "No deal fits these moves: too few cards are left in the suits that players can hold."
-        )
-    suit = SUIT_NAMES[move >> 4]
-    if fault == REVOKE:
-        return f"{show(move)} cannot be played by position {table.turn}, who showed out of {suit}."
-    return f"{show(move)} cannot be in the hand: this player has shown out of {suit}."
-
-
-@kernel
-def _replay(
-    rounds: np.ndarray,
-    deals: np.ndarray,
-    hand: int,
-    trumps: int,
-    turned: int,
-    history: np.ndarray,
-) -> tuple[int, int]:
-    round, deal = rounds[0], deals[0]
-    table = deal.table
-    deal.trumps, deal.turned = trumps, turned
-    begin_round(round, deal)
-    for move in history:
-        if is_bidding(round, table):
-            if legal_moves(round, table, 0) >> move & 1 == 0:
-                return HOOKED, move
-        elif table.voids[table.turn] >> move & 1:
-            return REVOKE, move
-        apply_move(round, deal, move)
-    deal.hands[table.turn] = hand
-    if hand & table.voids[table.turn]:
-        return STILL_HELD, first_bit(hand & table.voids[table.turn])
-    view = view_of(round, deal)
-    return SOUND if can_fill(view, new_world(), view.unseen) else NO_DEAL, 0
 
 
 def position_of(view: View) -> dict[str, Any]:

@@ -5,14 +5,9 @@ from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.core.round import Round, suit_name
 from ohio_lab.core.steps import Position
 from ohio_lab.games.ohio.rules.dtypes import NO_BID
-from ohio_lab.games.ohio.rules.play import is_bidding
 
 
 class OhioRound(Round):
-    @property
-    def verb(self) -> str:
-        return "bid" if is_bidding(self.rules, self.table) else "play"
-
     @property
     def known(self) -> Position:
         known = super().known

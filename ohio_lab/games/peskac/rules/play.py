@@ -45,6 +45,11 @@ def is_over(table: Record) -> bool:
     return table.is_over != 0
 
 
+@steps.receiver_of.register(TABLE)
+def receiver_of(table: Record) -> int:
+    return int(table.stuck)
+
+
 @inline
 def legal_moves(round: Record, table: Record, hand: int) -> int:
     if round.kind == MINUSES:

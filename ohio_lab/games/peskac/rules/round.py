@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from ohio_lab.cards.notation import SUIT_NAMES, show
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import SUIT_NAMES, code, show
 from ohio_lab.cards.sets import rank_of
 from ohio_lab.compiler.bits import members
 from ohio_lab.core.round import Round
-from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW, NOBODY
+from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW
 from ohio_lab.games.peskac.rules.play import opening_card
 from ohio_lab.games.peskac.rules.sevens import ACE, KING, SEVEN
 
@@ -49,10 +50,15 @@ class SevensRound(PeskacRound):
     def verb(self) -> str:
         return "lay" if self.receiver is None else "give"
 
-    @property
-    def receiver(self) -> int | None:
-        stuck = int(self.table.stuck)
-        return None if stuck == NOBODY else self.deal.seat_at(stuck)
+    def code_of(self, move: int) -> str:
+        return code(move) if self.receiver is None else f">{code(move)}"
+
+    def read_move(self, move: object) -> int:
+        if isinstance(move, str) and move.lstrip().startswith(">"):
+            if self.receiver is None:
+                raise InputError("No gift is due.")
+            move = move.lstrip()[1:]
+        return super().read_move(move)
 
     @property
     def ace_text(self) -> str:

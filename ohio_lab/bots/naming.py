@@ -154,7 +154,7 @@ def _read_arguments(text: str) -> dict[str, Any]:
     return arguments
 
 
-def _read_value(text: str) -> Any:
+def _read_value(text: str) -> object:
     for number in (int, float):
         with suppress(ValueError):
             return number(text)

@@ -105,7 +105,7 @@ class Errors(NamedTuple):
 @inline
 def errors_of(view: Any, noise: float, bid_bias: float, wavering: float = 0.0) -> Errors:
     """Return the errors of one move, whose bid_bias is off by up to `wavering` either way."""
-    stream = view.table_.bots_stream ^ view.moves_made << 40
+    stream = view.table_.bots_stream ^ view.decisions_made << 40
     if wavering:
         bid_bias += wavering * (2 * scale_to_fraction(draw(stream, 0)) - 1)
     return Errors(noise, bid_bias, stream)

@@ -4,18 +4,15 @@ import dis
 import hashlib
 import importlib
 import inspect
-import pkgutil
 import runpy
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
-from dataclasses import dataclass
 from functools import partial
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import cache_from_source
 from numbers import Number
 from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
@@ -28,7 +25,7 @@ FILE_DIGESTS = "__file_digests__"
 PRIVATE_MODULE = "ohio_lab_bot_file"
 
 
-def run_bot_file(path: Path) -> dict[str, Any]:
+def run_bot_file(path: Path) -> dict[str, object]:
     """Run a file as it is now, with its own fresh copy of each neighbour, and return its names."""
     digests: list[bytes] = []
     try:
@@ -48,53 +45,33 @@ def run_bot_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{place}: {type(error).__name__}: {error}") from error
 
 
-class _NeighbourLoader(SourceFileLoader):
-    digests: list[bytes]
-
-    def exec_module(self, module: ModuleType) -> None:
-        # Not from cached bytecode, which misses an edit that keeps the size and the second.
-        source = self.get_data(self.path)
-        self.digests.append(_digest(source))
-        vars(module)[FILE_DIGESTS] = self.digests
-        exec(self.source_to_code(source, self.path), vars(module))
-
-
-@dataclass
-class _NeighbourFinder:
-    names: set[str]
-    digests: list[bytes]
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.partition(".")[0] in self.names else None
-        if spec and isinstance(spec.loader, SourceFileLoader) and is_users_file(spec.loader.path):
-            spec.loader = loader = _NeighbourLoader(name, spec.loader.path)
-            loader.digests = self.digests
-            return spec
-        return None
-
-
 @contextmanager
 def _own_neighbours(folder: Path, digests: list[bytes]) -> Iterator[None]:
     """Import from `folder` first, as a script does, and share none of its modules with others."""
     importlib.invalidate_caches()
-    names = {module.name for module in pkgutil.iter_modules([str(folder)])} - {"__main__"}
-    names |= {entry.name for entry in folder.glob("*/")}  # packages without an __init__.py
+    names = {path.stem for path in (*folder.glob("*.py"), *folder.glob("*/"))} - {"__main__"}
+    for path in folder.glob("*.py"):  # bytecode misses an edit that keeps the size and the second
+        with suppress(OSError):
+            Path(cache_from_source(str(path))).unlink()
 
     def take_out() -> dict[str, ModuleType]:
         alike = [name for name in list(sys.modules) if name.partition(".")[0] in names]
         users = [name for name in alike if _is_users_module(name)]
         return {name: sys.modules.pop(name) for name in users}
 
-    set_aside, finder = take_out(), _NeighbourFinder(names, digests)
+    set_aside, usual = take_out(), sys.dont_write_bytecode
     sys.path.insert(0, str(folder))
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
+    sys.dont_write_bytecode = True
     try:
         yield
     finally:
+        sys.dont_write_bytecode = usual
         for module in take_out().values():
             _make_private(module)
+            vars(module)[FILE_DIGESTS] = digests
+            if source := getattr(module, "__file__", None):
+                digests.append(_digest(Path(source).read_bytes()))
         sys.modules.update(set_aside)
-        sys.meta_path.remove(finder)
         with suppress(ValueError):  # the file may have changed the path itself
             sys.path.remove(str(folder))
 
@@ -120,7 +97,7 @@ def _digest(data: bytes) -> bytes:
 
 # A plain bot may keep notes in a list, a dict or an object, and that is no edit to the bot. So each
 # counts with the contents that it had when first seen. Keeping it stops its id from being reused.
-_first_contents: dict[int, tuple[object, Any]] = {}
+_first_contents: dict[int, tuple[object, object]] = {}
 
 
 class Fingerprint:
@@ -131,10 +108,10 @@ class Fingerprint:
 
     def __init__(self, function: object, *parameters: object) -> None:
         self._function = function
-        self._visited: set[Any] = set()
-        self._files: list[list[bytes]] = []
+        self._visited: set[tuple[int, tuple[str, ...]]] = set()
+        self._scopes: list[dict[str, list[bytes]]] = []
         self._parts: list[str] = []
-        waiting: list[tuple[Any, tuple[str, ...]]] = [((function, parameters), ())]
+        waiting: list[tuple[object, tuple[str, ...]]] = [((function, parameters), ())]
         while waiting:
             value, names = waiting.pop()
             if inspect.isfunction(value):
@@ -149,10 +126,10 @@ class Fingerprint:
 
     def digest(self) -> bytes:
         """Return a digest of the code and values, and of any bot files that they came from."""
-        files = sorted({digest for digests in self._files for digest in digests})
+        files = sorted({digest for scope in self._scopes for digest in scope.get(FILE_DIGESTS, ())})
         return _digest("\n".join(self._parts).encode() + b"".join(files))
 
-    def _open(self, value: Any, names: tuple[str, ...]) -> tuple[str, Sequence[Any]]:
+    def _open(self, value: object, names: tuple[str, ...]) -> tuple[str, Sequence[object]]:
         """Return a label for a value, and the values in it. Of a module, only `names` count."""
         if value is None or isinstance(value, Number | np.generic | str | bytes | range):
             return repr(value), ()
@@ -171,7 +148,7 @@ class Fingerprint:
             scope = vars(value) if _is_users_module(value.__name__) else {}
             return value.__name__, [scope[name] for name in names if name in scope]
         if inspect.isfunction(value):
-            self._files.append(value.__globals__.get(FILE_DIGESTS, []))
+            self._scopes.append(value.__globals__)
             is_marked = value is self._function or HELPER_MARK in vars(value)
             if is_marked or is_users_file(value.__code__.co_filename):
                 return value.__name__, _read_by(value)
@@ -206,7 +183,7 @@ def _names_in(code: CodeType) -> tuple[str, ...]:
     )
 
 
-def _read_by(function: Any) -> list[Any]:
+def _read_by(function: FunctionType) -> list[object]:
     """Return a user's function's code and defaults, and the outer variables that it only reads."""
     code = function.__code__
     steps = list(_instructions(code))
@@ -220,7 +197,7 @@ def _read_by(function: Any) -> list[Any]:
     return [code, function.__defaults__, tuple((function.__kwdefaults__ or {}).items()), *read]
 
 
-def _contents(value: Any) -> Any:
+def _contents(value: object) -> object:
     """Return what a list, a set, a dict or an object of a user's class holds."""
     if isinstance(value, list):
         return tuple(value)

@@ -1,6 +1,6 @@
 """What the player to move can see in every game, and how a seat's policy is asked for a move."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
@@ -10,10 +10,14 @@ from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.core.match import POINT
 
+# Plain numbers to our own bots. A user's bot is given them as `Card` and `Cards`.
+OneCard = Annotated[int, "card"]
+CardSet = Annotated[int, "cards"]
+
 
 class SeatView:
-    hand: int
-    legal: int
+    hand: CardSet
+    legal: CardSet
     round_: Record
     table_: Record
 
@@ -24,11 +28,16 @@ class SeatView:
 
     @property
     def moves_made(self) -> int:
-        """How many moves there have been in this round."""
+        """How many moves there have been in this round. Bids are not among them."""
         return count(self.table_.played)
 
     @property
-    def unseen(self) -> int:
+    def decisions_made(self) -> int:
+        """How many moves and bids there have been in this round."""
+        return self.moves_made
+
+    @property
+    def unseen(self) -> CardSet:
         """The set of cards that are in other hands or were not dealt."""
         return self.round_.deck & ~(self.hand | self.table_.played)
 
@@ -42,22 +51,22 @@ class SeatView:
         return self.table_.turn
 
     @property
-    def played(self) -> int:
+    def played(self) -> CardSet:
         """The set of cards played or laid so far, this trick included."""
         return self.table_.played
 
     @property
-    def trick(self) -> int:
+    def trick(self) -> CardSet:
         """The set of cards in this trick."""
         return self.table_.trick
 
     @property
-    def led(self) -> int:
+    def led(self) -> CardSet:
         """The set of all cards in the suit led; empty when the player leads."""
         return self.table_.led
 
     @property
-    def winning(self) -> int:
+    def winning(self) -> OneCard:
         """The card that is winning this trick, or -1."""
         return self.table_.winning
 
@@ -89,27 +98,27 @@ class SeatView:
         """Return how many tricks a player has taken."""
         return self.table_.tricks[position % self.round_.players]
 
-    def voids_of(self, position: int) -> int:
+    def voids_of(self, position: int) -> CardSet:
         """Return the set of all cards in the suits that a player has shown out of."""
         return self.table_.voids[position % self.round_.players]
 
     def random(self) -> float:
         """Return a random number from 0 up to 1 that follows from the run's seed."""
-        return scale_to_fraction(_next_draw(self.table_, self.moves_made))
+        return scale_to_fraction(_next_draw(self.table_, self.decisions_made))
 
     def random_below(self, limit: int) -> int:
         """Return a random whole number from 0 to `limit` - 1 that follows from the run's seed."""
-        bits = _next_draw(self.table_, self.moves_made)
+        bits = _next_draw(self.table_, self.decisions_made)
         if limit < 1:
             raise ValueError("random_below needs a limit of 1 or more")
         return scale_below(bits, limit) if limit <= SCALE_LIMIT else bits % int(limit)
 
 
 @inline
-def _next_draw(table: Record, moves_made: int) -> int:
+def _next_draw(table: Record, decisions_made: int) -> int:
     """Draw for the move in hand. Each move starts afresh, so no bot's draws shift another's."""
     table.draws += 1
-    return draw(table.bots_stream, (moves_made << 40) + table.draws)
+    return draw(table.bots_stream, (decisions_made << 40) + table.draws)
 
 
 # A seat's two policies, each as the address of its kernel and that of its settings. The salt sets
@@ -118,18 +127,18 @@ SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")]
 
 
 @inline
-def policy_for(seat: Record, view: Any) -> tuple[int, int]:
+def policy_for(seat: Record, view: SeatView) -> tuple[int, int]:
     policy = seat.bidder if view.bidding else seat.player
     return policy[0], policy[1]
 
 
 @inline
-def ask(seat: Record, view: Any) -> int:
+def ask(seat: Record, view: SeatView) -> int:
     """Return the move of the bot in `seat`."""
     function, settings = policy_for(seat, view)
     return call_at(function, (view, settings))
 
 
 @inline
-def is_legal(view: Any, move: int) -> bool:
+def is_legal(view: SeatView, move: int) -> bool:
     return 0 <= move < 64 and view.legal >> move & 1 != 0

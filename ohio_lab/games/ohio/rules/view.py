@@ -10,7 +10,7 @@ from ohio_lab.compiler.jit import Record
 from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.core import steps
 from ohio_lab.core.match import POINT
-from ohio_lab.core.view import SeatView
+from ohio_lab.core.view import CardSet, OneCard, SeatView
 from ohio_lab.games.ohio.rules.dtypes import OPEN, ROUND, TABLE
 from ohio_lab.games.ohio.rules.play import is_bidding, legal_moves
 
@@ -24,8 +24,8 @@ class View(SeatView):
     underscore are internal. In a forehead or blind round, `hand` is empty until all have bid.
     """
 
-    hand: int
-    legal: int
+    hand: CardSet
+    legal: CardSet
     faces_: int
     round_: Record
     table_: Record
@@ -36,7 +36,7 @@ class View(SeatView):
         return is_bidding(self.round_, self.table_)
 
     @property
-    def moves_made(self) -> int:
+    def decisions_made(self) -> int:
         """How many bids and cards there have been."""
         return self.table_.bids_made + self.table_.cards_played
 
@@ -56,28 +56,28 @@ class View(SeatView):
         return self.round_.must_trump != 0
 
     @property
-    def trumps(self) -> int:
+    def trumps(self) -> CardSet:
         """The set of all cards in the trump suit; empty at no trump."""
         return self.table_.trumps
 
     @property
-    def turned(self) -> int:
+    def turned(self) -> OneCard:
         """The card turned up for trump, or -1."""
         return self.table_.turned
 
     @property
-    def unseen(self) -> int:
+    def unseen(self) -> CardSet:
         """The set of cards that are in other hands or were not dealt."""
         turned = 0 if self.table_.turned == NO_CARD else 1 << self.table_.turned
         return self.round_.deck & ~(self.hand | self.table_.played | turned | self.seen)
 
     @property
-    def deck(self) -> int:
+    def deck(self) -> CardSet:
         """The set of all cards in use."""
         return self.round_.deck
 
     @property
-    def seen(self) -> int:
+    def seen(self) -> CardSet:
         """The set of cards on the others' foreheads."""
         cards, faces = 0, self.faces_
         while faces:
@@ -85,12 +85,12 @@ class View(SeatView):
             faces >>= 6
         return cards
 
-    def card_of(self, position: int) -> int:
+    def card_of(self, position: int) -> OneCard:
         """Return the card on another player's forehead, or -1."""
         return (self.faces_ >> 6 * (position % self.round_.players) & 63) - 1
 
     @property
-    def winners(self) -> int:
+    def winners(self) -> CardSet:
         """The set of legal cards that would be winning the trick once played."""
         if self.table_.led == 0:
             return self.legal
@@ -130,7 +130,7 @@ class View(SeatView):
         """Return a player's bid, or -1 if it has not been heard."""
         return self.table_.bids[position % self.round_.players]
 
-    def move(self, number: int) -> int:
+    def move(self, number: int) -> OneCard:
         """Return the card played as move `number`, counting from 0, or -1 if there is none."""
         return int(self.table_.moves[number]) if 0 <= number < self.table_.cards_played else NO_CARD
 

@@ -8,7 +8,7 @@ from ohio_lab.compiler.bits import count, unsigned
 from ohio_lab.compiler.jit import Record
 from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.core import steps, worlds
-from ohio_lab.core.view import SeatView
+from ohio_lab.core.view import CardSet, OneCard, SeatView
 from ohio_lab.games.peskac.rules import minuses
 from ohio_lab.games.peskac.rules.dtypes import (
     GIFT,
@@ -30,9 +30,9 @@ class PeskacView(SeatView):
     that the player has given away, and has not seen since.
     """
 
-    hand: int
-    legal: int
-    given: int
+    hand: CardSet
+    legal: CardSet
+    given: CardSet
     round_: Record
     table_: Record
 
@@ -47,7 +47,7 @@ class PeskacView(SeatView):
         return self.table_.moves_made
 
     @property
-    def winners(self) -> int:
+    def winners(self) -> CardSet:
         """The set of legal cards that would be winning the trick once played."""
         if self.table_.led == 0:
             return self.legal
@@ -69,7 +69,7 @@ class PeskacView(SeatView):
         return self.table_.stuck != NOBODY
 
     @property
-    def fitting(self) -> int:
+    def fitting(self) -> CardSet:
         """The set of cards, in any hand, that could be laid now."""
         return self.table_.fitting
 
@@ -81,11 +81,11 @@ class PeskacView(SeatView):
         """Return what a player has scored in this deal so far."""
         return self.table_.points[position % PLAYERS]
 
-    def lacked_by(self, position: int) -> int:
+    def lacked_by(self, position: int) -> CardSet:
         """Return the set of cards that fitted whenever a player was stuck."""
         return self.table_.lacked[position % PLAYERS]
 
-    def move(self, number: int) -> int:
+    def move(self, number: int) -> OneCard:
         """Return the card of move `number`, counting from 0, or -1 if none was shown."""
         shown = 0 <= number < self.table_.moves_made and self.table_.moves[number] != HIDDEN_GIFT
         return int(self.table_.moves[number]) % GIFT if shown else NO_CARD

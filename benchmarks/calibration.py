@@ -9,10 +9,11 @@ import typer
 import ohio_lab as ol
 from ohio_lab.analysis.advice import advice_at
 from ohio_lab.analysis.chances import by_position, chances_of_winning, simulated_scores
-from ohio_lab.bots.bot import searching_policy, seats_for
+from ohio_lab.bots.bot import seats_for
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.bots.outcomes import sample_outcomes
 from ohio_lab.bots.search import roll_out, succeeds
+from ohio_lab.bots.searcher import searching_policy
 from ohio_lab.compiler.bits import count, members, nth_bit
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.compiler.memory import copy_record
@@ -104,7 +105,7 @@ def true_outcomes(
 def weighed_choices(rules: GameRules, field: str, games: int, worlds: int) -> np.ndarray:
     """Return, for the legal moves of one expert: game, whether a bid, two chances, and outcome."""
     family, bots = game_of(rules), line_up(rules, ["expert", *[field] * (rules.players - 1)])
-    searcher = searching_policy(family, bots[0], [[(bots[1], 1.0)]], "win", worlds, 0)
+    searcher = searching_policy(family, bots[0], [[(bots[1], 1.0)]], "win", worlds)
     searcher.link()
     seats, random, rows = seats_for(bots, family), np.random.default_rng(SEED), []
 

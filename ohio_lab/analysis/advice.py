@@ -14,17 +14,10 @@ from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, we
 from ohio_lab.analysis.reasons import Trial, adviser_for, listed
 from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
-from ohio_lab.bots.bot import (
-    MAX_SAMPLES,
-    Bot,
-    Mix,
-    mix_of,
-    rollout_bot,
-    searching_policy,
-    without_search,
-)
+from ohio_lab.bots.bot import Bot
+from ohio_lab.bots.built_in import rival_models, rollout_bot
 from ohio_lab.bots.naming import BotSource, find_bots
-from ohio_lab.bots.search import LATE_TRICKS, USUAL_RIVALS
+from ohio_lab.bots.searcher import MAX_SAMPLES, Mix, searching_policy
 from ohio_lab.cards.notation import Cards, code, show
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition, game_at, read_position
 from ohio_lab.core.presets import RulesSource
@@ -277,11 +270,11 @@ def advice_at(
     `rules` are the whole game's. Without them the chance of winning is the bots' rough estimate.
     """
     view, game = position.view, game_at(position.rounds)
-    own, usual = rollout_bot(game, weights, goal), mix_of(game, USUAL_RIVALS, weights)
+    own = rollout_bot(game, weights, goal)
     named = _from_next_player(opponents or [None], view.position, view.players)
-    rivals = [usual if bot is None else [(without_search(bot), 1.0)] for bot in named]
+    rivals = [rival_models(game, bot, weights) for bot in named]
     is_unnamed = not any(named)
-    searcher = searching_policy(game, own, rivals, goal, samples, LATE_TRICKS if is_unnamed else 0)
+    searcher = searching_policy(game, own, rivals, goal, samples)
     weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed, rules)
     best, (situation, verb, success) = (
         best_option(weighed.options),

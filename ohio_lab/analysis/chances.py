@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ohio_lab.bots.bot import rollout_bot
+from ohio_lab.bots.built_in import rollout_bot
 from ohio_lab.core.game import game_of
 from ohio_lab.core.match import first_seat
 from ohio_lab.core.rules import GameRules

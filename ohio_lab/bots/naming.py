@@ -10,7 +10,8 @@ from typing import Any
 from ohio_lab.base.errors import InputError, brief, unknown
 from ohio_lab.base.files import user_path
 from ohio_lab.base.text import choose
-from ohio_lab.bots.bot import BUILT_IN, Bot, policies_of, renamed
+from ohio_lab.bots.bot import Bot, policies_of, renamed
+from ohio_lab.bots.built_in import BUILT_IN
 from ohio_lab.bots.user_bots import policy_from
 from ohio_lab.bots.user_source import run_bot_file
 

@@ -10,8 +10,9 @@ from ohio_lab.analysis.advice import FEWEST_SAMPLES, Advice, advice_at
 from ohio_lab.analysis.estimates import Option, best_option
 from ohio_lab.base.errors import BotError, InputError, whole_number
 from ohio_lab.base.text import choose, labels_for
-from ohio_lab.bots.bot import MAX_SAMPLES, Bot, compiled_policies
+from ohio_lab.bots.bot import Bot, compiled_policies
 from ohio_lab.bots.naming import find_bot, find_bots
+from ohio_lab.bots.searcher import MAX_SAMPLES
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.game import CardGame
 from ohio_lab.core.match import as_points

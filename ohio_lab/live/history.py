@@ -19,7 +19,8 @@ from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, hidden_beside, user_path, write_file
 from ohio_lab.base.progress import progress_bar
 from ohio_lab.base.text import choose, printable
-from ohio_lab.bots.bot import compiled_policies, rollout_bot
+from ohio_lab.bots.bot import compiled_policies
+from ohio_lab.bots.built_in import rollout_bot
 from ohio_lab.bots.naming import find_bots
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.round import Round

@@ -13,7 +13,8 @@ from rich.cells import cell_len, set_cell_size
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.base.progress import in_background, result_of, wait_for_compiler
 from ohio_lab.base.text import printable
-from ohio_lab.bots.bot import BUILT_IN, Bot, compiled_policies, policies_of, seats_for
+from ohio_lab.bots.bot import Bot, compiled_policies, policies_of, seats_for
+from ohio_lab.bots.built_in import BUILT_IN
 from ohio_lab.bots.naming import BotSource, find_bot, is_bot_file, is_built_in, split_names
 from ohio_lab.bots.part import bots_of
 from ohio_lab.bots.policy import with_arguments

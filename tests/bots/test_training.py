@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.bots.bot import bot_of, network_policy, seats_for
+from ohio_lab.bots.bot import bot_of, seats_for
+from ohio_lab.bots.built_in import network_policy
 from ohio_lab.bots.part import bots_of
 from ohio_lab.bots.training.episodes import EPISODE, play_episodes
 from ohio_lab.bots.training.gradients import (

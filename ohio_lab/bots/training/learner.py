@@ -7,7 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ohio_lab.bots.bot import Bot, bot_of, built_in, casual_errors, network_policy, seats_for
+from ohio_lab.bots.bot import Bot, bot_of, seats_for
+from ohio_lab.bots.built_in import built_in, casual_errors, network_policy
 from ohio_lab.bots.part import bots_of
 from ohio_lab.bots.training.episodes import EPISODE, play_episodes
 from ohio_lab.bots.training.gradients import (

@@ -14,7 +14,8 @@ from ohio_lab.analysis.hand_features import SUITS, Hands, hand_features_of, hand
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.base.errors import MAX_SEED
-from ohio_lab.bots.bot import BUILT_IN, Bot, policies_of
+from ohio_lab.bots.bot import Bot, policies_of
+from ohio_lab.bots.built_in import BUILT_IN
 from ohio_lab.bots.policy import CompiledPolicy, Policy
 from ohio_lab.cards.notation import card, show_cards
 from ohio_lab.cards.sets import DECK, ONE_SUIT, suit_cards

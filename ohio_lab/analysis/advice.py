@@ -173,7 +173,7 @@ class Advice(Summarised):
                 with_interval(value, low, high, style) if low < high else f"{value:{style}}"
                 for value, low, high in self._figures(name)
             ]
-            for name, _, style in measures
+            for name, _, style, _ in measures
         ]
         worlds = self._estimates.worlds
         method = f"{worlds:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"

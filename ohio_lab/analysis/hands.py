@@ -241,7 +241,7 @@ def _tabulate(
     grouping = rows.groupby(list(keys) or np.zeros(len(rows)))
     table, groups = grouping.size().rename("n").reset_index(drop=not keys), grouping.ngroup()
     table = pd.DataFrame(table)
-    for name, _, _ in measures:
+    for name, *_ in measures:
         is_rate = name.endswith("_rate")
         is_certain = table.bid == bids[0] if name == GAIN.name else name[len("mean_") :] in settled
         span = np.where(is_certain, 0, 1 if is_rate else np.nan)

@@ -2,14 +2,19 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
     """A template is named by its path in the package, such as `render/templates/page.html`."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # slow to import
+
     return Environment(
         loader=FileSystemLoader(Path(__file__).parents[1]),
         autoescape=True,

@@ -9,7 +9,7 @@ import typer
 from ohio_lab import __version__
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import allow_any_output, printable
-from ohio_lab.cli import experiments, notebooks, positions, runs, sheets, startup, tables
+from ohio_lab.cli import experiments, notebooks, positions, runs, shared, sheets, startup, tables
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -22,7 +22,7 @@ app = typer.Typer(
 )
 for subject in (runs, sheets, positions, tables, experiments, notebooks):
     for command in subject.COMMANDS:
-        app.command()(command)
+        app.command()(shared.with_settings(command))
 
 
 def _show_version(wanted: bool) -> None:

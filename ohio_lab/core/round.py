@@ -37,7 +37,7 @@ class Deal:
 
     rules: GameRules  # of this round alone
     hands: tuple[int, ...]  # by seat
-    dealer: int  # the seat before position 0
+    dealer: int  # the seat at the rules' `dealer_position`
     number: int = 1
     game: int = 0
     seed: int = 0
@@ -56,10 +56,14 @@ class Deal:
         return range(len(self.hands))
 
     def seat_at(self, position: int) -> int:
-        return (self.dealer + 1 + position) % len(self.hands)
+        return (self.dealer - self.rules.dealer_position + position) % len(self.hands)
 
     def position_of(self, seat: int) -> int:
-        return (seat - self.dealer - 1) % len(self.hands)
+        return (seat - self.dealer + self.rules.dealer_position) % len(self.hands)
+
+    @property
+    def next_dealer(self) -> int:
+        return (self.dealer + 1) % len(self.hands)
 
     @cached_property
     def past_tables(self) -> np.ndarray:
@@ -348,7 +352,9 @@ def round_alone(rules: GameRules, index: int) -> GameRules:
 
 def unseen_round(rules: GameRules, trumps: int = 0, turned: int = NO_CARD) -> Round:
     """Begin a lone round whose hands are not known, with each seat's number as its position."""
-    return begin(Deal(rules, (0,) * rules.players, rules.players - 1, trumps=trumps, turned=turned))
+    return begin(
+        Deal(rules, (0,) * rules.players, rules.dealer_position, trumps=trumps, turned=turned)
+    )
 
 
 def new_round(
@@ -366,7 +372,7 @@ def new_round(
     """
     index, players = previous.deal.number if previous else 0, rules.players
     alone, deals = round_alone(rules, index), np.zeros(1, game_of(rules).deal)
-    first, placed = (dealer + 1) % players, NONE_PLACED
+    first, placed = (dealer - rules.dealer_position) % players, NONE_PLACED
     if hands or turned != NO_CARD:
         check_cards(alone, given := hands or {}, turned)
         wanted = (as_set(given.get((first + n) % players, [])) for n in range(players))

@@ -59,7 +59,7 @@ class _Keeper:
 
     def add(self, played: _Played) -> None:
         plan, outcome = self.plan, self.outcome
-        # Resuming knows a record for the run's own by its saved deals, so there must be some.
+        # Saved deals are the surest sign that a record is the run's own, so save some at once.
         starts_record = played.lines and not outcome.record_bytes
         if self.files:
             self.files.add_to_record(played.lines)  # first, since it can fail

@@ -32,7 +32,7 @@ class State:
         self, rules: RulesSource = "ohio", *, cards: int | None = None, seed: int | None = None
     ) -> None:
         self.rules = _shared(game_rules(rules, cards))
-        self.rounds = [new_round(self.rules, seed_or_fresh(seed), self.rules.players - 1)]
+        self.rounds = [new_round(self.rules, seed_or_fresh(seed), self.rules.dealer_position)]
         self._bots: dict[BotSource, SeatedBot] = {}
 
     @classmethod
@@ -67,7 +67,7 @@ class State:
         if last.is_over:
             if self.over:
                 raise InputError("The game is over.")
-            self.rounds.append(new_round(self.rules, self.seed, last.deal.seat_at(0), last))
+            self.rounds.append(new_round(self.rules, self.seed, last.deal.next_dealer, last))
         return self.rounds[-1]
 
     @property

@@ -1,7 +1,6 @@
 """Playing games in chunks: on threads, on a Dask cluster or on a GPU."""
 
 import os
-import signal
 import sys
 import threading
 import time
@@ -17,7 +16,6 @@ import numpy as np
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.progress import (
     in_background,
-    in_notebook,
     progress_bar,
     result_of,
     wait_for_compiler,
@@ -29,6 +27,7 @@ from ohio_lab.compiler.jit import CompileError, check_for_gpu
 from ohio_lab.core.game import game_of
 from ohio_lab.core.match import MAX_GAMES
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
+from ohio_lab.engine.interrupts import check_not_stopped, stop_with_result, uninterrupted
 from ohio_lab.engine.seating import Chunk, Seating
 
 MAX_THREADS = 1024
@@ -168,22 +167,6 @@ def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[It
             future.cancel()
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    heard: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if heard:
-        signal.raise_signal(signal.SIGINT)
-
-
 def _with_end(work: Work[Played], games: range, stop: np.ndarray) -> tuple[Played, int]:
     return work(games, stop), games.stop
 
@@ -199,13 +182,14 @@ def play_chunks(
 ) -> int:
     """Run `work` over `games` with a progress bar, and hand each chunk's outcome to `keep`.
 
-    Return the number of the first game not kept. After Ctrl-C in a notebook or the loss of a
+    Return the number of the first game not kept. After an interrupt or the loss of a
     cluster that is less than `games.stop`, and the caller marks its result as partial. If it would
     be 0 there is no result, and the error is raised; games before `games.start` count as kept.
     Ctrl-C never breaks into `keep`. With `deals_a_game`, the bar counts deals. `when_compiled` is
     called once the workers have shown that they can run `work`.
     """
     reached, scale, unit = games.start, deals_a_game or 1, "deals" if deals_a_game else "games"
+    check_not_stopped()
     try:
         with (
             in_chunks(partial(_with_end, work), games, workers) as chunks,
@@ -213,13 +197,12 @@ def play_chunks(
         ):
             when_compiled()
             for played, end in chunks:
-                with _uninterrupted():
+                with uninterrupted():
                     keep(played)
                     reached = end
                 report(reached * scale)
     except (KeyboardInterrupt, ClusterLost) as error:
-        # Outside a notebook, Ctrl-C must end the program.
-        if not reached or (isinstance(error, KeyboardInterrupt) and not in_notebook()):
+        if not reached or (isinstance(error, KeyboardInterrupt) and not stop_with_result()):
             raise
         notice = f"{error} Stopped, with {reached:,} of {games.stop:,} games."
         print(notice.strip(), file=sys.stderr)
@@ -228,10 +211,8 @@ def play_chunks(
 
 def play_whole(work: Work[Played], games: int, workers: Workers) -> list[Played]:
     """Return the outcomes of `work` for the first `games` games: all of them, or none."""
-    played: list[Played] = []
-    if play_chunks(work, range(games), workers, played.append) < games:
-        raise KeyboardInterrupt
-    return played
+    with in_chunks(work, range(games), workers) as chunks:
+        return list(chunks)
 
 
 def play_all(

@@ -29,8 +29,6 @@ PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html",
 PARTS = f"{DEALS}/part-{'[0-9]' * 8}.parquet"
 CHART_LIST = f"{CHARTS}/.written"  # tells the report's charts from a user's own
 COUNTERS = ("games", "seconds", "record_bytes")
-# Format 2 may lack these, and format 1, which has a bare number of parts, any added since it.
-LATER_TALLIES = ("rounds",)
 
 
 class _StoredPlan(BaseModel):
@@ -83,8 +81,7 @@ def read_outcome(folder: Path, tallies: Any) -> Outcome:
             if file.zip.testzip():
                 raise ValueError("a checksum is wrong")
             for name, tally in tallies._asdict().items():
-                is_later = name in LATER_TALLIES or file["parts"].ndim == 0
-                if f"{name}.places" in file or not is_later:
+                if f"{name}.places" in file:  # a run has the tallies that its release counted
                     tally.put(file[f"{name}.places"], file[f"{name}.counts"])
             outcome = Outcome(tallies, **{name: file[name].item() for name in COUNTERS})
             if file["parts"].ndim == 0:  # format 1 kept only their number
@@ -168,6 +165,16 @@ def _checksum_and_lines(file: BinaryIO, size: float) -> tuple[int, int]:
     return checksum, lines
 
 
+def _opens_run(line: bytes, plan: Plan) -> bool:
+    """Say whether a line of a record is a run's first deal."""
+    expected = {"game": 0, "round": 1, "seed": plan.seed, "players": plan.names}
+    try:
+        deal = json.loads(line)
+        return all(deal[key] == value for key, value in expected.items())
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
 class RunFiles(ExitStack):
     """The folder and the record that a run writes to, either of which it may lack.
 
@@ -219,7 +226,7 @@ class RunFiles(ExitStack):
 
     def _claim_record(self, record: Path, overwrite: bool) -> None:
         outcome, size = self.outcome, record.stat().st_size if record.is_file() else 0
-        if outcome.record_bytes:
+        if outcome.record_bytes or (self._is_resumed and size):
             if size < outcome.record_bytes or not self._continues(record):
                 raise InputError(
                     f"Cannot resume: {record} is not as this run left it, so it is left alone."
@@ -235,10 +242,11 @@ class RunFiles(ExitStack):
         with record.open("rb") as file:
             checksum, saved = _checksum_and_lines(file, outcome.record_bytes)
             _, unsaved = _checksum_and_lines(file, float("inf"))
-            if outcome.record_checksum is None:  # format 1 has none, so go by the seed
-                file.seek(0)
-                if b'"seed": %d,' % plan.seed in file.readline(MAX_PLAN_BYTES):
-                    outcome.record_checksum = checksum
+            file.seek(0)
+            if not _opens_run(file.readline(MAX_PLAN_BYTES), plan):
+                return False
+        if outcome.record_checksum is None:  # format 1 has none
+            outcome.record_checksum = checksum
         is_same = checksum == outcome.record_checksum and saved == outcome.games * rounds
         return is_same and saved + unsaved <= plan.games * rounds
 

@@ -68,9 +68,9 @@ class Codec(Part):
     def __init__(self, game: CardGame) -> None:
         self.game = game
 
-    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
+    def fields(self, deals: np.ndarray, firsts: list[int], rules: GameRules) -> Iterator[dict]:
         """Write `DEAL`s, finished or not. `firsts` are their seats in position 0."""
-        for deal, hands in zip(deals, hand_codes(deals, firsts, players), strict=True):
+        for deal, hands in zip(deals, hand_codes(deals, firsts, rules.players), strict=True):
             table, shown = deal["table"], trump_code(deal["trumps"], deal["turned"])
             trump = {"trump": shown} if shown else {}
             moves = card_codes(table["moves"][: count(table["played"])])
@@ -90,7 +90,7 @@ class Codec(Part):
         return {}
 
     def dealer_in(self, line: Any) -> int:
-        """Return the seat before position 0."""
+        """Return the dealer's seat."""
         return (first_seat(line.game, line.round - 1, len(line.hands)) - 1) % len(line.hands)
 
     def moves_in(self, line: Any, deal: Deal) -> list[int | str]:
@@ -156,7 +156,7 @@ def _scores_of(round: Round) -> list[float]:
 
 def _changes_in(rules: GameRules) -> dict[str, Any]:
     usual = game_of(rules).usual_rules.as_options()
-    return {key: value for key, value in rules.as_options().items() if value != usual[key]}
+    return {key: value for key, value in rules.as_options().items() if value != usual.get(key)}
 
 
 def _written(
@@ -173,7 +173,7 @@ def _written(
     """
     game, changes = game_of(rules), _changes_in(rules)
     heading = {"format": RECORD_FORMAT, "kind": rules.kind}
-    own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules.players)
+    own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules)
     for (game_number, _, scores), own in zip(played, own_fields, strict=True):
         place = {"game": game_number, "round": number, "players": names}
         ending = {"unfinished": True} if scores is None else {"scores": scores}
@@ -487,5 +487,5 @@ def _check_follows(deal: RecordedDeal, earlier: list[RecordedDeal], rules: GameR
         raise InputError(f"Round {index} is unfinished, so no round can follow it.")
     if (deal.names, line.bots, line.seed) != (last.names, last.line.bots, last.line.seed):
         raise InputError("Its players or its seed differ from those of the round before.")
-    if deal.round.deal.dealer != last.round.deal.seat_at(0):
-        raise InputError(f"The dealer should be seat {last.round.deal.seat_at(0)}.")
+    if deal.round.deal.dealer != last.round.deal.next_dealer:
+        raise InputError(f"The dealer should be seat {last.round.deal.next_dealer}.")

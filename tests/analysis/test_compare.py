@@ -10,6 +10,7 @@ import pytest
 import ohio_lab as ol
 from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.engine import workers
+from ohio_lab.engine.interrupts import keeping_games
 
 QUICK = {"field": "counter", "seed": 1}
 
@@ -66,8 +67,7 @@ def test_an_interrupted_call_keeps_its_games(call, monkeypatch):
         if done > 3:
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(workers, "in_notebook", lambda: True)
+    with monkeypatch.context() as patch, keeping_games():
         patch.setattr(workers, "progress_bar", lambda *_: nullcontext(interrupt))
         cut = call(games=100_000, **QUICK)
     whole = call(games=reached[-1], **QUICK)
@@ -160,7 +160,7 @@ def test_rule_sweeps(name, values):
     [
         (lambda: ol.sweep("nil_bonsu", [1]), "Did you mean 'nil_bonus'"),
         (lambda: ol.sweep("players", []), "from 1 to 100 values"),
-        (lambda: ol.sweep("players", [4, 11]), "from 3 to 10"),
+        (lambda: ol.sweep("players", [4, 11]), "from 2 to 10"),
         (lambda: ol.sweep("nil_bonus", range(100), games=10**6), "100,000 at most"),
         (lambda: ol.tournament(["counter"]), "from 2 to 20"),
         (lambda: ol.tournament("counter,Counter"), "entered twice"),

@@ -110,7 +110,7 @@ def test_advice_covers_every_legal_option():
         ({"hand": ""}, "no cards"),
         ({"bids": [3]}, "from 0 to 2"),
         ({"bids": [1], "moves": "2H"}, "4 players bid before"),
-        ({"bids": [1, 1, 0, 0], "rules": HOOKED}, "dealer is hooked"),
+        ({"bids": [1, 1, 0, 0], "rules": HOOKED}, "last bidder is hooked"),
         ({"bids": [1, 1, 0, 0], "moves": "AS"}, "A♠ is in the hand, and has also been played"),
         ({"bids": [1, 1, 0, 0], "moves": "AH 2C 3H 4H 5D"}, "K♥ cannot be in the hand"),
         ({"bids": [1, 1, 0, 0], "moves": "AD 2C 3D 4D 5D 6D"}, "6♦ cannot be played"),

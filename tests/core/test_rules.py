@@ -282,3 +282,19 @@ def test_a_name_cannot_steer_a_terminal(game):
 def test_a_number_of_5000_digits_is_refused(option):
     with pytest.raises(ol.InputError):
         ol.rules(**{option: 10**5000})
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_a_dealer_who_bids_first_is_right_in_records_and_states(tmp_path, players):
+    options = {"first_bid": "dealer", "min_cards": 2, "step": 2, "max_cards": 4, "hook": True}
+    rules = ol.rules(players=players, scoring=FORMULAS, **options)
+    ol.simulate(rules, "counter", games=1, seed=1, record=tmp_path / "deals.jsonl")
+    state = ol.State(rules, seed=1)
+    for number, line in enumerate((tmp_path / "deals.jsonl").read_text().splitlines()):
+        deal = json.loads(line)
+        assert deal["dealer"] == state.player == number % players
+        assert deal["moves"][0] in deal["hands"][(deal["dealer"] + 1) % players]
+        for _ in range(players * (1 + len(deal["hands"][0]))):
+            state.apply(state.ask("counter"))
+        assert state.rounds[number].moves[0].value == deal["bids"][deal["dealer"]]
+    assert state.over and ol.sheet(tmp_path / "deals.jsonl").deals == 1 + players

@@ -15,6 +15,7 @@ from pandas.testing import assert_frame_equal
 import ohio_lab as ol
 from ohio_lab.base import progress
 from ohio_lab.engine import workers as chunks
+from ohio_lab.engine.interrupts import keeping_games
 
 BOTS = ["counter", "counter", "novice", "random"]
 EVERY_KEY = ["seat", "cards", "bid", "position", "total_bid"]
@@ -64,7 +65,7 @@ def test_work_with_a_high_fixed_cost_gets_large_chunks(monkeypatch):
     assert len(parts) < 20
 
 
-def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
+def test_an_interrupted_job_keeps_its_games_and_plays_no_more(monkeypatch, mixed_run):
     @contextmanager
     def impatient(*_):
         def report(deals):
@@ -74,13 +75,15 @@ def test_an_interrupted_notebook_cell_keeps_its_games(monkeypatch, mixed_run):
         yield report
 
     monkeypatch.setattr(chunks, "progress_bar", impatient)
-    monkeypatch.setattr(chunks, "in_notebook", lambda: True)
-    run = ol.simulate("ohio", BOTS, games=3_000, seed=1)
+    with keeping_games():
+        run = ol.simulate("ohio", BOTS, games=3_000, seed=1)
+        with pytest.raises(KeyboardInterrupt):
+            ol.simulate("ohio", BOTS, games=1)
     assert run.partial
     assert_frame_equal(run.rows(), mixed_run.rows(run.games))
 
 
-def test_ctrl_c_waits_for_a_chunk_to_be_kept_and_returns_only_in_a_notebook(monkeypatch):
+def test_ctrl_c_waits_for_a_chunk_to_be_kept_and_returns_only_to_a_job_that_keeps_games():
     def keep(games):
         if games.start:
             signal.raise_signal(signal.SIGINT)
@@ -90,9 +93,9 @@ def test_ctrl_c_waits_for_a_chunk_to_be_kept_and_returns_only_in_a_notebook(monk
     try:
         with pytest.raises(KeyboardInterrupt):
             chunks.play_chunks(lambda games, stop: games, range(1_000), 2, keep)
-        monkeypatch.setattr(chunks, "in_notebook", lambda: True)
         kept.clear()
-        reached = chunks.play_chunks(lambda games, stop: games, range(1_000), 2, keep)
+        with keeping_games():
+            reached = chunks.play_chunks(lambda games, stop: games, range(1_000), 2, keep)
     finally:
         signal.signal(signal.SIGINT, usual)
     assert 1 < reached < 1_000 and kept == list(range(reached))

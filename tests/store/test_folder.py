@@ -40,12 +40,12 @@ def refused(cause, **options):
     assert contents() == before
 
 
-def killed(failure=SystemExit, seen=None, **options):
-    """Play a run that gets no further than its second save, though its rows and record do."""
+def killed(failure=SystemExit, seen=None, saved=2, **options):
+    """Play a run that gets no further than so many saves, though its rows and record do."""
     save, saves = stored.save_outcome, iter(range(100))
 
     def failing(*arguments):
-        if next(saves) >= 2:
+        if next(saves) >= saved:
             raise failure
         save(*arguments)
 
@@ -132,6 +132,17 @@ def test_resuming_gives_the_unbroken_run(failure, seen):
     assert_frame_equal(resumed.bid_success(EVERY_KEY), whole.bid_success(EVERY_KEY))
     assert_frame_equal(pd.read_parquet("broken/deals"), pd.read_parquet("whole/deals"))
     assert Path("broken.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
+
+
+def test_a_run_killed_before_its_first_save_resumes():
+    play(record="whole.jsonl")
+    killed(saved=0, out="run", record="deals.jsonl")
+    unsaved = Path("deals.jsonl").read_bytes()
+    Path("deals.jsonl").write_text("mine\n")
+    refused("not as this run left it", out="run", record="deals.jsonl", resume=True)
+    Path("deals.jsonl").write_bytes(unsaved)
+    assert unsaved and play(out="run", record="deals.jsonl", resume=True).games == 40
+    assert Path("deals.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
 
 
 @pytest.mark.parametrize("other", [{"seed": 2}, {"games": 41}, {"games": 1}])

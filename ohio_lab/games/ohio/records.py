@@ -25,7 +25,8 @@ class OhioLine(Line):
 class OhioCodec(Codec):
     line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
 
-    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
+    def fields(self, deals: np.ndarray, firsts: list[int], rules: GameRules) -> Iterator[dict]:
+        players = rules.players
         tables, all_hands = deals["table"], hand_codes(deals, firsts, players)
         # Whole columns are taken at once, since reading a record's field is slow.
         columns = [tables[name].tolist() for name in ("bids_made", "cards_played", "tricks_left")]
@@ -35,7 +36,7 @@ class OhioCodec(Codec):
             firsts, all_hands, trumps, *columns, strict=True
         ):
             fields = {
-                "dealer": (first - 1) % players,
+                "dealer": (first + rules.dealer_position) % players,
                 "hands": hands,
                 "trump": trump,
                 "bids": by_seat(bids[:bids_made] + [None] * players, first, players),

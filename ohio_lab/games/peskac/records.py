@@ -7,14 +7,16 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.core.round import Deal
+from ohio_lab.core.rules import GameRules
 from ohio_lab.games.peskac.rules.positions import UNSEEN_GIFT, read_moves
 from ohio_lab.games.peskac.rules.results import move_code
 from ohio_lab.store.records import Codec, Line, hand_codes
 
 
 class PeskacCodec(Codec):
-    def fields(self, deals: np.ndarray, firsts: list[int], players: int) -> Iterator[dict]:
-        all_hands, lengths = hand_codes(deals, firsts, players), deals["table"]["moves_made"]
+    def fields(self, deals: np.ndarray, firsts: list[int], rules: GameRules) -> Iterator[dict]:
+        all_hands = hand_codes(deals, firsts, rules.players)
+        lengths = deals["table"]["moves_made"]
         for hands, moves, length in zip(all_hands, deals["cards"], lengths.tolist(), strict=True):
             yield {"hands": hands, "moves": list(map(move_code, moves[:length].tolist()))}
 

@@ -39,7 +39,7 @@ def _rules_of(rules: Rules, cards: int, no_trump: bool, number: int | None) -> R
 def _replay(round: Round, bids: list[int], played: list[int], held: list[int]) -> None:
     for bid in bids:
         if bid not in round.legal:
-            raise InputError(f"The dealer is hooked, and cannot bid {bid}.")
+            raise InputError(f"The last bidder is hooked, and cannot bid {bid}.")
         round.apply(bid)
     for card in played:
         if round.shown_out >> card & 1:

@@ -32,7 +32,7 @@ class OhioRound(Round):
     def why_not(self, move: int) -> str:
         cards, view = self.deal.cards, self.view
         if self.is_bidding and 0 <= move <= cards:
-            return f"The dealer may not bid {move}: the bids must not add up to {cards}."
+            return f"The last bidder may not bid {move}: the bids must not add up to {cards}."
         if self.is_bidding:
             return f"A bid must be from 0 to {cards}, not {move}."
         if view.legal & view.led:

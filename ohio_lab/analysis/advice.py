@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,34 +23,30 @@ from ohio_lab.core.presets import RulesSource
 from ohio_lab.core.presets import rules as find_rules
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
-from ohio_lab.render.result import Column, Summarised, Summary, with_interval
-from ohio_lab.stats.intervals import end_names
+from ohio_lab.render.chart import Bars, Chart
+from ohio_lab.render.result import CardShares, Column, Result, table_of
+from ohio_lab.render.showing import Charted
+from ohio_lab.stats.tables import frame
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
 SAMPLES, FEWEST_SAMPLES = 4_000, 40
+MARGIN = Column(
+    "margin", "Margin over the others", "+.2f",
+    "The margin is your score for the round, less the average of the other players' scores.",
+)  # fmt: skip
 # By what the best move is best for: those words, and the measure.
 AIMS = {
     "win": ("the chance of winning", Column("win", "Chance of winning", ".1%")),
-    "margin": ("the margin over the others", Column("margin", "Margin over the others", "+.2f")),
+    "margin": ("the margin over the others", MARGIN),
     "points": ("your own points", Column("expected_score", "Expected score", ".2f")),
 }
-
-# A card, filled from the bottom as far as it takes tricks. It is white in a dark notebook too.
-CARD_HTML = (
-    '<span style="display:inline-block;width:2.7em;margin:0 .2em .3em 0;padding:.3em 0;'
-    "border:1px solid #999;border-radius:.35em;text-align:center;line-height:1.7;color:#222;"
-    'background:linear-gradient(0deg,#b5dcf4 {chance:.0%},#fff {chance:.0%})">'
-    '<b style="color:{ink}">{card}</b><br><small style="color:#222">{chance:.0%}</small></span>'
-)
-INKS = ("#222", "#b00020", "#b00020", "#222")  # by suit
 HAND_CAPTION = "How often each card takes a trick."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Advice(Summarised):
+class Advice(Charted):
     """`best` is a bid, or a card such as `"9H"`. `opponents` says what was assumed of them."""
 
     best: int | str
@@ -120,39 +115,33 @@ class Advice(Summarised):
         Given scores, it has the chance of winning too. `close` marks the moves that cannot be told
         apart from the best.
         """
-        import pandas as pd
+        return frame(self._records())
 
-        return pd.DataFrame(self._records())
+    def _frame(self) -> pd.DataFrame:
+        return self.table
 
-    def _figures(self, measure: str) -> list[tuple[float, float, float]]:
-        names = (measure, *end_names(measure.removeprefix("expected_")))
-        return [tuple(getattr(option, name) for name in names) for option in self._options]
+    def _columns(self) -> dict[str, list[object]]:
+        """Return the table as people see it."""
+        records = self._records()
+        columns = {name: [record[name] for record in records] for name in records[0]}
+        return columns | {"move": [str(self._move(option, show)) for option in self._options]}
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart what each move is worth for the goal."""
-        from ohio_lab.render import charts
-
-        kind, measure = "Bid" if self._is_bid else "Card", AIMS[self.goal][1]
-        x_label = f"{kind}, and the % chance of {self._success}"
-        title = f"What each {kind.lower()} is worth, with 95% intervals"
-        ax = charts.framed(ax, title, x_label, measure.label, self._situation)
-        value, low, high = np.array(self._figures(measure.name)).T
-        colours = [
-            charts.COLOURS[0]
-            if option.best
-            else charts.COLOURS[5]
-            if option.close
-            else charts.MUTED
-            for option in self._options
-        ]
-        errors = np.abs([value - low, high - value])
-        ax.bar(range(len(value)), value, 0.7, yerr=errors, color=colours, ecolor=charts.INK)
-        ticks = [
-            f"{self._move(option, show)}\n{100 * option.chance:.0f}" for option in self._options
-        ]
-        ax.set_xticks(range(len(value)), ticks)
-        ax.yaxis.set_major_formatter("{x:.0%}" if self.goal == "win" else "{x:g}")
-        return ax
+    def _chart(self) -> Chart:
+        kind, columns = "Bid" if self._is_bid else "Card", self._columns()
+        options = {
+            f"{move}\n{100 * option.chance:.0f}": option
+            for move, option in zip(columns["move"], self._options, strict=True)
+        }
+        return Bars(
+            f"What each {kind.lower()} is worth",
+            columns | {"move": list(options)},
+            Column("move", f"{kind}, and the % chance of {self._success}"),
+            AIMS[self.goal][1],
+            note=f"{self._situation}.",
+            upright=True,
+            strong=[key for key, option in options.items() if option.best],
+            muted=[key for key, option in options.items() if not (option.best or option.close)],
+        )
 
     def _verdict(self) -> str:
         best = self._move(next(option for option in self._options if option.best), show)
@@ -161,53 +150,24 @@ class Advice(Summarised):
             return f"{self._verb} {best}."
         return f"{self._verb} {best}, though {listed(close)} cannot be told apart from it."
 
-    def _summary(self) -> Summary:
-        measures = [Column("chance", f"Chance of {self._success}", ".1%"), AIMS["points"][1]]
-        measures += (
-            [AIMS["margin"][1]]
-            if np.isnan(self._options[0].win)
-            else [AIMS["margin"][1], AIMS["win"][1]]
-        )
-        columns = [[str(self._move(option, show)) for option in self._options]] + [
-            [
-                with_interval(value, low, high, style) if low < high else f"{value:{style}}"
-                for value, low, high in self._figures(name)
-            ]
-            for name, _, style, _ in measures
+    def _result(self) -> Result:
+        columns = [
+            Column("move", "Bid" if self._is_bid else "Card"),
+            Column("chance", f"Chance of {self._success}", ".1%"),
+            *(AIMS[aim][1] for aim in ("points", "margin", "win")),
         ]
-        worlds = self._estimates.worlds
-        method = f"{worlds:,} sampled deals, seed {self.seed}; in brackets, 95% intervals"
+        best = [option.best for option in self._options].index(True)
+        method = f"{self._estimates.worlds:,} sampled deals, seed {self.seed}"
         if not self.samples:
             method = f"Exact chances and expected scores; the rest from {method}"
-        return Summary(
+        chances = self._trick_chances
+        return Result(
             f"{self._situation}. {self._verdict()}",
-            ["Bid" if self._is_bid else "Card", *(measure.label for measure in measures)],
-            [list(row) for row in zip(*columns, strict=True)],
-            f"The best is for {AIMS[self.goal][0]}. {method}. {self.opponents}",
-            [option.best for option in self._options].index(True),
+            cards=CardShares(chances, "Takes", HAND_CAPTION) if len(chances) > 1 else None,
+            bullets=self.why,
+            table=table_of(self._columns(), columns, best),
+            notes=[f"The best is for {AIMS[self.goal][0]}. {method}. {self.opponents}"],
         )
-
-    def _why_html(self) -> str:
-        cards = "".join(
-            CARD_HTML.format(card=show(card), chance=chance, ink=INKS[card >> 4])
-            for card, chance in self._trick_chances.items()
-        )
-        hand = f"<div>{cards}</div><p><small>{HAND_CAPTION}</small></p>" if cards else ""
-        return f"{hand}<ul>{''.join(f'<li>{escape(line)}</li>' for line in self.why)}</ul>"
-
-    def __repr__(self) -> str:
-        summary, chances = self._summary(), self._trick_chances
-        cells = ([show(card) for card in chances], [f"{chance:.0%}" for chance in chances.values()])
-        hand = ["".join(f"{cell:>5}" for cell in row) for row in cells]
-        hand = [f"Card  {hand[0]}\nTakes {hand[1]}"] if len(chances) > 1 else []
-        table = summary._replace(heading="").as_text()
-        return "\n\n".join([summary.heading, *hand, "\n".join(self.why), table])
-
-    def _repr_html_(self) -> str:
-        return self._summary().as_html().replace("<table", f"{self._why_html()}<table", 1)
-
-    def _page(self) -> str:
-        return super()._page().replace("</h1>", f"</h1>\n{self._why_html()}", 1)
 
 
 def advise(

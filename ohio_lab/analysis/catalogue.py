@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.compare import Comparison
 from ohio_lab.analysis.duplicate import MIXED, TABLES, FieldSource, read_table
@@ -23,7 +22,7 @@ from ohio_lab.core.game import game_of
 from ohio_lab.core.game import games as all_games
 from ohio_lab.core.presets import RulesSource, game_rules
 from ohio_lab.engine.workers import checked_games
-from ohio_lab.render.charts import FEWEST, panels
+from ohio_lab.render.chart import FEWEST, Chart, Panels
 from ohio_lab.render.result import CASES, Column
 from ohio_lab.stats.intervals import Estimate, with_ends
 
@@ -164,27 +163,27 @@ def _together(answers: dict[str, Study]) -> Study:
         rows = table.groupby([key.name for key in found], sort=False).ngroup()
         table = table.iloc[rows.argsort(kind="stable")].reset_index(drop=True)
 
-    def chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+    def chart(study: Study, measure: Column) -> Chart:
         table = study.table
         if not keys:
-            return chart_by(FIELD)(study, ax, measure)
+            return chart_by(FIELD)(study, measure)
         for key in _row_key(table, keys):
             is_number = pd.api.types.is_numeric_dtype(table[key.name])
             if is_number or table[key.name].nunique() <= MOST_BARS:
                 common = table[table.n >= FEWEST] if CASES in own.columns else table
                 if is_number:  # each table keeps its colour, whichever has the first row
                     common = pd.concat([common[common.field == field] for field in answers])
-                ax = chart_by(key, "field")(replace(study, table=common), ax, measure)
-                if legend := ax.get_legend():
-                    legend.set_title("Against")
-                return ax
+                against = FIELD._replace(label="Against")
+                return chart_by(key, against)(replace(study, table=common), measure)
         shown = [field for field in answers if field in set(table.field)] or list(answers)
-        axes = panels(ax, len(shown))
-        for field, panel in zip(shown, axes, strict=True):
-            layout = replace(own, title=f"{own.title}: {field} table")
-            part = replace(answers[field], table=table[table.field == field], _layout=layout)
-            own.chart(part, panel, measure)
-        return axes[0]
+        parts = {
+            field: replace(answers[field], table=table[table.field == field]) for field in shown
+        }
+        charts = [
+            replace(own.chart(part, measure), title=f"{study.title}: {field} table")
+            for field, part in parts.items()
+        ]
+        return Panels(study.title, charts)
 
     explanation = f"{own.explanation} {MIXED_NOTE}" if "mixed" in answers else own.explanation
     columns = (*keys, FIELD, *(column for column in own.columns if column not in keys))

@@ -19,21 +19,24 @@ from ohio_lab.analysis.duplicate import (
     played_games,
     read_table,
 )
+from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
 from ohio_lab.bots.naming import BotSource
 from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.engine.workers import workers_for
+from ohio_lab.render.chart import Chart
 from ohio_lab.render.result import (
     BOT,
     BOT_RESULTS,
     WINS,
-    Summarised,
-    Summary,
-    table_summary,
+    Result,
+    table_of,
     told_apart,
     with_interval,
 )
+from ohio_lab.render.showing import Showable
 from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean
+from ohio_lab.stats.tables import frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +53,7 @@ def _side(ends: tuple[float, float]) -> int:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Summarised):
+class Comparison(Showable):
     """The first bot less the second: in points a game, and in the share of games won.
 
     `ci` is the interval of `difference`, and `win_ci` that of `win_difference`.
@@ -103,26 +106,30 @@ class Comparison(Summarised):
     @property
     def table(self) -> "pd.DataFrame":
         """Each bot's points a game, its share of the wins, and of any bids that it made."""
-        import pandas as pd
+        return frame(self._columns())
 
-        return pd.DataFrame(self._columns())
+    def _frame(self) -> "pd.DataFrame":
+        return self.table
 
-    def plot(self, ax: "Axes | None" = None, *, measure: str | None = None) -> "Axes":
-        """Chart each bot's share of the wins, or another `measure` of the table."""
-        from ohio_lab.analysis.study import Layout, Study, chart_by
-
+    def _as_study(self) -> Study:
         layout = Layout("Two bots on the same cards", BOT_RESULTS, WINS, chart_by(BOT))
-        return Study(self.table, self.note, self.seed, layout).plot(ax, measure=measure)
+        return Study(self.table, self.note, self.seed, layout)
 
-    def _summary(self) -> Summary:
+    def _chart(self) -> Chart:
+        return self._as_study()._chart()
+
+    def plot(
+        self, ax: "Axes | None" = None, *, measure: str | None = None, title: bool | str = True,
+        labels: bool = True,
+    ) -> "Axes":  # fmt: skip
+        """Chart each bot's share of the wins, or another `measure` of the table."""
+        return self._as_study().plot(ax, measure=measure, title=title, labels=labels)
+
+    def _result(self) -> Result:
         is_capped = self.precision_reached is False and not self.partial
-        return table_summary(
-            self.verdict,
-            self._columns(),
-            BOT_RESULTS,
-            f"{self.note}. In brackets, 95% intervals."
-            + (" The cap came before the precision." if is_capped else ""),
-        )
+        capped = " The cap on games came before the precision asked for." * is_capped
+        table = table_of(self._columns(), BOT_RESULTS)
+        return Result(self.verdict, table=table, notes=[f"{self.note}.{capped}"])
 
 
 def compare(

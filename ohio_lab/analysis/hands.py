@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.duplicate import Field, FieldSource, played_games, read_table
 from ohio_lab.analysis.hand_dealer import Dealer
@@ -34,7 +33,7 @@ from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import fitted, play_chunks
-from ohio_lab.render.charts import COLOURS, FEWEST
+from ohio_lab.render.chart import COLOURS, FEWEST, Bars, Chart
 from ohio_lab.render.result import CASES, Column, counted
 from ohio_lab.stats.intervals import binomial_interval, group_means, with_ends
 
@@ -129,7 +128,7 @@ def hands(
     shown = [each for each in measures if each.name.removeprefix("mean_") not in settled]
     layout = Layout(
         f"Hands of {asked}", (*columns, CASES, *shown),
-        DEAL_POINTS if "bid" in keys else shown[0],
+        DEAL_POINTS if "bid" in keys else shown[0] if keys else SPREAD,
         partial(_chart, columns) if keys else partial(_spread_chart, rows, outcome),
         _explanation(dealer.share, found, played, bids),
     )  # fmt: skip
@@ -269,7 +268,7 @@ def _rounded(number: float) -> str:
     return f"{number:,.{0 if number >= 100 else 1}f}"
 
 
-def _chart(keys: Sequence[Column], study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+def _chart(keys: Sequence[Column], study: Study, measure: Column) -> Chart:
     """Draw the first key across, and a line for each of the commonest values of the others."""
     (first, *others), table = keys, study.table[study.table.n >= FEWEST]
     if not pd.api.types.is_numeric_dtype(table[first.name]):
@@ -278,7 +277,8 @@ def _chart(keys: Sequence[Column], study: Study, ax: Axes | None, measure: Colum
         lines = table[[key.name for key in others]].sort_values([key.name for key in others])
         names = [", ".join(map("{0.label}: {1}".format, others, row)) for row in lines.to_numpy()]
         table = _commonest(table.loc[lines.index].assign(line=names), "line", len(COLOURS))
-    return chart_by(first, "line" if others else None)(replace(study, table=table), ax, measure)
+    group = Column("line", "") if others else None
+    return chart_by(first, group)(replace(study, table=table), measure)
 
 
 def _commonest(table: pd.DataFrame, column: str, most: int) -> pd.DataFrame:
@@ -286,15 +286,12 @@ def _commonest(table: pd.DataFrame, column: str, most: int) -> pd.DataFrame:
 
 
 def _spread_chart(
-    rows: pd.DataFrame, outcome: Mapping[str, Feature], study: Study, ax: Axes | None,
-    measure: Column | None,
-) -> Axes:  # fmt: skip
+    rows: pd.DataFrame, outcome: Mapping[str, Feature], study: Study, measure: Column
+) -> Chart:
     """With no groups, draw how the hands ended, or the one bar of a measure that is asked for."""
-    if measure:
-        return chart_by(Column("all", ""))(
-            replace(study, table=study.table.assign(all="")), ax, measure
-        )
+    if measure != SPREAD:
+        return study.chart(Bars, Column("all", ""), measure, study.table.assign(all=""))
     ((name, feature),) = outcome.items()
     table = rows[name].value_counts(normalize=True).rename(SPREAD.name).reset_index()
     table["hand_low"], table["hand_high"] = binomial_interval(table[SPREAD.name], len(rows))
-    return chart_by(Column(name, feature.label))(replace(study, table=table), ax, SPREAD)
+    return chart_by(Column(name, feature.label))(replace(study, table=table), SPREAD)

@@ -1,7 +1,6 @@
 """Rebuild the reference tables: `python -m ohio_lab.analysis.rebuild data`."""
 
 import json
-import shutil
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,16 +13,26 @@ from ohio_lab.analysis.duplicate import TABLES, read_table
 from ohio_lab.analysis.simulate import simulate
 from ohio_lab.analysis.study import Study
 from ohio_lab.analysis.topic import CountedTopic, Setup, studies_of, watch
+from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import write_file
 from ohio_lab.base.text import choose
 from ohio_lab.core.game import game_of, games
-from ohio_lab.render.page import as_csv
+from ohio_lab.render.showing import as_csv
 from ohio_lab.store.folder import PLAN, TALLIES
 
 DATA_FORMAT = 1
 
 
-def rebuild(folder: Path, deals: int = 1_000_000, seed: int = 1, game: str | None = None) -> None:
+def rebuild(
+    folder: Path,
+    deals: int = 1_000_000,
+    seed: int = 1,
+    game: str | None = None,
+    overwrite: bool = False,
+) -> None:
     """Write every game's tables, or one's, from a run of expert against each of three fields."""
+    if any(folder.glob("*")) and not (folder / INDEX).exists() and not overwrite:
+        raise InputError(f"{folder} holds files that are not reference tables. Choose another.")
     for name in games() if game is None else [choose("game", game, games())]:
         rules = games()[name].usual_rules
         for field in TABLES:
@@ -41,9 +50,9 @@ def _write_run(folder: Path, setup: Setup) -> None:
         run = simulate(setup.rules, setup.seating().bots, out=scratch, **options)
         folder.mkdir(exist_ok=True)
         for name in (PLAN, TALLIES):
-            shutil.copyfile(Path(scratch, name), folder / name)
+            write_file(folder / name, Path(scratch, name).read_bytes(), is_claimed=True)
     for name, table in run._reference_tables(setup.bot).items():
-        (folder / f"{name}.csv").write_text(as_csv(table), encoding="utf-8")
+        write_file(folder / f"{name}.csv", as_csv(table), is_claimed=True)
 
 
 def _write_studies(folder: Path, setup: Setup) -> None:
@@ -59,13 +68,13 @@ def _write_studies(folder: Path, setup: Setup) -> None:
     index = json.loads(path.read_text(encoding="utf-8"))["studies"] if path.exists() else {}
     for (name, topic), total in zip(topics.items(), sums, strict=True):
         study = topic.finish(played, total)
-        study.save(folder / f"{name}.csv")
+        write_file(folder / f"{name}.csv", as_csv(study.table), is_claimed=True)
         if topic.kind is not Study:  # it has a page of its own
-            study.save(folder / f"{name}.html")
-        facts = (field.name for field in fields(study) if field.name not in ("table", "_layout"))
-        index[name] = {fact: getattr(study, fact) for fact in facts}
+            write_file(folder / f"{name}.html", study._html(), is_claimed=True)
+        facts = (field.name for field in fields(study) if field.name[0] != "_")
+        index[name] = {fact: getattr(study, fact) for fact in facts if fact != "table"}
     text = json.dumps({"format": DATA_FORMAT, "studies": index}, indent=1)
-    path.write_text(text + "\n", encoding="utf-8")
+    write_file(path, text + "\n", is_claimed=True)
 
 
 if __name__ == "__main__":

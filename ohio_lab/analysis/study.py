@@ -1,24 +1,27 @@
 """A study's answer: one tidy table that can describe, draw and save itself."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Self
-
-import pandas as pd
-from matplotlib.axes import Axes
+from typing import TYPE_CHECKING, Any, Self
 
 from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.base.text import choose
-from ohio_lab.render import charts
-from ohio_lab.render.page import page_html, summary_html
-from ohio_lab.render.result import Column, Summarised, Summary, table_summary, with_interval
+from ohio_lab.render.chart import FEWEST, Bars, Chart, HeatMap, Lines, TableChart
+from ohio_lab.render.result import Column, Measurement, Result, in_words, table_of
+from ohio_lab.render.showing import Showable, plot
 from ohio_lab.stats.intervals import Estimate, end_names
-from ohio_lab.stats.tables import kept_rows
+from ohio_lab.stats.tables import kept_rows, read_filters
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 MOST_ROWS_SHOWN = 30
-OLDER_NAMES = {"made_rate": "exact_rate"}
 
-Side = Mapping[str, Any] | float
+Side = Mapping[str, object] | float
+Describer = Callable[["Study", Column], Chart]  # of a study's chart of one measure
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class Layout:
     title: str
     columns: tuple[Column, ...]
     measure: Column
-    chart: Callable[..., Axes]  # from a `Study`, an optional Axes and an optional measure
+    chart: Describer
     explanation: str = ""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Study(Summarised):
+class Study(Showable):
     """`table` has `n` and 95% intervals. `note` says which rules, bots and seed it comes from.
 
     `field` names the bots in the other seats, and `partial` says whether play was cut short.
@@ -46,23 +49,53 @@ class Study(Summarised):
     _: KW_ONLY
     field: str = "expert"
     partial: bool = False
+    lead: str = ""  # the answer in a sentence, which is of the whole table
+    _filters: tuple[str, ...] = ()
 
     @property
     def opponents(self) -> str:
         """Whom the answer assumes in the other seats: the same as `field`."""
         return self.field
 
-    def where(self, **values: Any) -> Self:
-        """Keep the rows with these values, or lists of values: `study.where(cards=8)`."""
-        return replace(self, table=kept_rows(self.table, values).reset_index(drop=True))
+    @property
+    def title(self) -> str:
+        """What the study is of, and which of its rows have been kept."""
+        return self._layout.title + (f" ({'; '.join(self._filters)})" if self._filters else "")
 
-    def plot(self, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
-        """Draw the study's chart. `measure` picks another of the table's measures."""
-        return self._layout.chart(self, ax, self._measure(measure) if measure else None)
+    def where(self, **values: object) -> Self:
+        """Keep the rows with these values, or lists of values: `study.where(cards=8)`."""
+        labels = {column.name: column.label for column in self._layout.columns}
+        filters = [
+            f"{labels.get(key, key).lower()}: {' or '.join(map(in_words, wanted))}"
+            for key, wanted in read_filters(values, self.table).items()
+        ]
+        table = kept_rows(self.table, values).reset_index(drop=True)
+        return replace(self, table=table, lead="", _filters=(*self._filters, *filters))
+
+    def plot(
+        self, ax: Axes | None = None, *, measure: str | None = None, title: bool | str = True,
+        labels: bool = True,
+    ) -> Axes:  # fmt: skip
+        """Draw the study's chart. `measure` picks another of the table's measures.
+
+        `title` may be `False` or your own, and `labels=False` leaves a heat map's cells bare.
+        """
+        return plot(self._chart(measure), ax, title, labels)
+
+    def _chart(self, measure: str | None = None) -> Chart:
+        return self._layout.chart(self, self._measure(measure) if measure else self._layout.measure)
+
+    def chart(
+        self, kind: type[TableChart], key: Column, measure: Column,
+        table: pd.DataFrame | None = None, **options: Any,
+    ) -> Chart:  # fmt: skip
+        """Describe a chart of the study, or of a `table` made from it, under its title and note."""
+        table = self.table if table is None else table
+        return kind(self.title, table, key, measure, note=f"{self.note}.", **options)
 
     def _measure(self, name: str) -> Column:
         measures = {c.name: c for c in self._layout.columns if c.style and c.name in self.table}
-        return measures[choose("measure", OLDER_NAMES.get(name, name), measures)]
+        return measures[choose("measure", name, measures)]
 
     def check(self, claim: str, measure: str, higher: Side, lower: Side = 0) -> str:
         """Say at which tables a `claim` holds: that `measure` is greater in `higher` than `lower`.
@@ -83,27 +116,25 @@ class Study(Summarised):
                 "holds" if high.low > low.high else "FAILS" if high.high < low.low else "is unclear"
             )
             figures = [
-                with_interval(*estimate, column.style)
+                str(Measurement(*estimate, column.style))
                 for estimate, side in ((high, higher), (low, lower))
                 if isinstance(side, Mapping)
             ]
             lines.append(f"  against {field} it {verdict}: {' and '.join(figures)}")
         return "\n".join([f"{claim}. {column.label}:", *lines])
 
-    def _page(self) -> str:
-        return page_html(
-            self._layout.title, summary_html(self._summary(len(self.table)), self.plot)
-        )
+    def _frame(self) -> pd.DataFrame:
+        return self.table
 
-    def _summary(self, most: int = MOST_ROWS_SHOWN) -> Summary:
-        layout, unshown = self._layout, len(self.table) - most
-        more = f"{unshown:,} more rows are in the whole table. " if unshown > 0 else ""
-        return table_summary(
-            layout.title,
-            self.table.head(most),
-            layout.columns,
-            f"{more}{self.note}. In brackets, 95% intervals. {layout.explanation}".strip(),
-        )
+    def _result(self, most: int = MOST_ROWS_SHOWN) -> Result:
+        unshown = len(self.table) - most
+        more = f"{unshown:,} more rows are in the whole table." if unshown > 0 else ""
+        table = table_of(self.table.head(most), self._layout.columns)
+        notes = [more, f"{self.note}. {self._layout.explanation}".strip()]
+        return Result(self.title, self.lead, table=table, notes=notes)
+
+    def _page(self) -> Result:
+        return replace(self._result(len(self.table)), charts=[self._chart()])
 
 
 def _estimate(table: pd.DataFrame, measure: str, side: Side) -> Estimate:
@@ -115,61 +146,16 @@ def _estimate(table: pd.DataFrame, measure: str, side: Side) -> Estimate:
     return Estimate(*rows.max())  # NaN, if there is no such row
 
 
-Chart = Callable[[Study, Axes | None, Column | None], Axes]
-
-
-def _percent(share: float, _: float) -> str:
-    return f"{100 * share:.4g}%"
-
-
-def heat_chart(up: Column, across: Column) -> Chart:
+def heat_chart(up: Column, across: Column) -> Describer:
     """Return the chart that colours a cell for each row."""
-
-    def draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-        measure, note = measure or study._layout.measure, f"{study.note}. {charts.CELLS}."
-        ax = charts.framed(
-            ax, study._layout.title, across.label, up.label, f"{note} {charts.RARE}."
-        )
-        table = charts.drawable(charts.focused(study.table, measure.name))
-        keys, digits = [up.name, across.name], int(measure.style == ".2f")
-        return charts.heat_map(ax, table, keys, measure.name, measure.label, digits)
-
-    return draw
+    return lambda study, measure: study.chart(HeatMap, across, measure, up=up, fewest=FEWEST)
 
 
-def draw_bars(
-    study: Study, ax: Axes | None, measure: Column | None, names: Column, group: str | None = None
-) -> Axes:
-    """Draw a bar for each row."""
-    measure, note = measure or study._layout.measure, f"{study.note}. {charts.BARS}."
-    ax = charts.framed(
-        ax, study._layout.title, measure.label, names.label, note, study.table[names.name]
-    )
-    if charts.say_if_empty(ax, study.table):
-        return ax
-    if measure.style.endswith("%"):
-        ax.xaxis.set_major_formatter(_percent)
-    table = charts.focused(study.table, measure.name)
-    return charts.bars_across(ax, table, names.name, measure.name, group)
+def chart_by(key: Column, group: Column | None = None) -> Describer:
+    """Return the chart that has lines if a column holds numbers, and otherwise bars."""
 
+    def describe(study: Study, measure: Column) -> Chart:
+        kind = Lines if study.table[key.name].dtype.kind in "iuf" else Bars
+        return study.chart(kind, key, measure, group=group)
 
-def draw_lines(
-    study: Study, ax: Axes | None, measure: Column | None, across: Column, group: str | None = None
-) -> Axes:
-    """Draw a measure against a column of numbers, with a line for each `group`."""
-    measure, note = measure or study._layout.measure, f"{study.note}. {charts.BARS}."
-    ax = charts.framed(ax, study._layout.title, across.label, measure.label, note)
-    if measure.style.endswith("%"):
-        ax.yaxis.set_major_formatter(_percent)
-    table = charts.focused(study.table, measure.name)
-    return charts.lines(ax, table, across.name, measure.name, group)
-
-
-def chart_by(key: Column, group: str | None = None) -> Chart:
-    """Return the chart that draws lines if a column holds numbers, and otherwise bars."""
-
-    def draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-        is_number = pd.api.types.is_numeric_dtype(study.table[key.name])
-        return (draw_lines if is_number else draw_bars)(study, ax, measure, key, group)
-
-    return draw
+    return describe

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
-from ohio_lab.base.files import PathSource, user_path, writing
+from ohio_lab.base.files import PathSource, user_path, write_file, writing
 from ohio_lab.base.progress import in_notebook, progress_bar
 from ohio_lab.base.text import choose
 from ohio_lab.bots.bot import Bot
@@ -23,18 +22,20 @@ from ohio_lab.core import presets
 from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.workers import checked_threads
-from ohio_lab.render.charts import learning_chart, save_chart
-from ohio_lab.render.result import MADE, POINTS, WINS, Column, Summarised, Summary, table_summary
+from ohio_lab.render.chart import Chart, Lines
+from ohio_lab.render.result import MADE, POINTS, WINS, Column, Result, table_of
+from ohio_lab.render.showing import Charted, as_csv
 from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
 CHECKPOINTS = 10
 QUICK_STEPS = 8_000  # quick networks that have had fewer play clearly worse than the full ones
 TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
+DEALS = Column("deals", "Deals learned from")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Training(Summarised):
+class Training(Charted):
     """`weights` is the trained file, and `curve` the test results at each checkpoint."""
 
     weights: Path
@@ -47,19 +48,22 @@ class Training(Summarised):
         """`expert` with the trained weights."""
         return find_bot(self.weights)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart the learning curve."""
-        return learning_chart(self.curve, ax)
+    @property
+    def _note(self) -> str:
+        return f"Against {self.curve.field[0]}, on the same {self.curve.n[0]:,} games."
 
-    def _summary(self) -> Summary:
-        columns = (Column("n", "Deals learned from"), POINTS, WINS, MADE)
-        return table_summary(
-            f"{'Partly trained' if self.partial else 'Trained'} {self.weights}, seed {self.seed}. "
+    def _frame(self) -> pd.DataFrame:
+        return self.curve
+
+    def _chart(self) -> Chart:
+        return Lines("Learning curve", self.curve, DEALS, POINTS, note=self._note)
+
+    def _result(self) -> Result:
+        return Result(
+            f"{'Partly trained' if self.partial else 'Trained'} {self.weights}, seed {self.seed}",
             "Name that file wherever a bot is wanted.",
-            self.curve.assign(n=self.curve.deals),
-            columns,
-            f"Against {self.curve.field[0]}, on the same {self.curve.n[0]:,} games. "
-            "In brackets, 95% intervals.",
+            table=table_of(self.curve, (DEALS, POINTS, WINS, MADE)),
+            notes=[self._note],
         )
 
 
@@ -126,7 +130,7 @@ def train(
             save_weights(weights, folder / "weights.npz")
             tested = _test(path, rival or find_bot("counter"), house_rules, games, seed, threads)
             curve.append({"step": step, "deals": step * DEALS_A_STEP} | tested)
-            pd.DataFrame(curve).to_csv(folder / "curve.csv", index=False)
+            write_file(folder / "curve.csv", as_csv(pd.DataFrame(curve)))
 
     checkpoint(0)
     only_rules = house_rules if rules else None
@@ -151,5 +155,5 @@ def train(
     training = Training(
         folder / "weights.npz", seed, pd.DataFrame(curve), curve[-1]["step"] < steps
     )
-    save_chart(training.plot, folder / "curve.png")
+    training.save(folder / "curve.png")
     return training

@@ -12,14 +12,16 @@ def _facts(result: Any, names: str) -> dict[str, Any]:
     return {name: getattr(result, name) for name in names.split()}
 
 
-def _show(result: Any, paths: list[Path] | None, data: dict[str, Any] | None) -> None:
+def _show(
+    result: Any, paths: list[Path] | None, overwrite: bool, data: dict[str, Any] | None
+) -> None:
     """Print a result, or its `data` as JSON, and save it."""
     if data:
         shared.print_json(data)
     else:
         print(result)
     for path in paths or ():
-        result.save(path)
+        result.save(path, overwrite)
     shared.fail_if_partial(result)
 
 
@@ -40,13 +42,13 @@ def compare(
     scheduler: shared.Scheduler = None,
     device: shared.Device = "cpu",
     save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
     json: shared.Json = False,
 ) -> None:
     """Give two bots the same cards, and say which wins more games."""
     import ohio_lab
 
-    if save:
-        shared.check_saves(save)
+    shared.check_saves(save, overwrite)
     with shared.clean_output():
         result = ohio_lab.compare(
             first, second, field=field, rules=rules, games=games,
@@ -54,7 +56,7 @@ def compare(
             scheduler=scheduler, device=device,
         )  # fmt: skip
     names = "games difference ci win_difference win_ci verdict bots field seed precision_reached"
-    _show(result, save, _facts(result, f"{names} partial") if json else None)
+    _show(result, save, overwrite, _facts(result, f"{names} partial") if json else None)
 
 
 def tournament(
@@ -68,12 +70,13 @@ def tournament(
     scheduler: shared.Scheduler = None,
     device: shared.Device = "cpu",
     save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
     json: shared.Json = False,
 ) -> None:
     """Rank several bots in a round robin on the same cards."""
     import ohio_lab
 
-    shared.check_saves(save)
+    shared.check_saves(save, overwrite)
     with shared.clean_output():
         result = ohio_lab.tournament(
             ",".join(bots),
@@ -86,7 +89,7 @@ def tournament(
             scheduler=scheduler,
             device=device,
         )
-    shared.show_study(result, save, json)
+    shared.show_study(result, save, json, overwrite)
 
 
 TOPICS = "bids, calibration, cards, trumps, shapes, guide, styles, nils, rounds, leads or skill."
@@ -102,18 +105,19 @@ def study(
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
     json: shared.Json = False,
 ) -> None:
     """Study hands or scoring, or make a bidding guide."""
     import ohio_lab
 
-    shared.check_saves(save)
+    shared.check_saves(save, overwrite)
     with shared.clean_output():
         result = ohio_lab.study(
             topic, rules=rules, bot=bot, opponents=opponents,
             games=games, cards=cards, seed=seed, threads=threads,
         )  # fmt: skip
-    shared.show_study(result, save, json)
+    shared.show_study(result, save, json, overwrite)
 
 
 def hands(
@@ -142,12 +146,13 @@ def hands(
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
     json: shared.Json = False,
 ) -> None:
     """Say how hands of any pattern do: their tricks, bids and points."""
     import ohio_lab
 
-    shared.check_saves(save)
+    shared.check_saves(save, overwrite)
     with shared.clean_output():
         result = ohio_lab.hands(
             rules, cards=cards, where=where, by=by, hand=hand, trump=trump, bid=bid,
@@ -158,7 +163,7 @@ def hands(
         {"mean_tricks": None, "exact_rate": None} | row for row in result.table.to_dict("records")
     ]
     facts = _facts(result, "share note seed opponents partial")
-    _show(result, save, facts | {"groups": groups} if json else None)
+    _show(result, save, overwrite, facts | {"groups": groups} if json else None)
 
 
 def train(

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ohio_lab.base.files import user_path
 from ohio_lab.cli import shared
 
 
@@ -52,6 +51,7 @@ def advise(
     out: Annotated[
         Path | None, Option(metavar="PAGE.html", help="Also save the advice as one page.")
     ] = None,
+    overwrite: shared.Overwrite = False,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     json: shared.Json = False,
@@ -60,20 +60,16 @@ def advise(
     import ohio_lab
     from ohio_lab.cards.notation import code
 
-    if out:
-        shared.check_saves([out])
+    saves = [path for path in (chart, out) if path]
+    shared.check_saves(saves, overwrite)
     with shared.clean_output():
         advice = ohio_lab.advise(
             " ".join(hand or ()), trump, bids=bids, moves=moves, seen=seen, round=round,
             scores=scores, goal=goal, opponents=opponents, rules=rules,
             samples=samples, weights=weights, seed=seed, threads=threads,
         )  # fmt: skip
-    if chart:
-        from ohio_lab.render.charts import save_chart
-
-        save_chart(advice.plot, user_path(chart))
-    if out:
-        advice.save(out)
+    for path in saves:
+        advice.save(path, overwrite)
     if json:
         names = ("why", "goal", "opponents", "samples", "seed")
         facts = {name: getattr(advice, name) for name in names}

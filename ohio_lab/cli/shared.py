@@ -73,6 +73,11 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     return changed
 
 
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a file even if it is not as Ohio Lab left it.")
+]
+
+
 @contextmanager
 def clean_output() -> Iterator[None]:
     """Send whatever a user's bot prints to standard error."""
@@ -103,20 +108,22 @@ def fail_if_partial(result: Any) -> None:
         raise Exit(1)
 
 
-def check_saves(paths: list[Path] | None) -> None:
+def check_saves(paths: list[Path] | None, overwrite: bool = False) -> None:
     """Refuse a file that cannot be written before the games are played, and not after."""
-    from ohio_lab.render.page import checked_target
+    from ohio_lab.render.showing import checked_target
 
     for path in paths or ():
-        checked_target(path)
+        checked_target(path, overwrite)
 
 
-def show_study(study: Any, paths: list[Path] | None, as_json: bool) -> None:
+def show_study(
+    study: Any, paths: list[Path] | None, as_json: bool, overwrite: bool = False
+) -> None:
     if as_json:
         facts = {name: getattr(study, name) for name in ("note", "seed", "field", "partial")}
         print_json(facts | {"rows": study.table.to_dict("records")})
     else:
         print(study)
     for path in paths or ():
-        study.save(path)
+        study.save(path, overwrite)
     fail_if_partial(study)

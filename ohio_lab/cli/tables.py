@@ -147,14 +147,15 @@ def progress(
     goal: Goal = "win",
     opponents: Opponents = None,
     save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
     as_json: shared.Json = False,
 ) -> None:
     """Show the points lost a decision over time, and the kind of mistake that costs most."""
     from ohio_lab.live.history import Practice
 
-    shared.check_saves(save)
+    shared.check_saves(save, overwrite)
     practice = Practice(folder, player, goal, opponents, samples)
-    shared.show_study(practice.progress(), save, as_json)
+    shared.show_study(practice.progress(), save, as_json, overwrite)
 
 
 COMMANDS = (play, review, drill, progress)

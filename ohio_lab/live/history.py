@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from ohio_lab import __version__
+from ohio_lab.analysis.study import Layout, Study
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, hidden_beside, user_path, write_file
 from ohio_lab.base.progress import progress_bar
@@ -29,17 +30,13 @@ from ohio_lab.live.players import USUAL_PERSON, PlayersSource, recipes_in
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import coach_of
 from ohio_lab.live.session import usual_folder
+from ohio_lab.render.chart import Chart, Stacks
 from ohio_lab.render.result import Column, counted
-from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean, with_ends
+from ohio_lab.stats.intervals import Estimate, game_mean, with_ends
+from ohio_lab.stats.tables import frame
 from ohio_lab.store.records import RecordedGame, read_drill, read_game
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from ohio_lab.analysis.study import Study
-
 SAMPLES = 400  # fewer than the coach's, since a folder holds thousands of decisions
-MOST_TICKS = 8
 GRADES = TypeAdapter(dict[str, list[tuple[str, float]]])  # by a digest of all that they follow from
 LOSS = Column("mean_loss", "Points lost a decision", ".2f")
 COLUMNS = (
@@ -162,10 +159,6 @@ class Practice:
 
     def progress(self) -> Study:
         """Give a row to each file, with a column for the points lost on each topic."""
-        import pandas as pd
-
-        from ohio_lab.analysis.study import Layout, Study
-
         files, rows, partial = self.files(), [], True
         lost: Counter[str] = Counter()
         with suppress(KeyboardInterrupt), progress_bar(len(files), "files graded") as report:
@@ -178,7 +171,7 @@ class Practice:
             partial = False
         if not rows:
             raise KeyboardInterrupt if partial else self.nothing_found("decisions to grade")
-        table, topics = pd.DataFrame(rows), [topic for topic, _ in lost.most_common()]
+        table, topics = frame(rows), [topic for topic, _ in lost.most_common()]
         table = table.drop(columns=topics).join(table[topics].fillna(0.0))
         worst = "No clear mistake"
         if lost:
@@ -194,7 +187,7 @@ class Practice:
             "A drill deals only hard decisions, so compare drills with drills.",
             *(f"Left out: {why}" for why in self.left_out),
         ]
-        layout = Layout(LOSS.label, COLUMNS, LOSS, _draw, " ".join(explanation))
+        layout = Layout(LOSS.label, COLUMNS, LOSS, _chart, " ".join(explanation))
         return Study(table, note, FIRST_LOOK, layout, field=others, partial=partial)
 
 
@@ -215,27 +208,11 @@ def _row_of(
     return row | {topic: lost / len(losses) for topic, lost in by_topic.items()}, by_topic
 
 
-def _draw(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+def _chart(study: Study, measure: Column) -> Chart:
     """Stack each file's losses by topic, with the costliest at the bottom."""
-    from ohio_lab.render import charts
-
     table = study.table
-    note = f"{study.note}. From {FEWEST_GAMES} decisions, a line is the margin for luck (95%)."
-    ax = charts.framed(ax, "Progress", "Games, and drills (striped), in order", LOSS.label, note)
-    topics, places = table.columns[table.columns.get_loc("costliest") + 1 :], range(len(table))
-    base, handles = np.zeros(len(table)), []
-    ax.use_sticky_edges = False  # or the tallest bar would touch the top
-    stripes = ["//" if kind == "drill" else "" for kind in table.kind]
-    for topic, colour in zip(topics, charts.COLOURS, strict=False):
-        ax.bar(places, table[topic], 0.7, base, color=colour, hatch=stripes, edgecolor="white")
-        handles += ax.fill([], [], color=colour)
-        base = base + table[topic]
-    errors = charts.errors(charts.focused(table, LOSS.name), LOSS.name)
-    ax.errorbar(places, table[LOSS.name], errors, fmt="none", color=charts.INK, linewidth=1)
-    ticks = places[:: 1 + (len(table) - 1) // MOST_TICKS]
-    days = (date.fromisoformat(table.date[place]) for place in ticks)
-    ax.set_xticks(ticks, [f"{day.day}\n{day:%b}" for day in days])
-    ax.set_ylim(0)
-    if handles:
-        charts.legend(ax, handles[::-1], list(topics)[::-1])
-    return ax
+    topics = list(table.columns[table.columns.get_loc("costliest") + 1 :])
+    days = zip(map(date.fromisoformat, table.date), table.kind, strict=True)
+    when = [f"{day.day} {day:%b}" + "\n(drill)" * (kind == "drill") for day, kind in days]
+    key = Column("when", "Games and drills, in order")
+    return study.chart(Stacks, key, measure, table.assign(when=when), layers=topics)

@@ -45,6 +45,9 @@ class Showable:
         has_charts = any(part.charts for part in result.parts())
         return result if has_charts else replace(result, charts=[self._chart()])
 
+    def _html(self) -> str:
+        return as_html(self._page(), self._template)
+
     def save(self, path: PathSource, overwrite: bool = False) -> Path:
         """Write a page (`.html`), the table (`.csv`) or the chart (`.png`, `.svg` or `.pdf`).
 
@@ -56,7 +59,7 @@ class Showable:
             from ohio_lab.render.plotting import picture  # matplotlib is slow to import
 
             return write_file(target, picture(self._chart(), suffix[1:]), overwrite=overwrite)
-        text = as_csv(self._frame()) if suffix == ".csv" else as_html(self._page(), self._template)
+        text = as_csv(self._frame()) if suffix == ".csv" else self._html()
         return write_file(target, text, overwrite=overwrite)
 
     def __repr__(self) -> str:

@@ -144,7 +144,7 @@ def variance_of(sums: np.ndarray) -> np.ndarray:
 
 def end_names(column: str) -> tuple[str, str]:
     """Name the columns of an interval: `mean_score` has `score_low`, `win_rate` has `win_low`."""
-    stem = column.removeprefix("mean_").removesuffix("_rate")
+    stem = column.removeprefix("mean_").removeprefix("expected_").removesuffix("_rate")
     return f"{stem}_low", f"{stem}_high"
 
 

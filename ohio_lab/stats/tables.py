@@ -1,16 +1,21 @@
 """Tidy tables: making them from sums, and reading which groups and rows a user asks for."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from itertools import product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.text import choose, plain
 from ohio_lab.core.rules import read_switch
 from ohio_lab.stats.intervals import Statistic, jackknife, with_ends
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Keys = str | Iterable[str] | None
 
@@ -20,9 +25,21 @@ OTHER_WORDS = {
 }  # fmt: skip
 
 
-def grid(**axes: Sequence[Any]) -> pd.DataFrame:
+def frame(columns: Mapping[str, object] | Sequence[Mapping[str, object]]) -> pd.DataFrame:
+    """Return a DataFrame of columns, or of rows."""
+    import pandas as pd  # which would double the time of a short run that needs none
+
+    return pd.DataFrame(columns)
+
+
+def grid(**axes: Sequence[object]) -> pd.DataFrame:
     """Return every combination of the keys, with the last changing fastest."""
-    return pd.MultiIndex.from_product(list(axes.values()), names=list(axes)).to_frame(index=False)
+    return frame(dict(zip(axes, zip(*product(*axes.values()), strict=True), strict=True)))
+
+
+def as_list(value: object) -> list[object]:
+    """Read one value, or several."""
+    return list(value) if np.iterable(value) and not isinstance(value, str) else [value]
 
 
 def tabulate(
@@ -57,13 +74,13 @@ def read_keys(by: Keys, valid: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(_spelt("column", word, valid) for word in words if plain(word)))
 
 
-def _read_value(key: str, value: Any, column: pd.Series) -> Any:
-    if pd.api.types.is_bool_dtype(column):
+def _read_value(key: str, value: object, column: pd.Series) -> object:
+    if column.dtype.kind == "b":
         return read_switch(key, bool(value) if value in (0, 1) else value)
-    if not pd.api.types.is_numeric_dtype(column):
+    if column.dtype.kind not in "iuf":
         held = {str(label): label for label in column.unique()}
         return held[_spelt(key, getattr(value, "name", value), held)] if held else value
-    is_whole = pd.api.types.is_integer_dtype(column)
+    is_whole = column.dtype.kind != "f"
     try:
         number = float(str(value).replace("−", "-"))
     except ValueError:
@@ -71,20 +88,19 @@ def _read_value(key: str, value: Any, column: pd.Series) -> Any:
     if not (number.is_integer() if is_whole else np.isfinite(number)):
         kind = "whole number" if is_whole else "number"
         raise InputError(f"{key} must be a {kind}, not {brief(value)}.")
-    return number
+    return int(number) if number.is_integer() else number
 
 
-def read_filters(where: Mapping[str, Any], table: pd.DataFrame) -> dict[str, list[Any]]:
+def read_filters(where: Mapping[str, object], table: pd.DataFrame) -> dict[str, list[Any]]:
     """Return the values wanted of some columns, as the table has them. A name must be in it."""
     filters = {}
     for word, value in where.items():
         key = _spelt("column", word, table.columns)
-        values = value if pd.api.types.is_list_like(value) else [value]
-        filters[key] = [_read_value(key, item, table[key]) for item in values]
+        filters[key] = [_read_value(key, item, table[key]) for item in as_list(value)]
     return filters
 
 
-def kept_rows(table: pd.DataFrame, where: Mapping[str, Any]) -> pd.DataFrame:
+def kept_rows(table: pd.DataFrame, where: Mapping[str, object]) -> pd.DataFrame:
     """Return the rows that have the given value, or one of a list, in each column named."""
     for key, values in read_filters(where, table).items():
         table = table[table[key].isin(values)]

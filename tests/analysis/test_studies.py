@@ -132,7 +132,7 @@ def check_guide(guide, rules):
                 counted = [card for (card,) in deal["hands"] if [card] != hand]
             assert deal["bids"][seat] == printed_bid(guide, counted, trump, bids, len(hand))
             bids.append(deal["bids"][seat])
-    held, bid = re.search(r"you hold (.*) with ♠ as trumps.* so bid (\d+)", guide._page()).groups()
+    held, bid = re.search(r"you hold (.*) with ♠ as trumps.* so bid (\d+)", guide._html()).groups()
     assert printed_bid(guide, [code(c) for c in members(ol.card_set(held))], "S", []) == int(bid)
 
 

@@ -7,12 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from ohio_lab.analysis.duplicate import WIN, Entry, measure_columns, paired, play_duplicate
 from ohio_lab.analysis.hand_features import DEAL_POINTS, SUITS, hand_features_of, hands_of
-from ohio_lab.analysis.study import Layout, Study, chart_by, draw_lines, heat_chart
+from ohio_lab.analysis.study import Layout, Study, chart_by, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
 from ohio_lab.base.text import plain
 from ohio_lab.bots.bot import Bot, policies_of
@@ -36,7 +34,7 @@ from ohio_lab.games.ohio.bots.expert import (
 from ohio_lab.games.ohio.rules.dtypes import DEAL
 from ohio_lab.games.ohio.rules.part import OHIO
 from ohio_lab.games.ohio.rules.view import View
-from ohio_lab.render.charts import FEWEST, MUTED
+from ohio_lab.render.chart import FEWEST, Chart, Lines
 from ohio_lab.render.result import CASES, MADE, POINTS, WINS, Column
 from ohio_lab.stats.intervals import block_sums, mean_of, with_ends
 from ohio_lab.stats.tables import grid
@@ -112,14 +110,8 @@ def _count_forecasts(setup: Setup, chunk: Chunk) -> np.ndarray:
     return setup.sums(chunk, bands, len(BANDS), chances, made)
 
 
-def _calibration_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-    ax = draw_lines(
-        replace(study, table=study.table[study.table.n >= FEWEST]), ax, measure, PREDICTED
-    )
-    ax.axline((0, 0), (1, 1), color=MUTED, linewidth=1, zorder=0)
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(xlim=(0, 1), ylim=(0, 1))
-    return ax
+def _calibration_chart(study: Study, measure: Column) -> Chart:
+    return study.chart(Lines, PREDICTED, measure, fewest=FEWEST, limits=(0, 1), diagonal=True)
 
 
 CALIBRATION = CountedTopic(
@@ -208,8 +200,7 @@ def _measure_nils(setup: Setup) -> Study:
     bots = vocabulary.bidding(setup.bot, 0), Bot("no nil", avoider, policies_of(setup.bot)[1])
     seatings = list(map(setup.seating, bots))
     played, (sums,) = watch(setup, seatings, [_count_nils])
-    made = dict.fromkeys([MADE.name, "made_rate"], mean_of(1))  # the second is its older name
-    table = played.tabulate(NIL_KEYS, sums, None, gain=mean_of(2, POINT), **made)
+    table = played.tabulate(NIL_KEYS, sums, None, gain=mean_of(2, POINT), exact_rate=mean_of(1))
 
     exposed, honours = (Column(name, vocabulary.features[name].label) for name in NIL_KEYS)
     gain = Column("gain", "Points gained by bidding nil", "+.1f")

@@ -1,13 +1,10 @@
 """How a game unfolds: what each round contributes, and what a lead is worth."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.hand_features import DEAL_POINTS
-from ohio_lab.analysis.study import Layout, Study, draw_lines, heat_chart
+from ohio_lab.analysis.study import Layout, Study, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import rounds_of
@@ -15,6 +12,7 @@ from ohio_lab.engine.seating import Chunk
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE
 from ohio_lab.games.ohio.rules.house_rules import Rules
+from ohio_lab.render.chart import Chart, Lines
 from ohio_lab.render.result import CASES, Column
 from ohio_lab.stats.intervals import (
     WHOLE_WIN,
@@ -57,24 +55,26 @@ def _rounds_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _rounds_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-    if measure:
-        return draw_lines(study, ax, measure, ROUND)
-    both = Column("share", "Share of the game's total", ".1%")
+BOTH = Column("share", "Share of the game's total", ".1%")
+
+
+def _rounds_chart(study: Study, measure: Column) -> Chart:
+    if measure != BOTH:
+        return study.chart(Lines, ROUND, measure)
     table = pd.concat(
         study.table[["round", share.name, *end_names(share.name)]]
-        .set_axis(["round", both.name, *end_names(both.name)], axis=1)
+        .set_axis(["round", BOTH.name, *end_names(BOTH.name)], axis=1)
         .assign(of=share.name.removesuffix("_share"))
         for share in SHARES
     )
-    return draw_lines(replace(study, table=table), ax, both, ROUND, "of")
+    return study.chart(Lines, ROUND, BOTH, table, group=Column("of", ""))
 
 
 ROUNDS = CountedTopic(
     Layout(
         "Where a game's points and variance come from",
         (ROUND, HAND_SIZE, DEAL_POINTS, *SHARES),
-        SHARES[1],
+        BOTH,
         _rounds_chart,
         "A share of the variance is a round's own variance over the sum of every round's.",
     ),

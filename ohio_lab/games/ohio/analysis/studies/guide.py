@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, PackageLoader
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.duplicate import TABLES, WIN, Entry, paired, play_duplicate, read_table
 from ohio_lab.analysis.hand_features import SUITS, Hands, hand_features_of, hands_of
@@ -34,8 +32,8 @@ from ohio_lab.games.ohio.analysis.hand_features import (
 from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE, SIZES
 from ohio_lab.games.ohio.rules.dtypes import FOREHEAD, NO_TRUMP, OPEN
 from ohio_lab.games.ohio.rules.view import View
-from ohio_lab.render.charts import framed, heat_map
-from ohio_lab.render.result import Column, Summary, counted, with_interval
+from ohio_lab.render.chart import Chart, HeatMap
+from ohio_lab.render.result import Column, Result, ResultTable, counted, with_interval
 from ohio_lab.stats.intervals import end_names, with_ends
 
 # The features that the guide counts, after the number that it starts with.
@@ -217,6 +215,8 @@ class Guide(Study):
     deck: int = DECK
     one_card: str = "open"
 
+    _template = "games/ohio/analysis/templates/guide.html"
+
     @property
     def costs(self) -> Study:
         """The points and the share of games that bidding by the guide loses, against each field."""
@@ -247,10 +247,10 @@ class Guide(Study):
         bidder = Policy("guide", lambda _: CompiledPolicy(bid_by_guide, sheet))
         return Bot("guide", bidder, BUILT_IN["expert"])
 
-    def _cells(self) -> pd.DataFrame:
+    def _cells(self, gap: str = " ") -> pd.DataFrame:
         """Return the table with a heading for each row's column, in the order of the page."""
         headings = [
-            f"{cards}{'' if trump else ' NT'}{' nil' if kind == 'nil' else ''}"
+            gap.join([str(cards), *["NT"] * (not trump), *["nil"] * (kind == "nil")])
             for cards, trump, kind in self.table[["cards", "trump", "count"]].to_numpy()
         ]
         return self.table.assign(
@@ -310,40 +310,27 @@ class Guide(Study):
             f"({self.cost_note}; in brackets, 95% intervals). Fitted to {self.note}."
         )
 
-    def _summary(self, most: int = 0) -> Summary:
+    def _result(self, most: int = 0) -> Result:
         sheet = self._cells().pivot(index="item", columns="heading", values="tenths").fillna(0)
         rows = [
             [item, *(_signed(value) if value else "·" for value in values)]
             for item, values in sheet.iterrows()
             if values.any()
         ]
-        note = f"{self._how()} {self._example()} {self._source()}"
-        return Summary(self._layout.title, ["Cards in hand", *sheet.columns], rows, note)
-
-    def _page(self) -> str:
-        templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
-        return templates.get_template("guide.html.jinja").render(
-            guide=self._summary(), how=self._how(), example=self._example(), source=self._source()
+        return Result(
+            self.title,
+            self._how(),
+            table=ResultTable(["Cards in hand", *sheet.columns], rows),
+            notes=[self._source()],
+            sections=[Result("", self._example())],
         )
 
 
-def _chart(guide: Guide, ax: Axes | None, measure: Column | None) -> Axes:
-    ax = framed(
-        ax,
-        guide._layout.title,
-        "Cards in hand",
-        "",
-        f"In tenths of a trick. {guide.note}.",
-        guide.table["item"],
-    )
-    cells = guide._cells()
-    stacked = cells.heading.cat.rename_categories(lambda heading: heading.replace(" ", "\n"))
-    heat_map(
-        ax, cells.assign(heading=stacked)[cells.tenths != 0], ["item", "heading"], "tenths", ""
-    )
-    ax.invert_yaxis()
-    ax.tick_params(labelsize=8)
-    return ax
+def _chart(guide: Study, measure: Column) -> Chart:
+    assert isinstance(guide, Guide)
+    cells = guide._cells("\n")
+    across, items = Column("heading", HAND_SIZE.label), Column("item", "")
+    return guide.chart(HeatMap, across, measure, cells[cells.tenths != 0], up=items, from_top=True)
 
 
 MOST_TEST_GAMES, GAMES_A_TEST_GAME = 2_000, 10
@@ -380,7 +367,7 @@ class _GuideTopic(CountedTopic):
         return guide if setup.partial else _with_costs(setup, guide)
 
 
-_VALUE = Column("tenths", "Tenths")
+_VALUE = Column("tenths", "Tenths of a trick", ".0f")
 _COLUMNS = (
     HAND_SIZE,
     Column("trump", "Trump"),

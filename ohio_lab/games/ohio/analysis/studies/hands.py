@@ -1,12 +1,10 @@
 """What a hand is worth: by its trumps, by its shape, and card by card."""
 
-from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ohio_lab.analysis.hand_features import (
     DEAL_POINTS,
@@ -17,7 +15,7 @@ from ohio_lab.analysis.hand_features import (
     written,
 )
 from ohio_lab.analysis.hand_features import Hands as Dealt
-from ohio_lab.analysis.study import Layout, Study, draw_bars, draw_lines, heat_chart
+from ohio_lab.analysis.study import Layout, Study, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.cards.sets import DECK, TWOS
 from ohio_lab.compiler.jit import kernel, records
@@ -27,7 +25,7 @@ from ohio_lab.core.steps import apply_move, move_at, rewind
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.analysis.hand_features import RANK_NAMES, card_features
 from ohio_lab.games.ohio.rules.dtypes import DEAL, MAX_CARDS
-from ohio_lab.render.charts import FEWEST
+from ohio_lab.render.chart import FEWEST, Bars, Chart, Lines
 from ohio_lab.render.result import CASES, MADE, Column, counted
 from ohio_lab.stats.intervals import block_sums, mean_of
 from ohio_lab.stats.tables import grid, tabulate
@@ -102,12 +100,12 @@ def _shapes_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     return table.sort_values(["cards", "n"], ascending=[True, False], ignore_index=True)
 
 
-def _shapes_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
-    table, measure = study.table, measure or DEAL_POINTS
+def _shapes_chart(study: Study, measure: Column) -> Chart:
+    table = study.table
     largest = table[(table.cards == table.cards.max()) & (table.n >= FEWEST)]
     drawn = largest.nlargest(SHAPES_DRAWN, "n").sort_values(measure.name, ascending=False)
     names = SHAPE._replace(label=f"The commonest shapes of {table.cards.max()} cards")
-    return draw_bars(replace(study, table=drawn), ax, measure, names)
+    return study.chart(Bars, names, measure, drawn)
 
 
 SHAPES = CountedTopic(
@@ -168,7 +166,7 @@ def _cards_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     return tabulate(CARD_KEYS, sums, len(SUITS) * len(setup.rules.hand_sizes), measures, certain)
 
 
-def _cards_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
+def _cards_chart(study: Study, measure: Column) -> Chart:
     table, sizes = study.table[study.table.n >= FEWEST], study.table.cards.unique()
     if len(sizes) > len(SIZES_DRAWN):
         table = table[table.cards.isin(np.quantile(sizes, SIZES_DRAWN, method="lower"))]
@@ -176,10 +174,9 @@ def _cards_chart(study: Study, ax: Axes | None, measure: Column | None) -> Axes:
         place=table["rank"].map(RANK_NAMES.index).astype(int),
         line=[f"{row.kind}, {counted(row.cards, 'card')}" for row in table.itertuples()],
     )
-    ax = draw_lines(replace(study, table=table), ax, measure, Column("place", "Card"), "line")
-    places = sorted(set(table.place))
-    ax.set_xticks(places, [RANK_NAMES[place] for place in places])
-    return ax
+    ticks = {place: RANK_NAMES[place] for place in table.place}
+    place, line = Column("place", "Card"), Column("line", "")
+    return study.chart(Lines, place, measure, table, group=line, ticks=ticks)
 
 
 CARDS = CountedTopic(

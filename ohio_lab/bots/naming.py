@@ -25,6 +25,12 @@ _BETWEEN_WORDS = re.compile(r"\s+(?![^()]*\))(?![\s(])")
 MAX_TEXT, MAX_SEPARATORS_IN_PATH = 10_000, 20
 
 
+class NamedBotText(str):
+    """A bot as it would be typed, which goes by the name of the person whom it stands for."""
+
+    name: str
+
+
 def bot(
     source: BotSource | None = None,
     /,
@@ -79,6 +85,8 @@ def find_bot(source: object) -> Bot:
     """Read a name, `name(key=value)`, `FILE.py:NAME`, `FILE.npz`, a `Bot` or a plain function."""
     if isinstance(source, Bot):
         return source
+    if isinstance(source, NamedBotText):
+        return renamed(find_bot(str(source)), source.name)
     if callable(source):
         return _from_function(source, compiled=False)
     if not isinstance(source, str | os.PathLike):
@@ -189,10 +197,10 @@ def listed_bots(sources: BotSource | Iterable[BotSource]) -> list[BotSource]:
 def find_bots(sources: BotSource | Iterable[BotSource]) -> list[Bot]:
     """Read one bot, a list, or names typed in one string. Different bots get different names."""
     listed = listed_bots(sources)
-    by_text = {text: find_bot(text) for text in listed if isinstance(text, str)}
+    by_text = {text: find_bot(text) for text in listed if type(text) is str}
     bots: list[Bot] = []
     for source in listed:
-        wanted = found = by_text[source] if isinstance(source, str) else find_bot(source)
+        wanted = found = by_text[source] if type(source) is str else find_bot(source)
         number = 1
         while any(other.name == found.name and other != found for other in bots):
             number += 1

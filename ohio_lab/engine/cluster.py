@@ -10,11 +10,15 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from ohio_lab.base.errors import BotError, InputError, brief
 from ohio_lab.base.progress import in_background
 
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+T = TypeVar("T")
 WAIT_SECONDS = 10  # for a scheduler and its first worker
 LOST_SECONDS = 30  # for a worker to come back during a run
 
@@ -27,7 +31,7 @@ class ClusterLost(InputError):
 def release_digest() -> str:
     """Return a digest of this installation's code and weights, which decide how a game goes."""
     package, digest = Path(__file__).parents[1], sha256()
-    for path in sorted([*package.rglob("*.py"), *package.glob("games/*/*.npz")]):
+    for path in sorted([*package.rglob("*.py"), *package.glob("games/**/*.npz")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -35,7 +39,7 @@ def release_digest() -> str:
 unpacked = lru_cache(maxsize=4)(pickle.loads)  # so that a worker compiles each job once
 
 
-def _tasks() -> tuple[Callable[[], str | None], Callable[..., Any]]:
+def _tasks() -> tuple[Callable[[], str | None], Callable[..., object]]:
     """Return functions that travel whole, so that a machine without ohio_lab can load them."""
 
     def installed() -> str | None:
@@ -45,7 +49,7 @@ def _tasks() -> tuple[Callable[[], str | None], Callable[..., Any]]:
             return None
         return cluster.release_digest()
 
-    def play(release: str, job: bytes, games: range) -> Any:
+    def play(release: str, job: bytes, games: range) -> object:
         if installed() != release:
             raise ImportError("it joined late, with a missing or different ohio_lab")
         from ohio_lab.engine import cluster
@@ -63,10 +67,10 @@ def _tasks() -> tuple[Callable[[], str | None], Callable[..., Any]]:
 class Cluster:
     """A Dask client, and how many threads its workers have."""
 
-    client: Any
+    client: "Client"
     threads: int
 
-    def submitter(self, job: Callable[[range], Any]) -> Callable[[range], Any]:
+    def submitter(self, job: Callable[[range], object]) -> Callable[[range], "Future"]:
         """Return a function from game numbers to a future of what `job` makes of them."""
         import cloudpickle
 
@@ -75,13 +79,13 @@ class Cluster:
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"A bot or rule cannot be sent to the workers: {error}.") from None
 
-        def submit(games: range) -> Any:
+        def submit(games: range) -> "Future":
             with self._noticing_loss():
                 return self.client.submit(play, release_digest(), packed, games, pure=False)
 
         return submit
 
-    def result(self, future: Any) -> Any:
+    def result(self, future: "Future[T]") -> T:
         """Wait for a future, but not for ever if nothing is left that could finish it."""
         fetching, seen_at, has_said = in_background(future.result), time.monotonic(), False
         with self._noticing_loss():
@@ -114,12 +118,18 @@ class Cluster:
             raise
 
 
-def _checked(client: Any) -> Cluster:
-    """Refuse a cluster that has no worker, or one whose ohio_lab is not this one."""
+def _checked(client: "Client") -> Cluster:
+    """Refuse a cluster that has no worker, or one whose Python or ohio_lab is not this one."""
     try:
         client.wait_for_workers(1, WAIT_SECONDS)
     except TimeoutError:
         raise InputError(f"The scheduler has had no workers for {WAIT_SECONDS} seconds.") from None
+    # First, since a function that travels whole can crash a Python of another version.
+    found, ours = client.get_versions(), "{}.{}".format(*sys.version_info)
+    machines = {f"worker {name}": facts for name, facts in found["workers"].items()}
+    for name, facts in ({"scheduler": found["scheduler"]} | machines).items():
+        if (theirs := ".".join(facts["host"]["python"].split(".")[:2])) != ours:
+            raise InputError(f"The {name} runs Python {theirs}. It needs {ours}, as here.")
     installed, _ = _tasks()
     for worker, release in client.run(installed).items():
         if release != release_digest():
@@ -129,7 +139,7 @@ def _checked(client: Any) -> Cluster:
 
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator[Cluster]:
+def connected(scheduler: "str | Client") -> Iterator[Cluster]:
     """Give the cluster of an address or a Dask client."""
     try:
         from distributed import Client

@@ -172,7 +172,8 @@ def test_the_engine_answers_each_line_and_carries_on():
     assert all(answer["error"] for answer in answers[1:-1])
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_opens_and_resumes(tmp_path, how):
     out = tmp_path / "run"
     options = {"bots": "random", "cards": 13, "games": 1_200_000, "seed": 1}
@@ -185,7 +186,7 @@ def test_a_stopped_run_opens_and_resumes(tmp_path, how):
         while not (out / "tallies.npz").exists():
             assert process.poll() is None
             time.sleep(0.01)
-        process.send_signal(how)
+        process.send_signal(how := getattr(signal, how))
         error = process.communicate()[1]
     assert "Traceback" not in error and ol.load(out).partial
     resumed, whole = ol.simulate(**options, out=out, resume=True), ol.simulate(**options)

@@ -102,7 +102,7 @@ def test_killing_a_worker_changes_nothing(client, tmp_path):
     def kill_part_way():
         while not (tmp_path / "tallies.npz").exists():
             time.sleep(0.005)
-        os.kill(victim, signal.SIGKILL)
+        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
         if ol.load(tmp_path).partial:
             killed.set()
 
@@ -143,3 +143,13 @@ def test_a_lost_cluster_returns_the_finished_games(tmp_path, monkeypatch, capsys
     monkeypatch.setattr(simulation._Keeper, "add", add)
     resumed = ol.simulate(bots="random", games=500, out=tmp_path, resume=True)
     assert resumed.rows().equals(ol.simulate(bots="random", games=500, seed=1).rows())
+
+
+def test_a_worker_on_another_python_is_named_before_it_is_sent_any_code(client, monkeypatch):
+    versions = client.get_versions()
+    worker = next(iter(versions["workers"]))
+    versions["workers"][worker]["host"]["python"] = "3.8.1.final.0"
+    monkeypatch.setattr(client, "get_versions", lambda: versions)
+    monkeypatch.setattr(client, "run", pytest.fail)
+    with pytest.raises(ol.InputError, match=f"{worker} runs Python 3.8"):
+        ol.simulate(bots="random", games=1, scheduler=client)

@@ -42,10 +42,10 @@ from .games.peskac.analysis.run import PeskacRun as PeskacRun
 from .games.peskac.rules.house_rules import PeskacRules as PeskacRules
 from .games.peskac.rules.minuses import penalty as penalty
 from .games.peskac.rules.view import PeskacView as PeskacView
-from .live.drill import Drill as Drill
-from .live.drill import drill as drill
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet
+from .ui.drill import Drill as Drill
+from .ui.drill import drill as drill
 from .ui.game import Game as Game
 from .ui.game import play as play
 from .ui.review import Review as Review

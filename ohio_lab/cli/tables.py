@@ -58,19 +58,21 @@ def play(
         str | None,
         Option(metavar="NAME|SEAT", help="Ohio's first dealer. By default the last seat."),
     ] = None,
-    coach: Annotated[bool, Option(help="Offer hints and undo, and grade each round.")] = True,
+    coach: Annotated[
+        bool | None, Option(help="Hints, undo and grades: on, unless a resumed game had them off.")
+    ] = None,
     pace: Annotated[float, Option(metavar="SECONDS", help="The pause before a bot moves.")] = 0.7,
     goal: Goal = "win",
     opponents: Opponents = None,
 ) -> None:
     """Play against bots or friends, with a coach."""
     from ohio_lab.live.opening import Request, open_session
-    from ohio_lab.live.screen import Screen, checked_pace
+    from ohio_lab.live.table import LiveTable, checked_pace
     from ohio_lab.ui.terminal.playing import Terminal
 
     pace = checked_pace(pace)
-    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents)
-    Terminal(Screen(open_session(request, record), coach, pace)).run()
+    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents, coach)
+    Terminal(LiveTable(open_session(request, record), pace)).run()
 
 
 def review(
@@ -88,16 +90,17 @@ def review(
         Path | None,
         Option(metavar="PAGE.html", help="Write a page to step through, and print only its name."),
     ] = None,
+    overwrite: shared.Overwrite = False,
 ) -> None:
     """Go through a saved or simulated game, and grade each decision."""
     from ohio_lab.ui.review import review as open_review
-    from ohio_lab.ui.terminal.playing import print_review
+    from ohio_lab.ui.terminal.reviewing import print_review
 
     opened = open_review(
         file, game=game, round=round, player=player, samples=samples, goal=goal, opponents=opponents
     )
     if out:
-        print(f"Wrote {opened.save(out)}")
+        print(f"Wrote {opened.save(out, overwrite=overwrite)}")
     else:
         print_review(opened._graded)
 
@@ -125,17 +128,12 @@ def drill(
     opponents: Opponents = None,
 ) -> None:
     """Practise one decision after another, each graded at once with the reason."""
-    from ohio_lab.live.drill import drill as open_drill
-    from ohio_lab.live.session import usual_folder
-    from ohio_lab.ui.terminal.playing import DrillTerminal
+    from ohio_lab.live.history import Practice
+    from ohio_lab.live.quiz import open_quiz
+    from ohio_lab.ui.terminal.drilling import DrillTerminal
 
-    terminal = DrillTerminal()
-    opened = open_drill(
-        topic, rules=rules, questions=questions, player=player, seed=seed, samples=samples,
-        folder=folder or (usual_folder() if terminal.is_live else None), goal=goal,
-        opponents=opponents,
-    )  # fmt: skip
-    terminal.run(opened._quiz)
+    practice = Practice(folder, player, goal, opponents, samples)
+    DrillTerminal().run(open_quiz(topic, rules, questions, seed, practice))
 
 
 def progress(

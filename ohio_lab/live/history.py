@@ -26,7 +26,7 @@ from ohio_lab.bots.naming import find_bots
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.round import Round
 from ohio_lab.live.coach import FIRST_LOOK, Coach, Decision
-from ohio_lab.live.players import USUAL_PERSON, PlayersSource, recipes_in
+from ohio_lab.live.players import USUAL_PERSON, PlayersSource, checked_name, recipes_in
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import coach_of
 from ohio_lab.live.session import usual_folder
@@ -84,9 +84,12 @@ class Practice:
     samples: int
     left_out: list[str] = field(default_factory=list)  # why, for each file
 
-    @property
-    def path(self) -> Path:
-        return usual_folder() if self.folder is None else user_path(self.folder)
+    def __post_init__(self) -> None:
+        self.player = None if self.player is None else checked_name(str(self.player).strip())
+        # The folder is fixed now, so that a later change of directory moves nothing.
+        self.path = usual_folder() if self.folder is None else user_path(self.folder).absolute()
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.folder} is a file. Name the folder that your games are in.")
 
     def files(self) -> list[Path]:
         """List the records, oldest first."""
@@ -98,7 +101,7 @@ class Practice:
     def _own_seat(self, path: Path, game: RecordedGame, people: list[int]) -> int:
         """A lone person is taken to be the player, unless both have names and they differ."""
         names = {game.names[seat].casefold(): seat for seat in people}
-        wanted = USUAL_PERSON if self.player is None else str(self.player).strip()
+        wanted = USUAL_PERSON if self.player is None else self.player
         if len(people) == 1 and (self.player is None or USUAL_PERSON.casefold() in names):
             return people[0]
         if wanted.casefold() in names:

@@ -17,9 +17,9 @@ from ohio_lab.live.coach import Coach
 from ohio_lab.live.players import (
     Player,
     PlayersSource,
+    bot_spec_of,
     find_seat,
     read_players,
-    recipe_of,
     recipes_in,
 )
 from ohio_lab.live.session import SaveFile, Session
@@ -41,6 +41,7 @@ class Request:
     seed: int | None = None
     goal: str = "win"
     opponents: PlayersSource | None = None
+    coach: bool | None = None
 
     def coach_for(self, rules: GameRules, players: list[Player]) -> Coach:
         return Coach(game_of(rules), [player.bot for player in players], self.goal, self.opponents)
@@ -53,9 +54,10 @@ def open_session(request: Request, record: PathSource | None) -> Session:
         return _resumed(request, file)
     base = presets.rules() if request.rules is None else presets.rules(request.rules)
     players = read_players(request.players, base)
-    seed, last_seat = seed_or_fresh(request.seed), base.players - 1
-    rules, round = _first_round(request, base, players, seed, last_seat)
-    session = Session(rules, players, [round], file, request.coach_for(rules, players))
+    seed = seed_or_fresh(request.seed)
+    rules, round = _first_round(request, base, players, seed, base.dealer_position)
+    coach = request.coach_for(rules, players)
+    session = Session(rules, players, [round], file, coach, request.coach is not False)
     session.save()
     return session
 
@@ -118,7 +120,7 @@ def _resumed(request: Request, file: SaveFile) -> Session:
         players = _players_in(game, file.path)
     else:
         players = read_players(request.players, rules)
-        seated = [(player.name, recipe_of(player.bot)) for player in players]
+        seated = [(player.name, bot_spec_of(player.bot)) for player in players]
         expected = list(zip(game.names, recipes_in(game), strict=True))
         require(seated == expected, f"other players ({', '.join(labels_for(game.names))})")
     require(request.seed in (None, saved.seed), f"the seed {saved.seed}")
@@ -128,16 +130,17 @@ def _resumed(request: Request, file: SaveFile) -> Session:
     require(wanted.dealer == saved.dealer, "another dealer")
     require(all(wanted.hands[seat] == saved.hands[seat] for seat in placed), "other cards")
     require(request.trump is None or wanted.turned == saved.turned, "another trump")
-    return Session(rules, players, game.rounds, file, request.coach_for(rules, players))
+    coach = request.coach_for(rules, players)
+    return Session(rules, players, game.rounds, file, coach, request.coach is not False)
 
 
 def _players_in(game: RecordedGame, path: Path) -> list[Player]:
     players, labels = [], labels_for(game.names)
-    for name, label, recipe in zip(game.names, labels, recipes_in(game), strict=True):
-        if recipe is not None and not is_built_in(recipe):
+    for name, label, bot_spec in zip(game.names, labels, recipes_in(game), strict=True):
+        if bot_spec is not None and not is_built_in(bot_spec):
             raise InputError(
                 f"{path} has a bot of your own, {label}, and a record holds no code. "
                 "To resume, give the same players again."
             )
-        players.append(Player(name, None if recipe is None else find_bot(recipe)))
+        players.append(Player(name, None if bot_spec is None else find_bot(bot_spec)))
     return players

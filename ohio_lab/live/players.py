@@ -102,7 +102,7 @@ def shortened(text: str, width: int) -> str:
     return f"{set_cell_size(text, max(width - cell_len(end) - 1, 1)).rstrip()}…{end}"
 
 
-def recipe_of(bot: Bot | None) -> str | None:
+def bot_spec_of(bot: Bot | None) -> str | None:
     """Return the text that brings a built-in bot back. A record never names code to be run."""
     if bot is None:
         return None
@@ -113,8 +113,8 @@ def recipe_of(bot: Bot | None) -> str | None:
     changes = {
         key: value for key, value in bidder.parameters if (key, value) not in usual.parameters
     }
-    recipe = with_arguments(bidder.origin, changes)
-    return recipe if is_built_in(recipe) else OWN_BOT
+    bot_spec = with_arguments(bidder.origin, changes)
+    return bot_spec if is_built_in(bot_spec) else OWN_BOT
 
 
 def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
@@ -137,10 +137,10 @@ def recipes_in(game: RecordedGame) -> list[str | None]:
     return game.bots or [name if is_built_in(name) else None for name in game.names]
 
 
-def built_in_bot(recipe: str | None) -> Bot | None:
+def built_in_bot(bot_spec: str | None) -> Bot | None:
     """Bring back a record's bot, unless it is a user's own or its weights are gone."""
     with suppress(InputError):
-        return find_bot(recipe) if recipe and is_built_in(recipe) else None
+        return find_bot(bot_spec) if bot_spec and is_built_in(bot_spec) else None
     return None
 
 

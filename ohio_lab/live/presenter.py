@@ -1,11 +1,8 @@
-"""How a round is told and shown. `Presenter` suits a plain trick game; others have a subclass.
+"""How a round is told and shown. `Presenter` suits a plain trick game; others have a subclass."""
 
-The notebook and the terminal draw from a `Scene`, and a hidden card is never in one.
-"""
-
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,75 +12,22 @@ from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.core.game import Part
 from ohio_lab.core.match import as_points, has_standings
-from ohio_lab.core.round import Move, Round, Trick, suit_name
+from ohio_lab.core.round import Move, Round, suit_name
 from ohio_lab.live.players import USUAL_PERSON
+from ohio_lab.live.scene import Cell, Scene, Seat
 from ohio_lab.render.result import counted
 
 SUIT_ORDER = (3, 2, 0, 1)  # the colours alternate
 PAST = {"bid": "bid", "play": "played", "lay": "laid"}
 
-
-class Cell(NamedTuple):
-    """A few words about one player in a terminal's table, and a card to draw after them."""
-
-    words: str = ""
-    standing: str = "open"
-    card: int | None = None
-
-
-class Seat(NamedTuple):
-    label: str
-    total: float
-    held: int
-    status: str  # the line under the name
-    standing: str  # good, bad, open, or waiting if there is nothing to tell yet
-    trophy: int | None = None  # a card taken that everyone should see
-    on_show: int | None = None  # a card that is held where the viewer can see it
-
-
-class Layout(Protocol):
-    """What lies in the middle of the table, in a game without tricks."""
-
-    @property
-    def mover(self) -> int:
-        """The seat from which the newest card slides in."""
-
-    def svg(self, middle: float, mover_at: tuple[int, int]) -> str: ...
-
-    def lines(self, width: int) -> Iterable[Any]: ...
-
-
-class Scene(NamedTuple):
-    title: str
-    seats: list[Seat]
-    facts: dict[str, list[Cell]]  # for a terminal: by heading, a cell for each seat
-    turn: int | None
-    verb: str  # what the player on turn must do
-    near_seat: int  # whose side the table is seen from
-    hand: list[int]  # sorted; empty if it is face down, or hidden from its owner
-    cards: int
-    legal: list[int]  # empty unless the hand's owner is to move
-    trick: Trick | None  # a finished one stays until the next lead
-    last_trick: Trick | None
-    aim: str
-    terms: str  # what this round is played under
-    trump_suit: int | None
-    turned: int | None
-    receiver: int | None
-    gifts: Sequence[Move]  # those put in the hand since its owner last moved
-    remark: str = ""  # how the round stands
-    deck: str = ""  # which cards are in use, unless all are
-    dealer: int | None = None
-    costs: Mapping[int, str] = MappingProxyType({})  # written on the cards that have one
-    layout: Layout | None = None
-
-    @property
-    def is_bidding(self) -> bool:
-        return self.verb == "bid"
+History = list[tuple[str, list[Cell]]]  # rows, each with a heading and a cell for each seat
 
 
 class Presenter(Part):
-    """The words for one round, and what may be shown of it. `labels` name the players by seat."""
+    """The words for one round, and what may be shown of it.
+
+    `labels` name the players by seat, and `viewers` are the seats whose secrets may be told.
+    """
 
     home = "presenter"
 
@@ -115,6 +59,10 @@ class Presenter(Part):
         if rounds == 1:
             return self.name
         return f"Round {self.round.deal.number}{f' of {rounds}' if rounds else ''} · {self.name}"
+
+    def how_to_play(self) -> list[str]:
+        """Give this round's rules in a few lines, house rules included."""
+        return ["Follow suit if you can. The highest trump, or else of the suit led, wins."]
 
     @property
     def stage(self) -> int:
@@ -155,22 +103,37 @@ class Presenter(Part):
         led = suit_name(view.led)
         if view.hand & view.led:
             return f"play: follow {led}"
-        return f"play: {led} led, and none in hand"
+        return f"play: no {led}, so {'any card' if view.legal == view.hand else 'you must trump'}"
 
     def prompt(self, labels: list[str]) -> str:
         mover = labels[self.round.turn]
         return f"{self.own_turn if mover == USUAL_PERSON else f'{mover} to'} {self.task(labels)}."
 
+    def split_verb(self, typed: str) -> tuple[str, str]:
+        """Part a typed move into its verb, if it has one, and the rest."""
+        found = re.match(rf"(?:i )?({'|'.join(PAST)})\b\s*", typed, re.IGNORECASE)
+        return (found[1].lower(), typed[found.end() :]) if found else ("", typed)
+
+    def check_verb(self, verb: str, move: int) -> None:
+        """Refuse a move that was typed as something other than what it would be."""
+
     @property
     def is_move_secret(self) -> bool:
         """Whether the other players must not learn the move that is about to be made."""
-        return self.round.receiver is not None
+        return False
+
+    def calls_for_pause(self, viewers: Collection[int]) -> bool:
+        """Say whether the last move needs longer than usual to take in."""
+        return any(trick.winner is not None for trick in self.round.tricks[-1:])
+
+    def told(self, move: Move, labels: list[str], viewers: Collection[int]) -> str:
+        return f"{labels[move.seat]} {PAST[move.verb]} {move}."
 
     def news(self, labels: list[str], viewers: Collection[int]) -> str:
-        """Tell the last move as the whole table saw it, and with any gift that `viewers` saw."""
+        """Tell the last move, and what came of it."""
         if not self.round.moves:
             return f"{labels[self.round.deal.dealer]} dealt."
-        return f"{told(self.round.moves[-1], labels, viewers)} {self.sequel(labels)}".strip()
+        return f"{self.told(self.round.moves[-1], labels, viewers)} {self.sequel(labels)}".strip()
 
     def sequel(self, labels: list[str]) -> str:
         """Tell what the last move brought about, if anything."""
@@ -181,58 +144,54 @@ class Presenter(Part):
         self, labels: list[str], near_seat: int, face_up: bool, rounds: int | None = None
     ) -> Scene:
         """Show the round from one seat, whose hand is the only one that can be face up."""
-        round, deal, viewer = self.round, self.round.deal, near_seat if face_up else None
-        turn, tricks = None if round.is_over else round.turn, [*map(round.tricks_of, deal.seats)]
+        round, deal, tricks = self.round, self.round.deal, self.round.tricks
+        turn, won = None if round.is_over else round.turn, [*map(round.tricks_of, deal.seats)]
         on_show = round.cards_on_show(near_seat) if face_up else {}
         seats = [
             Seat(
-                labels[n], as_points(total), count(round.hand_of(n)), f"won {tricks[n]}",
+                labels[n], as_points(total), count(round.hand_of(n)), f"won {won[n]}",
                 self.standing_of(n), on_show=on_show.get(n),
             )
             for n, total in enumerate(round.totals)
         ]  # fmt: skip
-        finished = [trick for trick in round.tricks if trick.winner is not None]
-        since = max((n for n, move in enumerate(round.moves) if move.seat == viewer), default=0)
-        recent = [] if round.is_over else round.moves[since:]
         turned = None if deal.turned == NO_CARD else deal.turned
         shown = "" if turned is None else f" ({show(turned)} turned up)"
         deck = int(round.rules.deck)
         scene = Scene(
             title=self.title(rounds),
             seats=seats,
-            facts={"Won": [Cell(f"{won} {'●' * won}") for won in tricks]},
+            facts={"Won": [Cell(f"{n} {'●' * n}") for n in won]},
             turn=turn,
             verb=round.verb,
             near_seat=near_seat,
             hand=self.in_order(round.view_from(near_seat).hand) if face_up else [],
             cards=deal.cards,
             legal=round.legal if face_up and turn == near_seat else [],
-            trick=round.tricks[-1] if round.tricks else None,
-            last_trick=finished[-1] if finished else None,
-            aim=self.aim,
+            trick=tricks[-1] if tricks else None,
+            last_trick=tricks[-2] if tricks[1:] else None,
             terms=f"Trump: {suit_name(deal.trumps)}{shown}" if deal.trumps else "No trump",
             trump_suit=first_bit(deal.trumps) >> 4 if deal.trumps else None,
             turned=turned,
-            receiver=round.receiver,
-            gifts=[move for move in recent if move.is_face_down and move.receiver == viewer],
+            rules=self.how_to_play(),
             deck="" if deck == DECK else f"{count(deck)} cards, {show(first_bit(deck))[:-1]} to A",
         )
-        return self.dressed(scene, viewer)
+        return self.add_game_details(scene, near_seat if face_up else None)
 
-    def dressed(self, scene: Scene, viewer: int | None) -> Scene:
+    def add_game_details(self, scene: Scene, viewer: int | None) -> Scene:
         """Add the game's own parts to a scene, with no secrets but those of the seat `viewer`."""
         return scene
 
-    def history(self) -> list[tuple[str, list[Cell]]]:
-        """Tell a finished round in rows, each with a heading and a cell for each seat."""
+    def history(self, viewers: Collection[int]) -> History:
+        """Tell the moves so far, a trick to a row."""
         round, rows = self.round, []
         for number, trick in enumerate(round.tricks, 1):
-            cells = []
-            for move in sorted(trick.moves):
-                took = "★" if move.seat == trick.winner else ""
-                cells.append(Cell(took + ("›" if move is trick.moves[0] else " "), card=move.value))
+            cells = [Cell()] * len(round.deal.seats)
+            for move in trick.moves:
+                signs = "★" * (move.seat == trick.winner) + ("›" if move is trick.moves[0] else " ")
+                cells[move.seat] = Cell(signs, card=move.value)
             rows.append((str(number), cells))
-        return [*rows, ("Took", [Cell(str(round.tricks_of(seat))) for seat in round.deal.seats])]
+        took = [Cell(str(round.tricks_of(seat))) for seat in round.deal.seats]
+        return [*rows, ("Took", took)] if round.is_over else rows
 
 
 def presenter_of(round: Round) -> Presenter:
@@ -242,58 +201,6 @@ def presenter_of(round: Round) -> Presenter:
 def doing(label: str, verb: str) -> str:
     """Write `Ana plays`, or `You play`."""
     return f"{label} {verb}{'' if label == USUAL_PERSON else 's'}"
-
-
-def told(move: Move, labels: list[str], viewers: Collection[int]) -> str:
-    """Tell a move. A gift is named only if one of `viewers` saw it."""
-    mover = labels[move.seat]
-    if move.receiver is None:
-        return f"{mover} {PAST[move.verb]} {move}."
-    if not move.is_face_down:
-        return f"{mover} gave {move} to {labels[move.receiver]}, who laid it."
-    gift = move if any(map(move.is_seen_by, viewers)) else "a card"
-    return f"{mover} gave {gift} to {labels[move.receiver]}."
-
-
-class Mark(NamedTuple):
-    """One player's entry for one round on the score sheet."""
-
-    detail: str
-    points: float
-    standing: str
-
-
-class Sheet(NamedTuple):
-    """The score sheet."""
-
-    labels: list[str]
-    rows: list[tuple[str, list[Mark]]]  # a finished round, and a mark for each seat
-    totals: list[float]
-    key: str  # how to read a mark
-    chances: list[float]  # of winning; none before the first score or after the last
-
-    @property
-    def leaders(self) -> list[str]:
-        scores = zip(self.labels, self.totals, strict=True)
-        return [label for label, total in scores if total == max(self.totals)]
-
-
-def sheet_of(rounds: Sequence[Round], labels: list[str]) -> Sheet:
-    looks = [presenter_of(round) for round in rounds if round.is_over]
-
-    def marks(look: Presenter) -> list[Mark]:
-        return [
-            Mark(look.mark_of(seat), as_points(look.round.score_of(seat)), look.standing_of(seat))
-            for seat in look.round.deal.seats
-        ]
-
-    rows = [(look.sheet_name, marks(look)) for look in looks]
-    totals: list[float] = list(map(as_points, rounds[-1].totals))
-    if not looks:
-        return Sheet(labels, rows, totals, "", [])
-    last = looks[-1].round
-    chances = chances_after(last) if last.table.match.rounds_left else []
-    return Sheet(labels, rows, totals, looks[0].sheet_key, chances)
 
 
 def chances_after(round: Round) -> list[float]:

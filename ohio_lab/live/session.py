@@ -9,10 +9,11 @@ from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.files import PathSource, user_path, write_file, writing
 from ohio_lab.base.text import labels_for
 from ohio_lab.core.game import game_of
-from ohio_lab.core.round import Round, new_round
+from ohio_lab.core.round import Round
 from ohio_lab.core.rules import GameRules
+from ohio_lab.engine.state import State
 from ohio_lab.live.coach import Coach
-from ohio_lab.live.players import Player, recipe_of, seated
+from ohio_lab.live.players import Player, bot_spec_of, seated
 from ohio_lab.store.records import RecordedGame, saved_line
 
 MAX_SAVED_BYTES = 2_000_000
@@ -74,15 +75,21 @@ class Session:
         rounds: list[Round],
         file: SaveFile | None,
         coach: Coach,
+        has_coach: bool,
     ) -> None:
-        self.rules, self.rounds, self.file, self.coach = rules, rounds, file, coach
+        self.rules, self._state, self.file = rules, State.of(rules, rounds), file
+        self.coach, self.has_coach = coach, has_coach
         self.names = [player.name for player in players]
         self.labels = labels_for(self.names)
-        self.recipes = [recipe_of(player.bot) for player in players]
+        self.bot_specs = [bot_spec_of(player.bot) for player in players]
         self.people = [seat for seat, player in enumerate(players) if player.bot is None]
         game = game_of(rules)
         self._bots = {seat: seated(bot, game) for seat, (_, bot) in enumerate(players) if bot}
         self._lines = [self._line(round) for round in rounds]
+
+    @property
+    def rounds(self) -> list[Round]:
+        return self._state.rounds
 
     @property
     def round(self) -> Round:
@@ -90,11 +97,11 @@ class Session:
 
     @property
     def seed(self) -> int:
-        return self.round.deal.seed
+        return self._state.seed
 
     @property
     def is_over(self) -> bool:
-        return self.round.is_over and len(self.rounds) == len(self.rules.hand_sizes)
+        return self._state.over
 
     @property
     def person_to_move(self) -> int | None:
@@ -104,11 +111,11 @@ class Session:
     @property
     def finished(self) -> RecordedGame:
         rounds = [round for round in self.rounds if round.is_over]
-        return RecordedGame(rounds, self.names, self.recipes)
+        return RecordedGame(rounds, self.names, self.bot_specs)
 
     def make(self, move: int) -> None:
         """Make a person's move."""
-        self.round.make(move)
+        self._state.apply(self.round.code_of(move))
         self.save()
 
     def step(self) -> None:
@@ -132,11 +139,10 @@ class Session:
     def _step(self) -> None:
         if self.round.is_over:
             self._note_round()
-            dealer = self.round.deal.seat_at(0)
-            self.rounds.append(new_round(self.rules, self.seed, dealer, self.round))
+            self._state.current_round()
             return
         try:
-            self.round.apply(self._bots[self.round.turn](self.round))
+            self._state.apply(self.round.code_of(self._bots[self.round.turn](self.round)))
         except BotError as error:
             if isinstance(error.__cause__, KeyboardInterrupt):
                 raise KeyboardInterrupt from None
@@ -150,19 +156,21 @@ class Session:
         return None
 
     @property
-    def can_undo(self) -> bool:
-        return self._last_choice() is not None
+    def last_person(self) -> int | None:
+        """The seat of the latest person to have moved."""
+        last = self._last_choice()
+        return None if last is None else self.rounds[last[0]].moves[last[1]].seat
 
     def undo(self) -> None:
         """Go back to just before the last move that a person made."""
         if (last := self._last_choice()) is None:
             raise InputError("There is nothing to undo.")
         index, step = last
-        self.rounds[index:] = [self.rounds[index].rewound(step)]
+        self._state = State.of(self.rules, [*self.rounds[:index], self.rounds[index].rewound(step)])
         self.save()
 
     def _line(self, round: Round) -> str:
-        return saved_line(round, self.names, self.recipes, self.rules)
+        return saved_line(round, self.names, self.bot_specs, self.rules)
 
     def _note_round(self) -> None:
         self._lines[len(self.rounds) - 1 :] = [self._line(self.round)]
@@ -172,12 +180,12 @@ class Session:
         if self.file:
             self.file.write("".join(self._lines))
 
-    def save_as(self, path: PathSource) -> None:
+    def save_as(self, path: PathSource, overwrite: bool = False) -> None:
         """Save to a new file, now and after every later move."""
         file = SaveFile(path)
         if self.file and self.file.path == file.path:
             return self.save()
-        if not file.is_blank:
+        if not (file.is_blank or overwrite):
             raise InputError(f"{file.path} already exists, and is left alone. Name another file.")
         file.write("".join(self._lines))
         self.file = file

@@ -1,16 +1,13 @@
 """Starting a live game, and the object through which users play it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from ohio_lab.analysis.advice import Advice
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource
-from ohio_lab.base.progress import in_notebook
 from ohio_lab.cards.notation import code
+from ohio_lab.core.match import as_points
 from ohio_lab.core.presets import RulesSource
 from ohio_lab.core.round import Round
 from ohio_lab.core.rules import read_switch
@@ -18,15 +15,15 @@ from ohio_lab.live.opening import HandSource, Request, open_session
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import GradedGame
-from ohio_lab.live.screen import PACE, Screen, checked_pace, move_in
 from ohio_lab.live.session import Session
+from ohio_lab.live.table import PACE, LiveTable, TableScreen, checked_pace
+from ohio_lab.store.records import OWN_BOT
+from ohio_lab.ui.notebook.showing import KEYS, ShownAsTable, where_saved
 from ohio_lab.ui.review import Review
-
-if TYPE_CHECKING:
-    from ohio_lab.ui.notebook.widgets import Table
+from ohio_lab.ui.terminal.drawing import as_plain_text
 
 
-class AtTheTable:
+class AtTheTable(ShownAsTable):
     """What code can ask about the choice that a person has to make."""
 
     @property
@@ -84,18 +81,19 @@ class Game(AtTheTable):
     and by any new deal, so that a person is always to move until the game is `over`.
     """
 
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
-        self._table: Table | None = None
-        if not screen.session.round.is_over:
-            screen.session.settle()
+    def __init__(self, table: LiveTable) -> None:
+        self._table = table
+        if not table.session.round.is_over:
+            with table.changing() as session:
+                session.settle()
 
     @property
     def _session(self) -> Session:
         """A game resumed between rounds waits there for a table, but code finds the next dealt."""
-        session = self._screen.session
-        if self._table is None and session.round.is_over:
-            session.settle()
+        session = self._table.session
+        if self._widget is None and session.round.is_over:
+            with self._table.changing():
+                session.settle()
         return session
 
     @property
@@ -132,64 +130,73 @@ class Game(AtTheTable):
     @property
     def scores(self) -> dict[str, float]:
         """Each player's total over the finished rounds."""
-        sheet = self._screen.sheet
-        return dict(zip(sheet.labels, sheet.totals, strict=True))
+        session = self._table.session
+        return dict(zip(session.labels, map(as_points, session.round.totals), strict=True))
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _changing(self) -> Iterator[Session]:
+        """A table's clicks and ticks come on another thread, and wait for this to end."""
         try:
-            yield
+            with self._table.changing() as session:
+                yield session
         finally:
-            self._screen.put_down()
-            if self._table:
-                self._table.refresh()
+            self._refresh()
 
-    def _reach_a_person(self) -> None:
-        self._session.settle()  # the table may have stopped at a bot, or between rounds
-        if self.over:
+    def _reach_a_person(self) -> Round:
+        session = self._table.session
+        session.settle()  # the table may have stopped at a bot, or between rounds
+        if session.is_over:
             raise InputError("The game is over.")
+        return session.round.copy()
 
     def move(self, move: int | str) -> None:
         """For the person to move, bid as in `2`, or play, lay or give a card as in `"10♥"`."""
-        with self._changing():
+        with self._changing() as session:
             self._reach_a_person()
-            self._session.make(move_in(self._session.round, move))
-            self._session.settle()
+            self._table.move(move)
+            session.settle()
 
     def hint(self) -> Advice:
         """Weigh each option of the person to move, on what that person can see."""
-        self._screen.require_coach()
-        if self._session.person_to_move is None:
-            with self._changing():
-                self._reach_a_person()
-        return self._session.coach.advice(self._session.round)
+        self._table.require_coach()
+        with self._changing():
+            round = self._reach_a_person()
+        return self._session.coach.advice(round)
 
     def undo(self) -> None:
         """Take back the last move that a person made, and all that came after it."""
-        with self._changing():
-            self._screen.undo()
+        with self._changing() as session:
+            self._table.undo(session.people)
 
-    def save(self, path: PathSource) -> None:
+    def save(self, path: PathSource, *, overwrite: bool = False) -> None:
         """Save to a new file, now and after every later move."""
-        with self._changing():
-            self._session.save_as(path)
+        with self._changing() as session:
+            session.save_as(path, overwrite)
 
     def review(self, *, round: int | None = None, player: int | str | None = None) -> Review:
         """Review the finished rounds, or one of them."""
         return Review(GradedGame(self._session.finished, round, player, self._session.coach))
 
     def __repr__(self) -> str:
-        from ohio_lab.ui.terminal.drawing import as_plain_text
+        return as_plain_text(self._open_screen().show())
 
-        return as_plain_text(self._screen.scene, self._screen.hint, self._screen.prompt)
+    def _open_screen(self) -> TableScreen:
+        return TableScreen(self._table)
 
-    def _ipython_display_(self) -> None:
-        if not in_notebook():
-            return print(self)
-        from ohio_lab.ui.notebook.widgets import Table
+    def _footnote(self) -> str:
+        session = self._table.session
+        keys = f"{KEYS}, H for a hint, U to undo" if session.has_coach else KEYS
+        return f"{keys}. Seed {session.seed}. {where_saved(session.file)}"
 
-        self._table = self._table or Table(self._screen)
-        self._table.show()
+    def _way_on(self) -> str:
+        session = self._table.session
+        if not (session.file and session.file.is_current):
+            return (
+                "Run the cell again for a new game. This one was not saved: "
+                'give record="game.jsonl" to have one that can be resumed.'
+            )
+        players, path = "players=..., " * (OWN_BOT in session.bot_specs), str(session.file.path)
+        return f"The game is saved. To go on, run ol.play({players}record={path!r})."
 
 
 def play(
@@ -202,7 +209,7 @@ def play(
     dealer: int | str | None = None,
     seed: int | None = None,
     record: PathSource | None = None,
-    coach: bool = True,
+    coach: bool | None = None,
     pace: float = PACE,
     goal: str = "win",
     opponents: PlayersSource | None = None,
@@ -220,6 +227,6 @@ def play(
     assumes the bots that are at the table, and a mix for a person, unless `opponents` names one
     bot, or one for each seat.
     """
-    has_coach, pace = read_switch("coach", coach), checked_pace(pace)
-    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents)
-    return Game(Screen(open_session(request, record), has_coach, pace))
+    has_coach, pace = None if coach is None else read_switch("coach", coach), checked_pace(pace)
+    request = Request(rules, players, cards, hand, trump, dealer, seed, goal, opponents, has_coach)
+    return Game(LiveTable(open_session(request, record), pace))

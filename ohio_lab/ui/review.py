@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 
 from ohio_lab.base.errors import whole_number
 from ohio_lab.base.files import PathSource, user_path
-from ohio_lab.base.progress import in_notebook
 from ohio_lab.core.match import MAX_GAMES
 from ohio_lab.live.coach import SAMPLES, accuracy_of, assumptions_in
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.review import GradedGame, coach_of, decisions_table
+from ohio_lab.live.viewer import Viewer
 from ohio_lab.store.records import read_game
+from ohio_lab.ui.html.saved_review import save_review
+from ohio_lab.ui.notebook.showing import ShownAsTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Review:
+class Review(ShownAsTable):
     """Finished deals with the coach's grades. In a notebook it is a step-through viewer."""
 
     def __init__(self, graded: GradedGame) -> None:
@@ -60,21 +62,18 @@ class Review:
 
         return pd.DataFrame([accuracy_of(self._graded.game, seat) for seat in self._graded.seats])
 
-    def save(self, path: PathSource) -> Path:
+    def save(self, path: PathSource, *, overwrite: bool = False) -> Path:
         """Write the viewer as one `.html` page, which needs no Python and no network."""
-        from ohio_lab.ui.notebook.viewer import save_page
-
-        return save_page(self._graded, path)
+        return save_review(self._graded, path, overwrite)
 
     def __repr__(self) -> str:
         return self._graded.accuracy().as_text()
 
-    def _ipython_display_(self) -> None:
-        if not in_notebook():
-            return print(self)
-        from ohio_lab.ui.notebook.viewer import Viewer
+    def _open_screen(self) -> Viewer:
+        return Viewer(self._graded)
 
-        Viewer(self._graded).show()
+    def _way_on(self) -> str:
+        return "Run the cell again to step through the game."
 
 
 def review(

@@ -1,55 +1,93 @@
 """Driving a widget by the messages that a browser sends."""
 
 import re
+from html import unescape
+from itertools import count
 
 from live_helpers import cards_named_in
 
-from ohio_lab.cards.notation import CODES
-from ohio_lab.ui.html import shapes
-from ohio_lab.ui.notebook.widgets import Table
+NAMES = count()
+RANKS = {"10": "T", "jack": "J", "queen": "Q", "king": "K", "ace": "A"}
 
 
-def table_for(game):
-    game._table = Table(game._screen)
-    game._table.refresh()
-    return game._table
+class View:
+    """What widget.js does, for one view of a game, a drill or a review."""
+
+    def __init__(self, shown):
+        self.widget, self.name, self.numbers = shown._as_widget(), str(next(NAMES)), count()
+        self.heard, self._page = [], self.widget.public_page
+
+    @property
+    def page(self):
+        public = self.widget.public_page
+        return public if public["version"] > self._page["version"] else self._page
+
+    @property
+    def html(self):
+        return self.page["html"].replace("\ufe0e", "")
+
+    @property
+    def phase(self):
+        return self.page["phase"]
+
+    @property
+    def error(self):
+        return unescape("".join(re.findall(r'role="alert">([^<]*)', self.html)))
+
+    def send(self, name, value="", version=None):
+        version = self.page["version"] if version is None else version
+        action = {"name": name, "value": str(value), "version": version}
+        self.heard = []
+        self.widget.send = self.heard.append
+        message = {"view": self.name, "action": action | {"number": next(self.numbers)}}
+        self.widget._handle_custom_msg(message, [])
+        assert {each["view"] for each in self.heard} == {self.name}
+        self._page = self.heard[-1]["page"]
+
+    def press(self, label):
+        button = rf'data-action="(\w+)" data-value="([^"]*)"[^>]*>{label}'
+        self.send(*re.search(button, self.html).groups())
+
+    def go_on(self):
+        """Make the first move on offer, or do whatever else lets the game go on."""
+        if self.phase == "move":
+            self.send("move", self.offered[0])
+        else:
+            self.send("reveal" if self.phase == "hand-over" else "go")
+
+    def wait(self):
+        while self.page["due"]:
+            self.send(self.page["due"][0])
+
+    @property
+    def offered(self):
+        return re.findall(r'class="[^"]*ohio-move[^>]* data-value="(\w+)"', self.html)
+
+    @property
+    def still(self):
+        return self.widget.still_of(self.widget._open_screen().show())
+
+    @property
+    def cards_stored(self):
+        """Every card in what a saved notebook can hold."""
+        return cards_in(
+            self.widget.get_state()["public_page"]["html"] + self.still["image/svg+xml"]
+        )
+
+    @property
+    def cards_sent(self):
+        return cards_in(self.html) | self.cards_stored
 
 
-def send(widget, action, value=None, turn=None):
-    message = {"action": action, "value": value, "turn": turn or widget.page["turn"]}
-    widget._handle_custom_msg(message, [])
-
-
-def press(viewer, label):
-    """Click one of a review's buttons."""
-    send(viewer, "seek", re.search(rf'data-value="([^"]*)"[^>]*>{label}<', viewer.page["html"])[1])
-
-
-def wait(widget):
-    while widget.page["due"]:
-        send(widget, widget.page["due"][0])
-
-
-def offered(widget):
-    return re.findall(r'class="ohio-move"[^>]* data-value="(\w+)"', widget.page["html"])
-
-
-def cards_sent(widget):
-    """Return every card that is named or drawn in what goes to the browser."""
-    return cards_drawn_in(str(widget.page)) | cards_stored(widget)
-
-
-def cards_stored(widget):
-    """Return every card that is named or drawn in what a saved notebook can hold."""
-    return cards_drawn_in(f"{widget.get_state()['stored_page']} {widget.picture()}")
-
-
-DRAWINGS = {
-    name: (shapes.face(card), shapes.face(card, card >> 4), shapes.small_face(card))
-    for card, name in CODES.items()
-}
-
-
-def cards_drawn_in(sent):
-    drawn = {name for name, forms in DRAWINGS.items() if any(form in sent for form in forms)}
-    return drawn | cards_named_in(re.sub(r' d="[^"]*"', "", sent))
+def cards_in(html):
+    """Return every card that a page names or draws, but for its rules and its empty places."""
+    html = re.sub(
+        r'<details.*?</details>|open with 7.|<span class="ohio-spot.*?</span>', "", html, flags=re.S
+    )
+    spoken = re.findall(r"(\w+) of (club|diamond|heart|spade)s", html)
+    drawn = re.sub(r"</b><i>", "", html)
+    return cards_named_in(drawn) | {
+        RANKS.get(rank, rank) + suit[0].upper()
+        for rank, suit in spoken
+        if rank in RANKS or rank.isdigit()
+    }

@@ -51,9 +51,9 @@ def reach(table, phase):
 
 
 def click(table, name, **how):
-    turn = table.get_attribute("data-turn")
+    turn = table.get_attribute("data-drawn")
     table.get_by_role("button", name=name, exact=True).click(**how)
-    expect(table).not_to_have_attribute("data-turn", turn, **SLOW)
+    expect(table).not_to_have_attribute("data-drawn", turn, **SLOW)
 
 
 def play_by_clicking(lab, table):
@@ -61,7 +61,7 @@ def play_by_clicking(lab, table):
     expect(table.locator(".ohio-options .ohio-marked")).to_contain_text("3 ★")
     click(table, "Bid 3")
     for card in ("ace", "king", "queen"):
-        reach(table, "card")
+        reach(table, "move")
         click(table, f"Play {card} of spades")
     reach(table, "game-over")
     (deal,) = deals_in(lab.folder / "first.jsonl")
@@ -79,54 +79,56 @@ def play_by_keys_and_a_double_click(lab, table):
     table.focus()
     for key in ("a", "2", "ArrowRight", "ArrowLeft", "Enter"):
         lab.page.keyboard.press(key)
-    reach(table, "card")
+    reach(table, "move")
     assert deals_in(lab.folder / "second.jsonl")[0]["bids"][1] == 2
     expect(lab.page.locator(".jp-CodeCell")).to_have_count(len(CELLS))  # "a" would add one
 
-    table.locator(".ohio-barred").first.click()
+    table.locator(".ohio-barred").first.click(force=True)
     expect(table.get_by_role("alert")).to_contain_text("you must follow")
 
     # The second click comes on a fresh page, once the player is to move again.
-    turn, first = table.get_attribute("data-turn"), table.locator(".ohio-move").first
+    turn, first = table.get_attribute("data-drawn"), table.locator(".ohio-move").first
     first.click()
-    expect(table).not_to_have_attribute("data-turn", turn)
-    reach(table, "card")
+    expect(table).not_to_have_attribute("data-drawn", turn)
+    reach(table, "move")
     first.hover()
     lab.page.mouse.down(click_count=2)
     lab.page.mouse.up(click_count=2)
     click(table, "Hint")
     assert len(held()) == 2
 
-    click(table, "Undo")
+    table.get_by_role("button", name="Undo").dblclick()  # the card, and the bid before it
+    click(table, "Bid 2")
+    reach(table, "move")
     assert len(held()) == 3
-    turn = table.get_attribute("data-turn")
+    turn = table.get_attribute("data-drawn")
     first.dblclick()
-    expect(table).not_to_have_attribute("data-turn", turn)
-    reach(table, "card")
+    expect(table).not_to_have_attribute("data-drawn", turn)
+    reach(table, "move")
     click(table, "Hint")
     assert len(held()) == 2
 
 
 def click_to_the_end(table, ending):
     """Click the first card on offer, turn after turn, and return what each click was called."""
-    waiting, clicked = re.compile(f"card|gift|{ending}"), []
+    waiting, clicked = re.compile(f"move|{ending}"), []
     reach(table, waiting)
     while table.get_attribute("data-phase") != ending:
         clicked.append(table.locator(".ohio-move").first.get_attribute("aria-label"))
-        click(table, clicked[-1], position={"x": 12, "y": 20})  # the part that is not covered
+        click(table, clicked[-1])
         reach(table, waiting)
     return clicked
 
 
 def play_both_halves_of_peskac(lab, table):
     click(table, "Hint")
-    expect(table.locator(".ohio-options")).to_contain_text("Chance to avoid K♠")
+    expect(table.locator(".ohio-options")).to_contain_text("Points")
     assert len(click_to_the_end(table, "round-over")) == 4
     expect(table).to_contain_text("Ana took", **SLOW)
     click(table, "Next round")
 
-    reach(table, re.compile("card|gift"))
-    table.locator(".ohio-barred").first.click(position={"x": 12, "y": 20})
+    reach(table, "move")
+    table.locator(".ohio-barred").first.click(force=True)
     expect(table.get_by_role("alert")).to_contain_text("the deal opens with 7♦")
     clicked = click_to_the_end(table, "game-over")
     assert {label.split()[0] for label in clicked} == {"Lay", "Give"}
@@ -169,14 +171,14 @@ def test_playing_in_jupyterlab(lab):
 
     click(third, "Bid 0")
     expect(third.get_by_role("alert")).to_contain_text("raised ZeroDivisionError", **SLOW)
-    expect(third.locator("svg")).to_contain_text("[red]")
+    expect(third.locator(".ohio-cloth")).to_contain_text("[red]")
 
     viewer.get_by_label("Deal").select_option("Round 2: 2 cards")
-    expect(viewer.locator(".ohio-main svg")).to_contain_text("Round 2", **SLOW)
+    expect(viewer.locator(".ohio-cloth")).to_contain_text("Round 2", **SLOW)
     viewer.get_by_label("Deal").focus()
     for key, title in (("ArrowUp", "Round 1"), ("ArrowDown", "Round 2")):
         lab.page.keyboard.press(key)
-        expect(viewer.locator(".ohio-main svg")).to_contain_text(title)
+        expect(viewer.locator(".ohio-cloth")).to_contain_text(title)
     click(viewer, "End")
     lab.page.keyboard.press("ArrowLeft")
     expect(viewer).to_contain_text("Next, novice plays J♣")
@@ -190,10 +192,10 @@ def test_playing_in_jupyterlab(lab):
         lab.page.keyboard.type(keys)
         expect(long.locator(".ohio-chosen")).to_have_attribute("data-value", str(bid))
 
-    for phase in ("graded", "drill-over"):
+    for phase in ("round-over", "game-over"):
         drill.locator(".ohio-move").first.click()
         reach(drill, phase)
-        if phase == "graded":
+        if phase == "round-over":
             click(drill, "Next")
     expect(drill.locator(".ohio-grade")).to_have_count(2)
 

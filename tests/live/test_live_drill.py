@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 from live_helpers import DRILL_SAMPLE, PLAYERS, SAMPLE, cards_named_in, deals_in, play_out
-from live_widgets import cards_sent, offered, send
+from live_widgets import View
 
 import ohio_lab as ol
 from ohio_lab.live.history import Practice
-from ohio_lab.ui.notebook.widgets import DrillTable
 
 FITS = {
     "nils": lambda drill, view: view.cards > 3 and (drill.bidding or view.bid == 0),
@@ -76,17 +75,16 @@ def test_the_terminal_asks_grades_and_saves_what_code_does(command):
 
 def test_the_table_shows_no_hidden_card_and_waits_at_each_grade():
     drill = ol.drill("small-hands", questions=2, seed=2, samples=40)
-    table = DrillTable(drill._quiz)
-    table.refresh()
+    table = View(drill)
     round = drill._round
     hidden = sum(round.hand_of(seat) for seat in range(4) if seat != round.turn)
     for action in ("go", "move"):
-        assert (table.page["phase"], table.error) == ("question", "")
-        send(table, action, offered(table)[0])
-        assert not cards_sent(table) & cards_named_in(ol.show_cards(hidden))
-    assert (table.page["phase"], offered(table), drill.legal) == ("graded", [], [])
-    send(table, "go")
-    assert "Question 2 of 2" in table.page["html"]
+        assert (table.phase, table.error) == ("move", "")
+        table.send(action, table.offered[0])
+        assert not table.cards_sent & cards_named_in(ol.show_cards(hidden))
+    assert (table.phase, table.offered, drill.legal) == ("round-over", [], [])
+    table.send("go")
+    assert "Question 2 of 2" in table.html
 
 
 def test_your_own_mistakes_come_back_newest_first_and_once_each():
@@ -162,6 +160,6 @@ def test_the_stored_drill_is_graded_and_is_not_taken_for_a_game(command):
     ],
 )
 def test_a_bad_request_names_its_cause(topic, options, why, monkeypatch):
-    monkeypatch.setattr("ohio_lab.live.drill.MOST_DEALS", 10)
+    monkeypatch.setattr("ohio_lab.live.quiz.MOST_DEALS", 10)
     with pytest.raises(ol.InputError, match=why):
         ol.drill(topic, **options)

@@ -1,6 +1,7 @@
 """A game driven from code."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,22 @@ from live_helpers import HANDS, PLAYERS, deals_in, play_out, write_deals
 
 import ohio_lab as ol
 from ohio_lab.core.rules import rounds_of
+from ohio_lab.live.moves import move_in
 from ohio_lab.live.players import read_players
-from ohio_lab.live.screen import read_move
 from ohio_lab.store.records import read_game
 from support import house_rules, recorded
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
+
+
+@cache
+def round_at(is_bid):
+    return ol.State("ohio" if is_bid else "minuses", seed=1).current_round()
+
+
+def read_move(typed, is_bid):
+    return move_in(round_at(is_bid), typed)
 
 
 @pytest.mark.parametrize(

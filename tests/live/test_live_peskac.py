@@ -9,6 +9,7 @@ from live_helpers import PESKAC_SAMPLE, PILE_UP, SEVENS_HANDS, deals_in, play_ou
 
 import ohio_lab as ol
 from ohio_lab.compiler.bits import members
+from ohio_lab.live.presenter import presenter_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
 
@@ -51,7 +52,7 @@ def test_the_worst_trick_costs_its_winner_22():
         game.move("AS")
     for move in ["2C", "AC", "3C", "4C", "3S", "QH", "5H", "KS"]:
         game.move(move)
-    assert game._screen.news == "Ana played K♠. Ana took the trick, for -22."
+    assert game._open_screen().show().news == "Ana played K♠. Ana took the trick, for -22."
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_a_gift_that_fits_is_laid_at_once_only_by_that_rule():
     assert "8♦" not in repr(sevens_after("7D >8D"))
     Path("game.jsonl").unlink()
     game = sevens_after("7D >8D", play_gift=True)
-    assert game._screen.news == "Ben gave 8♦ to Cy, who laid it."
+    assert game._open_screen().show().news == "Ben gave 8♦ to Cy, who laid it."
     assert "7♦   8♦  (9)" in repr(ol.play(record="game.jsonl"))
 
 
@@ -99,7 +100,7 @@ def test_givers_who_pass_the_useful_card_round_meet_the_stall_rule():
     game = ol.play("sevens", PEOPLE, seed=0)
     while not (game.giving and game.legal != game.hand):
         game.move(max(game.legal, key=fits))
-    assert game._screen.look.task(PEOPLE).endswith("a card that does not fit")
+    assert presenter_of(game._round).task(PEOPLE).endswith("a card that does not fit")
     with pytest.raises(ol.InputError, match="a gift must not fit"):
         game.move(max(game.hand, key=fits))
 

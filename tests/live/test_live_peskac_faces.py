@@ -2,7 +2,6 @@
 
 import re
 from itertools import cycle
-from xml.etree import ElementTree
 
 import pytest
 from live_helpers import (
@@ -15,11 +14,11 @@ from live_helpers import (
     peskac_knowledge,
     play_out,
 )
-from live_widgets import cards_sent, offered, press, send, table_for, wait
+from live_widgets import View
 from rich.console import Console
 
 import ohio_lab as ol
-from ohio_lab.ui.notebook.viewer import Viewer
+from ohio_lab.live.table import TableScreen
 from ohio_lab.ui.terminal.drawing import frame_of
 
 pytestmark = pytest.mark.usefixtures("quick_coach")
@@ -38,7 +37,7 @@ def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command, mo
     flags = ["--rules", "peskac", "--players", LINE_UP, "--seed", 4, "--record", "game.jsonl"]
     status, before, _ = command("play", *flags, typed=first + "".join(lines[20:35]) + "quit\n")
     assert (status, len(deals_in("game.jsonl"))) == (0, 3)
-    for answer in ("Ace: low", "no passing", "would play", "chance to finish first", "to give"):
+    for answer in ("Ace: low", "no passing", "would play", "Chance to finish first", "to give"):
         assert answer in before
     assert re.search(r"\nAna took \d+ trick.*Trick \d.*\nAna finished .*Turn \d", before, re.DOTALL)
     status, after, _ = command("play", *flags, "--no-coach", typed="".join(lines[35:]))
@@ -74,43 +73,40 @@ def test_a_log_that_people_share_does_not_tell_a_gift(command):
 
 def test_no_page_of_a_shared_screen_holds_a_card_that_its_holder_has_not_seen():
     names = ["Ana", "Ben", "counter", "Di"]
-    table = table_for(ol.play("sevens", names, seed=2, record="game.jsonl"))
+    table = View(ol.play("sevens", names, seed=2, record="game.jsonl"))
     holder, secrets = None, 0
-    while (phase := table.page["phase"]) != "game-over":
+    while (phase := table.phase) != "game-over":
         assert not table.error
         (deal,) = deals_in("game.jsonl")
         holder = None if phase == "hand-over" else holder
         held, seen = peskac_knowledge(deal, holder)
-        if phase == "gift":
-            send(table, "hint")
-        assert held <= cards_sent(table) <= seen | {"7D"}
+        if phase == "move" and "to give" in table.html:
+            table.send("hint")
+        assert held <= table.cards_sent <= seen | {"7D"}
         secrets += any(move[0] == ">" and move[1:] not in seen for move in deal["moves"])
         if phase == "hand-over":
-            holder = names.index(re.search(r">I am (\w+)<", table.page["html"])[1])
-        send(table, *(("move", offered(table)[0]) if phase in ("card", "gift") else ("go",)))
+            holder = names.index(re.search(r">I am (\w+)<", table.html)[1])
+        table.go_on()
     assert secrets > 20
-    wait(table)
-    assert table.page["html"].count("expert, same cards") == 3
+    table.wait()
+    assert table.html.count("expert, same cards") == 3
 
 
 def test_a_hand_of_twenty_cards_is_shown_whole_with_its_gifts(command):
     game = ol.play("sevens", ODD_NAMES, hand=SEVENS_HANDS, record="game.jsonl")
     for move in PILE_UP.split():
         game.move(move)
-    table = table_for(game)
-    send(table, "go")
-    assert (len(game.hand), offered(table)) == (20, ["JH", "3C"])
-    assert set(game.hand) <= cards_sent(table)
-    words = list(
-        ElementTree.fromstring(re.search("<svg.*</svg>", table.page["html"])[0]).itertext()
-    )
-    assert words.count("gift") == 7
-    assert set(ODD_NAMES) <= set(words)
-    assert ":smile: &amp;amp; gave J♥\ufe0e to &lt;b&gt;Zoë&lt;/b&gt;." in table.page["html"]
+    table = View(game)
+    table.send("reveal")
+    assert (len(game.hand), table.offered) == (20, ["JH", "3C"])
+    assert set(game.hand) <= table.cards_sent
+    assert table.html.count('"ohio-tag">gift<') == 7
+    assert ":smile: &amp;amp; gave J♥ to &lt;b&gt;Zoë&lt;/b&gt;." in table.html
     output = command("play", "--record", "game.jsonl")[1]
     assert cards_named_in(output.partition("Hand:")[2].partition("Legal")[0]) == set(game.hand)
-    assert "J♥ from :smile: &amp;" in output
-    in_colour = Console(width=80).render_lines(frame_of(game._screen.scene, None, 80, True))
+    assert re.search("From :smile: &amp;: .*J♥", output)
+    scene = TableScreen(game._table, [0]).show().scene
+    in_colour = Console(width=80).render_lines(frame_of(scene, None, 80, True))
     assert len(in_colour) <= 17  # which leaves room for a hint and the prompt in 24 lines
     assert set(game.hand) <= cards_named_in("".join(s.text for line in in_colour for s in line))
 
@@ -126,11 +122,10 @@ def test_a_review_shows_every_gift_and_keeps_the_unfinished_deal_hidden(command)
     marked = re.findall(r"\+ ?(\w+[♣♦♥♠])", output)
     assert sorted(cards_named_in(card).pop() for card in marked) == sorted(gifts)
 
-    viewer, told = Viewer(ol.review(PESKAC_SAMPLE, round=2, samples=40)._graded), []
-    viewer.refresh()
-    press(viewer, "Start")
+    viewer, told = View(ol.review(PESKAC_SAMPLE, round=2, samples=40)), []
+    viewer.press("Start")
     for _ in moves:
-        verb, card = re.search(r"<b>Next, [^<]* (lays|gives) (\w+.)", viewer.page["html"]).groups()
+        verb, card = re.search(r"<b>Next, [^<]* (lays|gives) (\w+.)", viewer.html).groups()
         told.append(">" * (verb == "gives") + cards_named_in(card).pop())
-        press(viewer, "Next ›")
+        viewer.press("Next ›")
     assert told == moves

@@ -3,12 +3,16 @@
 from collections.abc import Collection
 from types import MappingProxyType
 
-from ohio_lab.games.ohio.rules.dtypes import ONE_CARD_RULES, OPEN
+from ohio_lab.core.match import as_points
+from ohio_lab.core.round import Move
+from ohio_lab.games.ohio.rules.dtypes import FOREHEAD, ONE_CARD_RULES, OPEN
 from ohio_lab.games.ohio.rules.round import OhioRound
-from ohio_lab.live.presenter import Cell, Presenter, Scene
+from ohio_lab.live.presenter import History, Presenter
+from ohio_lab.live.scene import Cell, Scene
 from ohio_lab.render.result import counted
 
 SMALL_HAND = 3  # cards at most
+BIDS_PRICED = 4  # in the rules on show
 
 
 class OhioPresenter(Presenter):
@@ -26,6 +30,34 @@ class OhioPresenter(Presenter):
     def name(self) -> str:
         rule = self.round.rules.one_card
         return super().name + ("" if rule == OPEN else f", {ONE_CARD_RULES[rule]}")
+
+    def how_to_play(self) -> list[str]:
+        round, rules = self.round, self.round.rules
+        trump = "The highest trump takes the trick, or else the" if round.deal.trumps else "The"
+        void = "you must trump if you can" if rules.must_trump and round.deal.trumps else "play any"
+        lines = [
+            "Bid how many tricks you will take, and take exactly that many.",
+            f"Follow suit. With no card of that suit, {void}. {trump} highest card of the suit led"
+            f"{'' if round.deal.trumps else ' takes the trick'}. Aces are high.",
+            self._scoring(),
+        ]
+        if rules.hook:
+            lines.append(f"The last to bid may not make the bids add up to {round.deal.cards}.")
+        if rules.simultaneous:
+            lines.append("Bids stay secret until all have bid.")
+        if rules.one_card != OPEN:
+            seen = "every card but your own" if rules.one_card == FOREHEAD else "no card"
+            lines.append(f"While you bid, you see {seen}.")
+        return lines
+
+    def _scoring(self) -> str:
+        """Read the scores off the round's own table, so that any house rule is told rightly."""
+        points, bids = self.round.rules.points, range(self.round.deal.cards + 1)
+        made = [f"{as_points(int(points[bid, bid]))} for {bid}" for bid in bids[:BIDS_PRICED]]
+        misses = {as_points(int(points[b, t])) for b in bids for t in bids if b != t}
+        missed = f"from {min(misses)} to {max(misses)}" if len(misses) > 1 else min(misses)
+        more = ", and so on" if bids[BIDS_PRICED:] else ""
+        return f"A bid made scores {', '.join(made)}{more}. A miss scores {missed}."
 
     def topics_of(self, moves: Collection[int]) -> list[str]:
         round, cards = self.round, self.round.deal.cards
@@ -66,13 +98,12 @@ class OhioPresenter(Presenter):
     def is_move_secret(self) -> bool:
         return self.round.is_bidding and bool(self.round.rules.simultaneous)
 
-    def news(self, labels: list[str], viewers: Collection[int]) -> str:
-        moves = self.round.moves
-        if moves and not self.round.is_heard(moves[-1].seat):
-            return f"{labels[moves[-1].seat]} bid in secret."
-        return super().news(labels, viewers)
+    def told(self, move: Move, labels: list[str], viewers: Collection[int]) -> str:
+        if self.round.is_heard(move.seat):
+            return super().told(move, labels, viewers)
+        return f"{labels[move.seat]} bid in secret."
 
-    def dressed(self, scene: Scene, viewer: int | None) -> Scene:
+    def add_game_details(self, scene: Scene, viewer: int | None) -> Scene:
         round, seats, bids, won, known = self.round, [], [], [], []
         for number, seat in enumerate(scene.seats):
             bid, tricks = round.bid_of(number), round.tricks_of(number)
@@ -96,6 +127,8 @@ class OhioPresenter(Presenter):
             dealer=round.deal.dealer,
         )
 
-    def history(self) -> list[tuple[str, list[Cell]]]:
+    def history(self, viewers: Collection[int]) -> History:
+        if self.round.is_bidding:
+            return []
         bids = [Cell(str(self.round.bid_of(seat))) for seat in self.round.deal.seats]
-        return [("Bid", bids), *super().history()]
+        return [("Bid", bids), *super().history(viewers)]

@@ -1,24 +1,20 @@
 """Minuses and Sevens at the table: their words, the penalty cards and the layout."""
 
-from collections.abc import Collection, Iterator
-from itertools import zip_longest
+import re
+from collections.abc import Collection
+from itertools import groupby, zip_longest
 from types import MappingProxyType
-from typing import NamedTuple
 
-from rich.text import Text
-
-from ohio_lab.cards.notation import SYMBOLS, card, show
-from ohio_lab.cards.sets import DECK, NO_CARD, rank_of
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards.notation import card, show
+from ohio_lab.cards.sets import DECK
 from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.core.round import Move, Trick
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
-from ohio_lab.games.peskac.rules.round import PeskacRound, SevensRound, Slot, rank_name
-from ohio_lab.games.peskac.rules.sevens import SEVEN
-from ohio_lab.live.presenter import SUIT_ORDER, Cell, Presenter, Scene, doing
+from ohio_lab.games.peskac.rules.round import PeskacRound, SevensRound
+from ohio_lab.live.presenter import SUIT_ORDER, History, Presenter, doing
+from ohio_lab.live.scene import Aside, Cell, Log, Scene, Spot
 from ohio_lab.render.result import counted
-from ohio_lab.ui.html import shapes
-from ohio_lab.ui.html.shapes import box, placed, ring, text
-from ohio_lab.ui.terminal import drawing
 
 KING = first_bit(KING_OF_SPADES)
 PLACES = ("", "1st", "2nd", "3rd", "last")
@@ -26,6 +22,10 @@ PLACES = ("", "1st", "2nd", "3rd", "last")
 
 def _signed(points: int) -> str:
     return f"{points:+}" if points else "0"
+
+
+def _cost(name: str) -> int:
+    return int(penalty(1 << card(name)))
 
 
 def _worth_of(trick: Trick) -> int:
@@ -58,10 +58,15 @@ class MinusesPresenter(PeskacPresenter):
     serves = "minuses"
     aim, aims_met = f"avoid {show(KING)}", f"{show(KING)} avoided"
     topics = MappingProxyType({"minuses": "minuses"})
-    table_help = (
-        "Follow suit if you can. There is no trump, and Q♥ costs 6 in all.\n"
-        "▶ marks whose turn it is, and ★ who took the trick."
-    )
+
+    def how_to_play(self) -> list[str]:
+        return [
+            f"Score the most. A trick is worth {_signed(TRICK_POINTS)}, less the cards in it: "
+            f"{show(KING)} costs {_cost('KS')}, Q♥ {_cost('QH')}, another queen {_cost('QC')} and "
+            f"another heart {_cost('2H')}.",
+            f"{show(self.round.opening_card)} opens. Follow suit. With no card of that suit, play "
+            "any. The highest card of the suit led takes the trick. Aces are high, with no trump.",
+        ]
 
     def has_met_aim(self, seat: int) -> bool:
         return bool(self.round.table.king_taker != self.round.deal.position_of(seat))
@@ -86,7 +91,7 @@ class MinusesPresenter(PeskacPresenter):
         taken = super().sequel(labels)
         return taken and f"{taken[:-1]}, for {_signed(_worth_of(self.round.tricks[-1]))}."
 
-    def dressed(self, scene: Scene, viewer: int | None) -> Scene:
+    def add_game_details(self, scene: Scene, viewer: int | None) -> Scene:
         seats, points = [], []
         for number, seat in enumerate(scene.seats):
             score = _signed(self.round.points_of(number))
@@ -99,7 +104,7 @@ class MinusesPresenter(PeskacPresenter):
         return scene._replace(
             seats=seats,
             facts={"Points": points} | scene.facts,
-            costs=costs,
+            tags=costs,
             terms=" · ".join([f"Trick {_signed(TRICK_POINTS)}", *prices]),
             remark=f"This trick: {_signed(_worth_of(scene.trick))}" if scene.trick else "",
         )
@@ -110,13 +115,48 @@ class SevensPresenter(PeskacPresenter):
     round: SevensRound
     aim, aims_met = "finish first", "Sevens won"
     stage_name, own_turn = "Turn", "Your turn to"
-    table_help = (
-        "Lay a seven, or the next card on either end of a suit: those in brackets fit.\n"
-        "A player who is stuck is given a card, face down, by the player before.\n"
-        "The first out of cards scores 32, the next 16, then 8 and 4. ▶ marks who chooses."
-    )
+    table_help = "The places in brackets can be filled now. ▶ marks who chooses."
     history_key = ("› led", "+ was stuck and was given this card")
     topics = MappingProxyType({"sevens": "sevens", "gifts": "sevens"})
+
+    def how_to_play(self) -> list[str]:
+        round = self.round
+        fits = "is laid at once" if round.rules.play_gift else "waits for their next turn"
+        return [
+            "Be first out of cards: that scores 32, the next 16, then 8 and 4.",
+            f"{show(round.opening_card)} opens. In turn, lay a seven, or the next card on either "
+            f"end of a suit. If you can, you must. {round.ace_text}.",
+            "A player who is stuck is given a card, face down, by the player before, who picks it. "
+            f"A gift that fits {fits}.",
+        ]
+
+    def split_verb(self, typed: str) -> tuple[str, str]:
+        found = re.fullmatch(r"(?:(?:i )?give\b|>)\s*(.*?)(?:\sto\s.*)?", typed, re.IGNORECASE)
+        return ("give", found[1]) if found else super().split_verb(typed)
+
+    def check_verb(self, verb: str, move: int) -> None:
+        """A card meant to be laid is not given away, nor the other way round."""
+        if verb == "give" and self.round.receiver is None:
+            raise InputError("No gift is due: it is your turn to lay.")
+        if verb in ("lay", "play") and self.round.receiver is not None:
+            raise InputError(
+                f"You cannot {verb} {show(move)} now: the next player is stuck, and needs a gift."
+            )
+
+    @property
+    def is_move_secret(self) -> bool:
+        return self.round.receiver is not None
+
+    def calls_for_pause(self, viewers: Collection[int]) -> bool:
+        return any(move.receiver in viewers for move in self.round.moves[-1:])
+
+    def told(self, move: Move, labels: list[str], viewers: Collection[int]) -> str:
+        if move.receiver is None:
+            return super().told(move, labels, viewers)
+        giver, receiver = labels[move.seat], labels[move.receiver]
+        if not move.is_face_down:
+            return f"{giver} gave {move} to {receiver}, who laid it."
+        return f"{giver} gave {move if _is_seen(move, viewers) else 'a card'} to {receiver}."
 
     def topics_of(self, moves: Collection[int]) -> list[str]:
         return ["sevens"] if self.round.receiver is None else ["gifts", "sevens"]
@@ -158,7 +198,7 @@ class SevensPresenter(PeskacPresenter):
         seat = self.round.moves[-1].seat
         return self.mark_of(seat) and f"{labels[seat]} finished {self.mark_of(seat)}."
 
-    def dressed(self, scene: Scene, viewer: int | None) -> Scene:
+    def add_game_details(self, scene: Scene, viewer: int | None) -> Scene:
         round, seats, held = self.round, [], []
         for number, seat in enumerate(scene.seats):
             if place := self.mark_of(number):
@@ -170,93 +210,57 @@ class SevensPresenter(PeskacPresenter):
                 status, short = counted(seat.held, "card"), str(seat.held)
             seats.append(seat._replace(status=status))
             held.append(Cell(short, seat.standing))
-        last = {_whose_turn(move): _last_turn(move, viewer) for move in round.moves}
-        newest = round.moves[-1] if round.moves and not round.moves[-1].is_face_down else None
+        labels, viewers = [seat.label for seat in seats], [] if viewer is None else [viewer]
+        last = {_whose_turn(move): _turn_cell(move, viewers, "got ") for move in round.moves}
+        told = [self.told(move, labels, viewers) for move in round.moves[::-1] if move.is_gift]
+        fresh = self._fresh_gifts(viewer)
+        by_giver = groupby(fresh, lambda gift: labels[gift.seat])
         return scene._replace(
             seats=seats,
             facts={"Cards": held, "Last": [last.get(seat, Cell()) for seat in round.deal.seats]},
             terms=round.ace_text,
-            remark=""
-            if round.receiver is None
-            else f"{seats[round.receiver].label} cannot lay a card",
-            layout=SevensLayout(
-                [round.row_of(suit) for suit in SUIT_ORDER],
-                newest.value if newest else NO_CARD,
-                newest.seat if newest else scene.near_seat,
-                scene.legal if round.receiver is None else [],
-            ),
+            remark="" if round.receiver is None else f"{labels[round.receiver]} cannot lay a card",
+            tags={gift.value: "gift" for gift in fresh},
+            asides=[Aside(f"From {who}", [g.value for g in gifts]) for who, gifts in by_giver],
+            log=Log("Gifts, latest first", told) if told and not round.is_over else None,
+            tableau=self._tableau(scene.legal if round.receiver is None else []),
         )
 
-    def history(self) -> list[tuple[str, list[Cell]]]:
+    def _fresh_gifts(self, viewer: int | None) -> list[Move]:
+        """Return those put in a hand since its owner last moved."""
+        moves = [] if self.round.is_over else self.round.moves
+        since = max((n for n, move in enumerate(moves) if move.seat == viewer), default=0)
+        return [move for move in moves[since:] if move.is_face_down and move.receiver == viewer]
+
+    def _tableau(self, playable: list[int]) -> list[list[Spot]]:
+        states = {(card, "fitting"): "playable" for card in playable}
+        states |= {(m.value, "laid"): "newest" for m in self.round.moves[-1:] if not m.is_face_down}
+        return [
+            [
+                Spot(card, states.get((card, state), state))
+                for card, state in self.round.row_of(suit)
+            ]
+            for suit in SUIT_ORDER
+        ]
+
+    def history(self, viewers: Collection[int]) -> History:
         """Give a row to each time that the turn goes round. A gift is under its receiver."""
         round = self.round
         columns: list[list[Cell]] = [[] for _ in round.deal.seats]
         for move in round.moves:
-            sign = "+" if move.is_gift else "›" if move is round.moves[0] else ""
-            columns[_whose_turn(move)].append(Cell(sign, card=move.value))
+            cell = _turn_cell(move, viewers, "+")
+            columns[_whose_turn(move)].append(cell if any(columns) else cell._replace(words="›"))
         turns = enumerate(zip_longest(*columns, fillvalue=Cell()), 1)
+        rows = [(str(number), list(cells)) for number, cells in turns]
         places = [Cell(self.mark_of(seat)) for seat in round.deal.seats]
-        return [*((str(number), list(cells)) for number, cells in turns), ("Place", places)]
+        return [*rows, ("Place", places)] if round.is_over else rows
 
 
-def _last_turn(move: Move, viewer: int | None) -> Cell:
-    if not move.is_seen_by(viewer):
+def _is_seen(move: Move, viewers: Collection[int]) -> bool:
+    return any(map(move.is_seen_by, [None, *viewers]))
+
+
+def _turn_cell(move: Move, viewers: Collection[int], gift_sign: str) -> Cell:
+    if not _is_seen(move, viewers):
         return Cell("got a card")
-    return Cell("got " if move.is_gift else "", card=move.value)
-
-
-TOP_ROW, ROW_STEP, ROW_WIDTH = 126, 47, 450
-SCALE = 1.28  # of a small card
-
-
-class SevensLayout(NamedTuple):
-    """The four rows of cards that have been laid."""
-
-    rows: list[list[Slot]]
-    newest: int  # the card of the last move, if that was laid
-    mover: int
-    playable: list[int]  # what the person at the screen can lay now
-
-    def svg(self, middle: float, mover_at: tuple[int, int]) -> str:
-        parts, newest = [], ""
-        for number, row in enumerate(self.rows):
-            step, y = ROW_WIDTH / len(row), TOP_ROW + ROW_STEP * number
-            for column, slot in enumerate(row):
-                x, shape = middle + step * (column - (len(row) - 1) / 2), self._shape(slot)
-                if slot == (self.newest, "laid"):
-                    offset = ((mover_at[0] - x) / SCALE, (mover_at[1] - y) / SCALE)
-                    newest = placed(x, y, shapes.sliding(shape + ring(23, 35, 4), *offset), SCALE)
-                else:
-                    parts.append(placed(x, y, shape, SCALE))
-        return "".join(parts) + newest
-
-    def _shape(self, slot: Slot) -> str:
-        if slot.state == "laid":
-            return shapes.small_face(slot.card)
-        hollow, suit = box(22, 34, 3, shapes.DARK, 'fill-opacity=".3"'), slot.card >> 4
-        if slot.state == "empty":
-            is_seven = rank_of(slot.card) == SEVEN
-            return hollow + shapes.pip(0, 0, suit, 12, "#4f9473") if is_seven else hollow
-        is_mine = slot.card in self.playable
-        ink = shapes.GOLD if is_mine else shapes.FAINT
-        outline = box(21, 33, 3, "none", f'stroke="{ink}" stroke-dasharray="3 2"')
-        rank = text(0, -3, rank_name(slot.card), 12, ink, bold=is_mine)
-        return hollow + outline + rank + shapes.pip(0, 7.5, suit, 10, ink)
-
-    def lines(self, width: int) -> Iterator[Text]:
-        """Draw a suit a line. The places in brackets can be filled now."""
-        for row in self.rows:
-            is_wide, suit = 3 + drawing.CELL * len(row) <= width, row[0].card >> 4
-            slots = Text(" ").join(self._text(slot, is_wide) for slot in row)
-            yield Text.assemble((f"{SYMBOLS[suit]}  ", "bold"), slots, no_wrap=True)
-
-    def _text(self, slot: Slot, is_wide: bool) -> Text:
-        rank = rank_name(slot.card)
-        if slot.state == "laid":
-            name = f"{show(slot.card):>3} " if is_wide else f"{rank:>2}"
-            paper = " on color(221)" if slot.card == self.newest else ""
-            return Text.assemble((name, drawing.card_style(slot.card) + paper))
-        name = "·" if slot.state == "empty" else f"({rank})" if is_wide else "+"
-        is_mine = slot.state == "fitting" and slot.card in self.playable
-        style = drawing.GOLD if is_mine else drawing.FAINT
-        return Text.assemble((f"{name:^4}" if is_wide else f"{name:>2}", style))
+    return Cell(gift_sign if move.is_gift else "", card=move.value)

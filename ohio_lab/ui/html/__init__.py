@@ -1,1 +1,1 @@
-"""Internal: the table drawn as HTML and SVG."""
+"""A display as HTML, with the style and the script that any page needs to show it."""

@@ -6,7 +6,6 @@ Every string goes in as `Text`, so a name is never read as markup.
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from rich import box
 from rich.cells import cell_len
@@ -15,24 +14,26 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from ohio_lab.analysis.advice import Advice
-from ohio_lab.analysis.estimates import best_option
 from ohio_lab.cards.notation import SYMBOLS, show
 from ohio_lab.core.match import as_points
-from ohio_lab.core.round import Trick, move_name
-from ohio_lab.live.coach import DECISION_COLUMNS, WIN, Verdict, measure_of
+from ohio_lab.core.round import Trick
+from ohio_lab.live.coach import DECISION_COLUMNS, Verdict
+from ohio_lab.live.display import Display
+from ohio_lab.live.hint import Hint
 from ohio_lab.live.players import shortened
-from ohio_lab.live.presenter import Cell, Mark, Presenter, Scene, Sheet, chances_after, percent
+from ohio_lab.live.presenter import History, Presenter, chances_after, percent
+from ohio_lab.live.scene import Cell, Scene, Spot
+from ohio_lab.live.scoreboard import Mark, Scoreboard
 from ohio_lab.render.result import Summary
 
 RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
-# The felt brings its own colours, so it looks the same on a light or a dark terminal.
-FELT, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
+# The cloth brings its own colours, so it looks the same on a light or a dark terminal.
+CLOTH, FAINT, GOLD = "color(231) on color(22)", "color(151)", "bold color(221)"
 STANDINGS = {"open": "", "good": "bold color(120)", "bad": "bold color(217)"}
 GRADE_STYLES = {"best": GOOD, "close": "", "slip": "yellow", "mistake": f"bold {BAD}"}
 MOST_COLUMNS = 5  # with more players than this, each has a row
-CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hint
+CELL, MARGIN = 5, 7  # the widths of a card, and of the labels beside a hand
 
 
 def card_style(card: int, is_dull: bool = False) -> str:
@@ -66,7 +67,7 @@ def _cell(cell: Cell) -> Text:
 
 
 def _fact(cell: Cell, room: int) -> Text:
-    """Draw a cell on the felt. If its words do not fit, only the first stays."""
+    """Draw a cell on the cloth. If its words do not fit, only the first stays."""
     if len(cell.words) + 3 > room:
         cell = cell._replace(words=cell.words.split()[0])
     return Text("  ") + _cell(cell)
@@ -88,10 +89,9 @@ def _facts(scene: Scene, room: int, is_tall: bool) -> Iterator[tuple[str, list[T
         yield heading, [_fact(cell, room) for cell in cells]
     if any(seat.on_show is not None for seat in seats):
         yield "Holds", [_fact(Cell(card=seat.on_show), room) for seat in seats]
-    if not (scene.is_bidding or scene.layout):
-        last = None if scene.last_trick is scene.trick else scene.last_trick
+    if not (scene.is_bidding or scene.tableau):
         yield "Trick", [_played(scene.trick, seat, is_tall) for seat in range(len(seats))]
-        yield "Last", [_played(last, seat, False) for seat in range(len(seats))]
+        yield "Last", [_played(scene.last_trick, seat, False) for seat in range(len(seats))]
 
 
 def _seats_in_columns(scene: Scene, width: int, is_tall: bool) -> Table:
@@ -104,7 +104,7 @@ def _seats_in_columns(scene: Scene, width: int, is_tall: bool) -> Table:
         table.add_row(heading, *cells)
         if is_tall and heading in ("Won", "Trick"):  # tall cards need air
             table.add_row()
-    if scene.layout:
+    if scene.tableau:
         table.add_row()
     return table
 
@@ -131,22 +131,21 @@ def _in_rows(moves: Sequence[int], width: int) -> Iterator[Sequence[int]]:
     return (moves[start : start + fit] for start in range(0, len(moves), fit))
 
 
-def _hint_lines(moves: Sequence[int], hint: Advice) -> Iterator[Text]:
-    """The last row is what the coach goes by: the chance of winning, or else the points lost."""
-    options = {option.move: option for option in hint._options}
-    goal = (
-        ("Win %", "win", 100, ".1f") if measure_of(hint) is WIN else ("Behind", "loss", 1, "z.1f")
-    )
-    for label, field, scale, style in (
-        ("Chance", "chance", 1, ".0%"), ("Points", "expected_score", 1, ".1f"), goal,
-    ):  # fmt: skip
-        line = Text.assemble((label.ljust(MARGIN), QUIET))
-        for option in map(options.get, moves):
-            value = scale * getattr(option, field) if option else None
-            figure = "" if value is None else f"{value:{style}}"
-            figure = figure if len(figure) < CELL else f"{value:.0f}"
-            line.append(f"{figure:>4} ", f"bold {GOOD}" if option and option.best else "")
-        yield line
+def _spot(spot: Spot, is_wide: bool) -> tuple[str, str]:
+    rank = show(spot.card)[:-1]
+    if spot.state in ("laid", "newest"):
+        paper = " on color(221)" if spot.state == "newest" else ""
+        return f"{show(spot.card):>3} " if is_wide else f"{rank:>2}", card_style(spot.card) + paper
+    name = "·" if spot.state == "empty" else f"({rank})" if is_wide else "+"
+    return f"{name:^4}" if is_wide else f"{name:>2}", GOLD if spot.state == "playable" else FAINT
+
+
+def _tableau(scene: Scene, width: int) -> Iterator[Text]:
+    """Draw a suit a line. The places in brackets can be filled now."""
+    for row in scene.tableau:
+        is_wide = 3 + CELL * len(row) <= width
+        spots = Text(" ").join(Text.assemble(_spot(spot, is_wide)) for spot in row)
+        yield Text.assemble((f"{SYMBOLS[row[0].card >> 4]}  ", "bold"), spots, no_wrap=True)
 
 
 def _tall_row(cards: Sequence[int], raised: list[int]) -> list[Text]:
@@ -165,21 +164,11 @@ def _flat_row(cards: Sequence[int], legal: list[int]) -> list[Text]:
     return [Text.assemble(("Hand".ljust(MARGIN), QUIET), Text(" ").join(faces))]
 
 
-def _hand(scene: Scene, hint: Advice | None, width: int) -> Iterator[Text]:
+def _hand(scene: Scene, width: int, is_tall: bool) -> Iterator[Text]:
     """A hand that needs a second row is drawn flat, or the table would scroll out of sight."""
     legal, rows = [] if scene.is_bidding else scene.legal, list(_in_rows(scene.hand, width))
     for cards in rows:
-        yield from (_flat_row if rows[1:] else _tall_row)(cards, legal)
-        if hint and set(cards) & set(legal):
-            yield from _hint_lines(cards, hint)
-        elif hint and hint._trick_chances:
-            yield _takes(cards, hint)
-
-
-def _given(scene: Scene) -> Iterator[Text]:
-    for giver, gifts in groupby(scene.gifts, lambda gift: scene.seats[gift.seat].label):
-        cards = " ".join(map(str, gifts))
-        yield Text.assemble(("Given".ljust(MARGIN), QUIET), f"{cards} from {giver}")
+        yield from (_tall_row if is_tall and not rows[1:] else _flat_row)(cards, legal)
 
 
 def _plain_hand(scene: Scene) -> Iterator[Text]:
@@ -188,76 +177,62 @@ def _plain_hand(scene: Scene) -> Iterator[Text]:
         yield Text(f"Legal: {' '.join(show(card) for card in scene.hand if card in scene.legal)}")
 
 
-def hint_of(scene: Scene, hint: Advice, width: int) -> Iterator[Text]:
-    """Lay out a hint in rows of its own."""
-    name = str if scene.is_bidding else show
-    moves = scene.legal if scene.is_bidding else [c for c in scene.hand if c in scene.legal]
-    for row in _in_rows(moves, width):
-        yield _figures("Bid" if scene.is_bidding else "Card", map(name, row), "bold")
-        yield from _hint_lines(row, hint)
-
-
 def _figures(label: str, figures: Iterable[str], style: str = "") -> Text:
     return Text.assemble(
         (label.ljust(MARGIN), QUIET), ("".join(f"{f:>4} " for f in figures), style)
     )
 
 
-def _takes(cards: Sequence[int], hint: Advice) -> Text:
-    chances = hint._trick_chances
-    return _figures("Takes", (f"{chances[card]:.0%}" for card in cards))
+def hint_parts(hint: Hint, width: int) -> Iterator[RenderableType]:
+    """The options go across, in a few lines, so that the table stays in sight."""
+    yield Text.assemble((f"{hint.verdict} ", f"bold {GOOD}"), " ".join(hint.why))
+    for cards in _in_rows(list(hint.card_chances), width):
+        yield _figures("Hand", map(show, cards), "bold")
+        yield _figures("Takes", (f"{hint.card_chances[card]:.0%}" for card in cards))
+    widest = 1 + max(cell_len(cell) for row in hint.rows for cell in row.cells)
+    fit = max((width - max(map(cell_len, hint.columns)) - 1) // widest, 1)
+    for start in range(0, len(hint.rows), fit):
+        rows, table = (
+            hint.rows[start : start + fit],
+            Table.grid(Column(style=QUIET), padding=(0, 1)),
+        )
+        for row in rows:
+            table.add_column(justify="right", style=f"bold {GOOD}" if row.is_best else "")
+        for cells in zip(hint.columns, *(row.cells for row in rows), strict=True):
+            table.add_row(*map(Text, cells))
+        yield table
+    yield Text(hint.note, QUIET)
 
 
-def whole_hint(scene: Scene, hint: Advice, width: int, made: int | None = None) -> Iterator[Text]:
-    """Give a hint apart from the table. With the move `made`, the reason is set against that."""
-    for row in _in_rows(scene.hand if hint._trick_chances else [], width):
-        yield from (_figures("Hand", map(show, row), "bold"), _takes(row, hint))
-    yield from hint_of(scene, hint, width)
-    yield from _advice_lines(scene, hint) if made is None else map(Text, hint._why(made))
-
-
-def _advice_lines(scene: Scene, hint: Advice) -> Iterator[Text]:
-    deed = f"{scene.verb} {move_name(best_option(hint._options), scene.is_bidding)}"
-    yield Text.assemble((f"The coach would {deed}. ", f"bold {GOOD}"), " ".join(hint.why))
-    yield Text(f"The chance is to {scene.aim}. {hint.opponents}", QUIET)
-
-
-def frame_of(scene: Scene, hint: Advice | None, width: int, in_colour: bool) -> RenderableType:
+def frame_of(scene: Scene, hint: Hint | None, width: int, in_colour: bool) -> RenderableType:
     terms = Text.assemble((scene.terms, GOLD), (scene.deck and f" · {scene.deck}", FAINT))
     if scene.trump_suit is not None and in_colour:
         symbol = (f" {SYMBOLS[scene.trump_suit]} ", card_style(16 * scene.trump_suit))
         terms = Text.assemble(symbol, " ", terms)
-    felt_width, is_tall = min(width, 80), in_colour and not hint  # a hint needs the lines
-    layout = scene.layout.lines(felt_width - 4) if scene.layout else ()
-    felt = Panel(
-        Group(terms, _seats(scene, felt_width, is_tall), *layout),
+    cloth_width, is_tall = min(width, 80), in_colour and not hint  # a hint needs the lines
+    cloth = Panel(
+        Group(terms, _seats(scene, cloth_width, is_tall), *_tableau(scene, cloth_width - 4)),
         box.ROUNDED,
         title=Text(scene.title, "bold color(231)"),
         title_align="left",
         subtitle=Text(scene.remark) if scene.remark else None,
         subtitle_align="right",
-        style=FELT,
+        style=CLOTH,
         border_style=FAINT,
-        width=felt_width,
+        width=cloth_width,
     )
     lines: list[Text] = []
     if scene.hand:
-        lines += [Text(), *_hand(scene, hint, width)] if in_colour else _plain_hand(scene)
-    lines += _given(scene)
-    if hint and in_colour:  # the figures for cards are already under them
-        lines += [
-            *(hint_of(scene, hint, width) if scene.is_bidding else ()),
-            *_advice_lines(scene, hint),
-        ]
-    elif hint:
-        lines += whole_hint(scene, hint, width)
-    return Group(felt, *lines)
+        lines += [Text(), *_hand(scene, width, is_tall)] if in_colour else _plain_hand(scene)
+    lines += [Text(f"{each.caption}: {' '.join(map(show, each.cards))}") for each in scene.asides]
+    return Group(cloth, *lines, *(hint_parts(hint, width) if hint else ()))
 
 
-def as_plain_text(scene: Scene, hint: Advice | None, prompt: str) -> str:
+def as_plain_text(display: Display) -> str:
     text = io.StringIO()
     console = Console(file=text, width=80, color_system=None, force_jupyter=False)
-    console.print(frame_of(scene, hint, 80, False), Text(prompt))
+    console.print(*history_parts(display), frame_of(display.scene, display.hint, 80, False))
+    console.print(Text(display.prompt))
     return text.getvalue().rstrip()
 
 
@@ -278,7 +253,7 @@ def _headings(labels: Sequence[str]) -> list[str]:
     return [shortened(label, 68 // len(labels) - 1) for label in labels]
 
 
-def sheet_table(sheet: Sheet, last: int | None = None) -> Group:
+def sheet_table(sheet: Scoreboard, last: int | None = None) -> Group:
     """Show the marks and the points, for every round or only for the `last` few.
 
     Many players take two tables, one under the other.
@@ -292,7 +267,7 @@ def sheet_table(sheet: Sheet, last: int | None = None) -> Group:
             table.add_row(round, *map(_mark, marks[seats]))
         table.add_row("Total", *map(str, sheet.totals[seats]), style="bold")
         if sheet.chances:
-            table.add_row("To win", *map(percent, sheet.chances[seats]), style=QUIET)
+            table.add_row("To win", *sheet.chances[seats], style=QUIET)
     return Group(*[part for table in tables for part in (Text(), table)][1:])
 
 
@@ -314,29 +289,39 @@ def summary_parts(summary: Summary) -> Iterator[RenderableType]:
     yield from (Text(f"\n{summary.heading}", "bold"), table, Text(summary.note, QUIET))
 
 
-def deal_parts(look: Presenter, labels: list[str]) -> Iterator[RenderableType]:
-    """Show a finished round: the hands as dealt, and then trick by trick or turn by turn."""
-    round, scene = look.round, look.scene(labels, 0, face_up=False)
-    yield Text(scene.terms + ("" if scene.dealer is None else f" · {labels[scene.dealer]} dealt"))
-    hands = Table.grid(padding=(0, 2))
-    for label, hand in zip(labels, round.deal.hands, strict=True):
-        hands.add_row(Text(shortened(label, 24)), Text().join(map(card_text, look.in_order(hand))))
-    yield from (hands, Text())
+def _moves_table(history: History, labels: list[str], corner: str = "") -> Table:
+    rows = {heading: [*map(_history_cell, cells)] for heading, cells in history}
+    if len(labels) > MOST_COLUMNS + 2:  # the longer side goes down
+        table = _table(["", *rows])
+        for label, *cells in zip(labels, *rows.values(), strict=True):
+            table.add_row(Text(shortened(label, 12)), *cells)
+        return table
+    table = _table([corner, *_headings(labels)])
+    for heading, cells in rows.items():
+        table.add_row(heading, *cells)
+    return table
 
-    rows = {heading: [*map(_history_cell, cells)] for heading, cells in look.history()}
-    rows["Score"] = [Text(str(as_points(round.score_of(s))), "bold") for s in round.deal.seats]
+
+def history_parts(display: Display) -> Iterator[RenderableType]:
+    if display.history:
+        yield Text("Played so far (› led, ★ took the trick)", QUIET)
+        yield _moves_table(display.history, [seat.label for seat in display.scene.seats])
+
+
+def deal_parts(presenter: Presenter, labels: list[str]) -> Iterator[RenderableType]:
+    """Show a finished round: the hands as dealt, and then trick by trick or turn by turn."""
+    round, scene = presenter.round, presenter.scene(labels, 0, face_up=False)
+    yield Text(scene.terms + ("" if scene.dealer is None else f" · {labels[scene.dealer]} dealt"))
+    hands, seats = Table.grid(padding=(0, 2)), round.deal.seats
+    for label, hand in zip(labels, round.deal.hands, strict=True):
+        cards = map(card_text, presenter.in_order(hand))
+        hands.add_row(Text(shortened(label, 24)), Text().join(cards))
+    rows = presenter.history(seats)
+    rows.append(("Score", [Cell(str(as_points(round.score_of(seat)))) for seat in seats]))
     if chances := chances_after(round):
         is_final = not round.table.match.rounds_left
-        rows["To win"] = [Text(percent(chance, is_final), QUIET) for chance in chances]
-    if len(labels) > max(round.deal.cards, MOST_COLUMNS + 2):  # the longer side goes down
-        moves = _table(["", *rows])
-        for label, *cells in zip(labels, *rows.values(), strict=True):
-            moves.add_row(Text(shortened(label, 12)), *cells)
-    else:
-        moves = _table([look.stage_name, *_headings(labels)])
-        for heading, cells in rows.items():
-            moves.add_row(heading, *cells)
-    yield moves
+        rows.append(("To win", [Cell(percent(chance, is_final)) for chance in chances]))
+    yield from (hands, Text(), _moves_table(rows, labels, presenter.stage_name))
 
 
 def _history_cell(cell: Cell) -> Text:

@@ -1,51 +1,38 @@
 """Drills: one decision after another, each graded at once with the reason."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 from itertools import count, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from threading import RLock
+from typing import NamedTuple
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
-from ohio_lab.base.files import PathSource, user_path
-from ohio_lab.base.progress import in_notebook
-from ohio_lab.base.text import choose, labels_for
+from ohio_lab.base.text import choose, labels_for, printable
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.bots.part import bots_of
 from ohio_lab.core import presets
 from ohio_lab.core.game import CardGame, game_of, games
 from ohio_lab.core.round import Round, new_round
 from ohio_lab.core.rules import GameRules
-from ohio_lab.live import history
-from ohio_lab.live.coach import SAMPLES, Coach, Decision, Verdict, losses_in
+from ohio_lab.live.coach import Coach, Decision, Verdict, losses_in
+from ohio_lab.live.display import Action, Button, Display, Grades, Phase
+from ohio_lab.live.hint import hint_of
 from ohio_lab.live.history import Practice
+from ohio_lab.live.moves import move_in
 from ohio_lab.live.players import (
     USUAL_PERSON,
-    PlayersSource,
-    checked_name,
-    recipe_of,
+    bot_spec_of,
     recipes_in,
     seated,
     usual_bot,
 )
-from ohio_lab.live.presenter import Presenter, Scene, presenter_of
-from ohio_lab.live.review import decisions_table
-from ohio_lab.live.screen import move_in
+from ohio_lab.live.presenter import Presenter, presenter_of
 from ohio_lab.live.session import SaveFile
 from ohio_lab.render.result import counted
 from ohio_lab.store.records import saved_line
-from ohio_lab.ui.game import AtTheTable
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ohio_lab.analysis.study import Study
-    from ohio_lab.ui.notebook.widgets import DrillTable
 
 MISTAKES = "mistakes"
 MOST_QUESTIONS = 500
@@ -57,14 +44,14 @@ TEMPTERS = ("novice", "counter")  # whose moves are the tempting ones
 class Question(NamedTuple):
     round: Round  # a lone one, as it stands before the choice
     names: list[str]
-    recipes: list[str | None]
+    bot_specs: list[str | None]
     coach: Coach
 
 
 def topics_of(game: CardGame) -> dict[str, str]:
     """Return a game's topics, each with the preset that suits it."""
-    looks = [Presenter.class_for(game, kind) for kind in game.kinds]
-    return {topic: preset for look in looks for topic, preset in look.topics.items()}
+    presenters = [Presenter.class_for(game, kind) for kind in game.kinds]
+    return {topic: preset for each in presenters for topic, preset in each.topics.items()}
 
 
 def _dealt(
@@ -108,10 +95,10 @@ def _dealt(
                 and wrong.loss >= MATTERS
                 and is_about(before, wrong.best, tempting)
             ):
-                names, recipes = [bot.name for bot in bots], list(map(recipe_of, bots))
-                names[before.turn], recipes[before.turn] = practice.player or USUAL_PERSON, None
+                names, bot_specs = [bot.name for bot in bots], list(map(bot_spec_of, bots))
+                names[before.turn], bot_specs[before.turn] = practice.player or USUAL_PERSON, None
                 last_found = number
-                yield Question(before, names, recipes, coach)
+                yield Question(before, names, bot_specs, coach)
 
 
 def _own_mistakes(practice: Practice) -> Iterator[Question]:
@@ -127,11 +114,11 @@ def _own_mistakes(practice: Practice) -> Iterator[Question]:
 
 
 class Quiz:
-    """A drill's questions and answers. The notebook and the terminal draw it."""
+    """A drill's questions and answers, and its screen. Hold `lock` to change it directly."""
 
-    def __init__(self, questions: Iterator[Question], most: int, seed: int, folder: Path | None):
+    def __init__(self, questions: Iterator[Question], most: int, seed: int, folder: Path) -> None:
         self._questions, self._most = islice(questions, most), most
-        self.seed, self._folder = seed, folder
+        self.seed, self._folder, self.lock = seed, folder, RLock()
         self.file: SaveFile | None = None
         self.answers: list[tuple[Question, Decision]] = []
         self.question, self.is_over = next(self._questions), False
@@ -147,14 +134,36 @@ class Quiz:
         return labels_for(self.question.names)
 
     @property
-    def scene(self) -> Scene:
-        look, number = presenter_of(self.question.round), len(self.answers) + (not self.answer)
-        scene = look.scene(self.labels, look.round.turn, face_up=True)
-        return scene._replace(title=f"Question {number} of {self._most} · {look.name}")
+    def _version(self) -> int:
+        return 2 * len(self.answers) + (not self.answer) + self.is_over
 
-    @property
-    def news(self) -> str:
-        return presenter_of(self.question.round).news(self.labels, [self.question.round.turn])
+    def act(self, action: Action) -> Display:
+        with self.lock:
+            try:
+                if action.version in (None, self._version) and action.name in ("move", "go"):
+                    self.move(action.value) if action.name == "move" else self.go_on()
+            except InputError as refusal:
+                return self.show()._replace(complaint=printable(str(refusal)))
+            return self.show()
+
+    def show(self) -> Display:
+        with self.lock:
+            round, answer = self.question.round, self.answer
+            presenter, number = presenter_of(round), len(self.answers) + (not answer)
+            scene = presenter.scene(self.labels, round.turn, face_up=True)
+            phase = Phase.GAME_OVER if self.is_over else Phase.ROUND_OVER if answer else Phase.MOVE
+            return Display(
+                self._version,
+                phase,
+                0,
+                scene._replace(title=f"Question {number} of {self._most} · {presenter.name}"),
+                presenter.news(self.labels, [round.turn]),
+                self.prompt,
+                [Button("Next", "go", "Enter", is_main=True)] * (phase is Phase.ROUND_OVER),
+                hint=hint_of(answer.advice, round, answer.move.value) if answer else None,
+                grades=[Grades("Coach", self.verdict)] if self.answers else [],
+                history=presenter.history([round.turn]) if scene.last_trick else None,
+            )
 
     @property
     def prompt(self) -> str:
@@ -175,11 +184,10 @@ class Quiz:
         if self.answer:
             raise InputError("The drill is over." if self.is_over else "This one is answered.")
         round = self.question.round
-        round.rewound(len(round.moves)).make(move := move_in(round, typed))
+        round.copy().make(move := move_in(round, typed))
         self.answers.append((self.question, self.question.coach.judge(round, move)))
         self.is_over = len(self.answers) == self._most
-        if self._folder:
-            self._save(self._folder)
+        self._save(self._folder)
 
     def _save(self, folder: Path) -> None:
         paths = (folder / f"drill-{date.today()}-{number}.jsonl" for number in count(1))
@@ -199,109 +207,23 @@ class Quiz:
             self.is_over = self.answer is not None
 
 
-class Drill(AtTheTable):
-    """Decisions to practise. Make one with `ohio_lab.drill`. In a notebook it is a card table."""
-
-    def __init__(self, quiz: Quiz, practice: Practice) -> None:
-        self._quiz, self._practice = quiz, practice
-        self._table: DrillTable | None = None
-
-    @property
-    def _round(self) -> Round:
-        return self._quiz.question.round
-
-    @property
-    def _labels(self) -> list[str]:
-        return self._quiz.labels
-
-    @property
-    def _is_waiting(self) -> bool:
-        return self._quiz.answer is None
-
-    @property
-    def seed(self) -> int:
-        return self._quiz.seed
-
-    @property
-    def over(self) -> bool:
-        return self._quiz.is_over
-
-    def move(self, move: int | str) -> Verdict:
-        """Answer with a bid or a card, and return its grade and the reason. The next is dealt."""
-        quiz = self._quiz
-        try:
-            quiz.go_on()  # the table may have stopped at a grade
-            quiz.move(move)
-            last = quiz.verdict.decisions[-1]
-            graded = Verdict(quiz.prompt, [last], last.why)
-            quiz.go_on()
-            return graded
-        finally:
-            if self._table:
-                self._table.refresh()
-
-    @property
-    def decisions(self) -> pd.DataFrame:
-        """The answers so far, as in `Review.decisions` but numbered by `question`."""
-        answers = [(asked.round, answer) for asked, answer in self._quiz.answers]
-        table = decisions_table(answers).drop(columns="round")
-        table.insert(0, "question", range(1, len(table) + 1))
-        return table
-
-    def progress(self, samples: int = history.SAMPLES) -> Study:
-        """Grade the folder's games and drills. `plot()` shows the points lost over time."""
-        return replace(self._practice, samples=samples, left_out=[]).progress()
-
-    def __repr__(self) -> str:
-        from ohio_lab.ui.terminal.drawing import as_plain_text
-
-        quiz = self._quiz
-        return repr(quiz.verdict) if self.over else as_plain_text(quiz.scene, None, quiz.prompt)
-
-    def _ipython_display_(self) -> None:
-        if not in_notebook():
-            return print(self)
-        from ohio_lab.ui.notebook.widgets import DrillTable
-
-        self._table = self._table or DrillTable(self._quiz)
-        self._table.show()
-
-
-def drill(
-    topic: str | None = None,
-    *,
-    rules: presets.RulesSource | None = None,
-    questions: int = 10,
-    folder: PathSource | None = None,
-    player: str | None = None,
-    seed: int | None = None,
-    samples: int = SAMPLES,
-    goal: str = "win",
-    opponents: PlayersSource | None = None,
-) -> Drill:
-    """Deal decisions in which the choice clearly matters. In a notebook it shows as a card table.
-
-    `topic` is `"nils"`, `"small-hands"`, `"hook"`, `"bids"`, `"cards"`, `"minuses"`, `"sevens"` or
-    `"gifts"`, under `rules` that suit it unless they are given. The answers are saved in `folder`,
-    and the topic `"mistakes"` asks `player`'s own again, from the games and drills there.
-
-    Each question is a lone round, graded by the margin over the others, or with `goal="points"` by
-    one's own points. `opponents` take the other seats, and are `expert` unless given.
-    """
+def open_quiz(
+    topic: str | None,
+    rules: presets.RulesSource | None,
+    questions: int,
+    seed: int | None,
+    practice: Practice,
+) -> Quiz:
+    """Deal a drill's first question. Its answers go in the practice's folder."""
     suited = {topic: preset for g in games().values() for topic, preset in topics_of(g).items()}
     topic = None if topic is None else choose("topic", topic, [*suited, MISTAKES])
     most, seed = whole_number("questions", questions, 1, MOST_QUESTIONS), seed_or_fresh(seed)
-    name = None if player is None else checked_name(str(player).strip())
-    # The folder is fixed now, so that a later change of directory moves nothing.
-    place = None if folder is None else user_path(folder).absolute()
-    if place and place.exists() and not place.is_dir():
-        raise InputError(f"{folder} is a file. Name the folder that your games are in.")
-    practice = Practice(place, name, goal, opponents, samples)
+    folder = practice.path
     if topic == MISTAKES:
         if rules is not None:
             raise InputError("Your mistakes keep the rules of their own games. Leave out rules.")
-        return Drill(Quiz(_own_mistakes(practice), most, seed, place), practice)
+        return Quiz(_own_mistakes(practice), most, seed, folder)
     house_rules = presets.rules(suited.get(topic or "", "ohio") if rules is None else rules)
     if topic not in (None, *(own := topics_of(game_of(house_rules)))):
         raise InputError(f"The topics of {house_rules.name} are {', '.join(own)}; not {topic}.")
-    return Drill(Quiz(_dealt(house_rules, topic, seed, practice), most, seed, place), practice)
+    return Quiz(_dealt(house_rules, topic, seed, practice), most, seed, folder)

@@ -2,43 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ohio_lab.analysis.charts import RunCharts
+from ohio_lab.analysis.hand_features import Hands, hand_features_of, hands_of, written
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.cards.notation import code, trump_code
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import members
-from ohio_lab.core.game import Part
+from ohio_lab.core.game import Part, game_of
 from ohio_lab.core.match import POINT
 from ohio_lab.core.presets import rules_title
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.engine.workers import fitted, play_all, play_whole
+from ohio_lab.render.chart import Chart
+from ohio_lab.render.html import write_report
 from ohio_lab.render.result import (
     BOT_RESULTS,
-    Summarised,
-    Summary,
+    Measurement,
+    Result,
+    ResultTable,
     counted,
-    table_summary,
+    table_of,
     told_apart,
 )
-from ohio_lab.stats.intervals import Estimate, error_powers, interval, with_ends
+from ohio_lab.render.showing import Showable
+from ohio_lab.stats.intervals import Estimate, Numbers, Spread, interval, spread_of, with_ends
+from ohio_lab.stats.tables import frame
 from ohio_lab.store.plan import Outcome, Plan
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ohio_lab.analysis.report import RunCharts
-
 MAX_ROWS, MAX_ROWS_WITH_HANDS = 50_000_000, 5_000_000
 
 
-class Run(Summarised, Part):
+class Run(Showable, Part):
     """What `simulate` and `load` return: an `OhioRun`, a `PeskacRun`, or for any game this."""
 
     home = "analysis.run"
@@ -60,19 +66,15 @@ class Run(Summarised, Part):
     @property
     def plot(self) -> RunCharts:
         """The charts. Each takes an optional `ax`, and returns the Axes that it drew on."""
-        from ohio_lab.analysis.report import RunCharts
+        return RunCharts.class_for(game_of(self.rules))(self)
 
-        return RunCharts(self)
-
-    def _details(self) -> Summary | None:
+    def _details(self) -> Result:
         """Return the report's second table, if the game has one."""
-        return None
+        return Result("")
 
     def scoreboard(self) -> pd.DataFrame:
         """Each seat's points a game, its share of the wins, and of any bids that it made."""
-        import pandas as pd
-
-        return pd.DataFrame(self._seat_columns())
+        return frame(self._seat_columns())
 
     def _seat_measures(self) -> dict[str, Estimate]:
         """Return the scoreboard's measures, each by seat. A game may add its own."""
@@ -84,23 +86,23 @@ class Run(Summarised, Part):
         )
         units = np.array([scale.unit / POINT, 1 / scale.whole_win])
         scores, wins = ((totals / games).astype(float) * units).T
-        variances = (((games * squares - totals**2) / games**3).astype(float) * units**2).T
-        errors = (self._bin_scores()[:, None] - scores) / games
-        _, *higher = error_powers(errors, tallies.finals.T)
+        # Leaving out one game moves a mean by its distance from it, so running sums will do.
+        spreads = (((games * squares - totals**2) / games**3).astype(float) * units**2).T
+        binned = spread_of((self._bin_scores()[:, None] - scores) / games, tallies.finals.T)
         return {
-            "mean_score": interval(scores, [variances[0], *higher], games),
-            "win_rate": interval(wins, [variances[1], 0, 0], games, is_rate=True),
+            "mean_score": interval(scores, binned._replace(squares=spreads[0])),
+            "win_rate": interval(wins, Spread(spreads[1], 0, 0, games), is_rate=True),
         }
 
-    def _seat_columns(self) -> dict[str, Any]:
+    def _seat_columns(self) -> dict[str, Numbers]:
         columns = {"seat": range(len(self.bots)), "bot": self.bots, "n": self.games}
         for name, estimate in self._seat_measures().items():
             columns |= with_ends(name, estimate)
         return columns
 
-    def _players(self) -> list[dict[str, Any]]:
+    def _players(self) -> list[dict[str, object]]:
         """Return the `players` of `simulate --json`, without the time it takes to import pandas."""
-        players: list[dict[str, Any]] = [{"bot": name} for name in self.bots]
+        players: list[dict[str, object]] = [{"bot": name} for name in self.bots]
         for name, estimate in self._seat_measures().items():
             for player, (value, *ends) in zip(
                 players, np.transpose(estimate).tolist(), strict=True
@@ -116,11 +118,9 @@ class Run(Summarised, Part):
 
     def final_scores(self) -> pd.DataFrame:
         """How many games each seat ended on each score."""
-        import pandas as pd
-
         finals = self._outcome.tallies.finals
         seats, bins = np.nonzero(finals)
-        return pd.DataFrame(
+        return frame(
             {
                 "seat": seats,
                 "bot": np.array(self.bots)[seats],
@@ -129,13 +129,15 @@ class Run(Summarised, Part):
             }
         )
 
-    def rows(self, games: int | None = None, *, hands: Any = False) -> pd.DataFrame:
+    def rows(
+        self, games: int | None = None, *, hands: bool | str | Iterable[str] = False
+    ) -> pd.DataFrame:
         """A row for each seat of each deal, for all games or the first `games`.
 
         `hands=True` adds each `hand`, its `trump` and every feature that `ohio_lab.hands` knows, or
         `hands` names the features. Rows that were not stored are found by playing the games again.
         """
-        from ohio_lab.store import rows
+        from ohio_lab.store import rows  # pyarrow is slow to import
 
         games = self.games if games is None else whole_number("games", games, 1, self.games)
         limit = MAX_ROWS_WITH_HANDS if hands else MAX_ROWS
@@ -150,15 +152,15 @@ class Run(Summarised, Part):
             self._with_hands(rows.as_frame(table), games, hands) if hands else rows.as_frame(table)
         )
 
-    def _with_hands(self, rows: pd.DataFrame, games: int, names: Any) -> pd.DataFrame:
+    def _with_hands(
+        self, rows: pd.DataFrame, games: int, names: bool | str | Iterable[str]
+    ) -> pd.DataFrame:
         """Deal the cards again. They follow from the seed alone, so the quickest bot will do."""
-        from ohio_lab.analysis.hand_features import Hands, hand_features_of, hands_of, written
-
         vocabulary = hand_features_of(self.rules)
-        features = vocabulary.features if names is True else vocabulary.find_all(names)
+        features = vocabulary.features if isinstance(names, bool) else vocabulary.find_all(names)
         seating = Seating(self.rules, line_up(self.rules, "random"), self.seed)
 
-        def deal(games: range, stop: np.ndarray) -> Any:
+        def deal(games: range, stop: np.ndarray) -> Sequence[np.ndarray]:
             return np.broadcast_arrays(*hands_of(seating.play(games, stop, logged=True))[:2])
 
         held, trumps = map(np.concatenate, zip(*play_whole(deal, games, fitted(None)), strict=True))
@@ -184,31 +186,72 @@ class Run(Summarised, Part):
             )
         return results
 
-    def report(self, folder: PathSource | None = None) -> Path:
-        """Write `report.html` and `charts/`, in the run's own folder unless another is given."""
-        from ohio_lab.analysis.report import write_report
+    def report(self, folder: PathSource | None = None, overwrite: bool = False) -> Path:
+        """Write `report.html` and `charts/`, in the run's own folder unless another is given.
 
+        In another, a file that is not as Ohio Lab left it is replaced only with `overwrite`.
+        """
         if (target := folder or self.folder) is None:
             raise InputError("This run has no folder of its own: name one for the report.")
-        return write_report(self, user_path(target))
+        path = user_path(target)
+        is_own = self.folder is not None and path.resolve() == self.folder.resolve()
+        return write_report(self._page(), path, overwrite or is_own)
 
     def _frame(self) -> pd.DataFrame:
         return self.scoreboard()
 
-    def _draw(self, ax: Any) -> Any:
-        return self.plot.final_scores(ax)
+    def _chart(self) -> Chart:
+        return self.plot.final_scores.chart()
 
-    def _page(self) -> str:
-        with TemporaryDirectory() as scratch:
-            return self.report(scratch).read_text(encoding="utf-8")
+    def _page(self) -> Result:
+        settings = self.rules.describe()
+        for seat, bot in enumerate(self._plan.bots):
+            settings[f"Seat {seat}"] = bot.name + f": {bot.origin}" * (bot.name != bot.origin)
+        settings |= {"Seed": str(self.seed), "Made by": f"Ohio Lab {self.version}"}
+        sections = [
+            self._details(),
+            Result("Charts", charts=self.plot._for_report()),
+            Result("Settings", table=ResultTable((), list(settings.items()))),
+        ]
+        board = self._result()
+        notes = [*board.notes, "The figures describe these bots, and would differ with others."]
+        return replace(board, notes=notes, sections=sections)
 
-    def _summary(self) -> Summary:
+    def _result(self) -> Result:
         names = told_apart(self.bots, [f"seat {seat}" for seat in range(len(self.bots))])
         partial = f" (partial: {self._plan.games:,} were planned)" if self.partial else ""
-        return table_summary(
+        columns = self._seat_columns()
+        return Result(
             f"{rules_title(self.rules)}: {counted(self.games, 'game')}{partial}, "
             f"{counted(self.deals, 'deal')}, seed {self.seed}",
-            self._seat_columns() | {"bot": names},
-            BOT_RESULTS,
-            "In brackets, 95% intervals.",
+            _who_wins(self.bots, Estimate(*(columns[f"win_{x}"] for x in ("rate", "low", "high")))),
+            table=table_of(columns | {"bot": names}, BOT_RESULTS),
+            notes=_why_copies_differ(self.bots),
         )
+
+
+def _who_wins(bots: list[str], wins: Estimate) -> str:
+    best = int(wins.value.argmax())
+    rivals = np.array(bots) != bots[best]
+    if not rivals.any():
+        return f"Every seat holds {bots[best]}, so they differ only by luck."
+    if wins.low[best] <= wins.high[rivals].max():
+        return "These games do not settle which bot wins most often."
+    share = Measurement(*(each[best] for each in wins), ".0%").figure
+    where = f", in seat {best}" * (bots.count(bots[best]) > 1)
+    return f"{bots[best]} wins most often: {share} of the games{where}."
+
+
+def _why_copies_differ(bots: list[str]) -> list[str]:
+    """The deal goes round but the seats do not, so a copy of a bot has its own neighbours."""
+    notes = []
+    for name in dict.fromkeys(bots):
+        places = {
+            seat: f"after {bots[seat - 1]} and before {bots[(seat + 1) % len(bots)]}"
+            for seat, bot in enumerate(bots)
+            if bot == name
+        }
+        if len(set(places.values())) > 1:
+            where = "; ".join(f"seat {seat} plays {place}" for seat, place in places.items())
+            notes.append(f"Copies of {name} can differ because their neighbours do: {where}.")
+    return notes

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import check_replaceable, write_file, writing
 from ohio_lab.cards.notation import show
 from ohio_lab.render.chart import Chart, HeatMap
 from ohio_lab.render.markup import render
 from ohio_lab.render.result import Result, in_words
-from ohio_lab.store.folder import CHARTS, REPORT
+from ohio_lab.store.folder import CHARTS, REPORT, has_run
 
 PAGE, NOTEBOOK = "render/templates/page.html", "render/templates/notebook.html"
 
@@ -40,21 +41,20 @@ def _is_wide(chart: Chart) -> bool:
     return isinstance(chart, HeatMap)
 
 
-def write_report(
-    result: Result, folder: Path, overwrite: bool = False, is_claimed: bool = False
-) -> Path:
+def write_report(result: Result, folder: Path, overwrite: bool = False) -> Path:
     """Write `report.html`, and each chart that has a name to `charts/`; return the page.
 
-    If any of them would replace a user's file, none is written. A run's page `is_claimed` by it.
+    If any of them would replace a user's file, or a stored run's report, none is written.
     """
+    if has_run(folder) and not overwrite:
+        raise InputError(f"{folder} holds a run, whose report would be replaced. Name another.")
     charts = {
         folder / CHARTS / f"{chart.name}.png": chart
         for part in result.parts()
         for chart in part.charts
         if chart.name
     }
-    check_replaceable(folder / REPORT, overwrite or is_claimed)
-    for path in charts:
+    for path in (folder / REPORT, *charts):
         check_replaceable(path, overwrite)
     png = cache(_png)
     page = as_html(result, PAGE, png)
@@ -62,4 +62,4 @@ def write_report(
         (folder / CHARTS).mkdir(parents=True, exist_ok=True)
     for path, chart in charts.items():
         write_file(path, png(chart, not _is_wide(chart)), overwrite=overwrite)
-    return write_file(folder / REPORT, page, overwrite=overwrite or is_claimed)
+    return write_file(folder / REPORT, page, overwrite=overwrite)

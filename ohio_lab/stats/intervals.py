@@ -1,6 +1,8 @@
-"""From sums to 95% intervals. The independent unit is always the whole game.
+"""From sums to 95% intervals, by one route, which docs/methods.md derives.
 
-Every estimate ends in `interval`, whether it comes from single games or from blocks of them.
+Games are independent, and the hands within one are not. So sums are kept by part, which is a game
+or a block of games. `leave_one_out` finds how far each part moves the estimate, and `interval`
+turns that `Spread` into two ends.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,6 +29,59 @@ class Estimate(NamedTuple):
     high: Numbers
 
 
+class Spread(NamedTuple):
+    """The errors that independent `parts` put into an estimate, as the sums of their powers."""
+
+    squares: Numbers
+    cubes: Numbers
+    fourths: Numbers
+    parts: Numbers
+
+    def times(self, factor: Numbers) -> "Spread":
+        """Return the spread of a mean of `factor` times as many parts of the same kind."""
+        squares, cubes, fourths, parts = self
+        return Spread(squares / factor, cubes / factor**2, fourths / factor**3, parts * factor)
+
+
+def spread_of(errors: np.ndarray, counts: np.ndarray) -> Spread:
+    """Return the spread of parts that are counted by their error, along the first axis."""
+    return Spread(*((counts * errors**power).sum(axis=0) for power in (2, 3, 4, 0)))
+
+
+def mean_of(value: int, unit: float = 1) -> Statistic:
+    """Return the statistic that averages the value numbered `value`, counting from 1."""
+    return lambda sums: sums[..., value] / sums[..., 0] / unit
+
+
+def variance_of(sums: np.ndarray) -> np.ndarray:
+    """Return the variance of the first value, where the second is its square."""
+    return np.asarray(mean_of(2)(sums) - mean_of(1)(sums) ** 2)
+
+
+@np.errstate(all="ignore")
+def leave_one_out(
+    sums: np.ndarray, statistic: Statistic, groups: np.ndarray | None = None, size: int = 0
+) -> tuple[np.ndarray, np.ndarray, Spread]:
+    """Return a statistic, its number of cases and its spread, from sums with a row for each part.
+
+    Groups lie along the middle axes; or else `groups` gives each row's, of at least `size`.
+    """
+
+    def added(values: np.ndarray) -> np.ndarray:
+        if groups is None:
+            return np.asarray(values.sum(axis=0))
+        totals = np.zeros((max(size, groups.max(initial=-1) + 1), *values.shape[1:]))
+        np.add.at(totals, groups, values)
+        return totals
+
+    total, parts, own = added(sums), added(sums[..., 0] > 0), ... if groups is None else groups
+    value = np.asarray(statistic(total))
+    errors = (value[own] - statistic(total[own] - sums)) * (1 - 1 / parts[own])
+    squares = errors * errors
+    spread = Spread(added(squares), added(squares * errors), added(squares * squares), parts)
+    return value[()], total[..., 0], spread
+
+
 def binomial_interval(rate: Numbers, trials: Numbers) -> tuple[Numbers, Numbers]:
     """Return Clopper and Pearson's interval. Neither count need be whole."""
     hits, misses = rate * trials, (1 - rate) * trials
@@ -36,15 +91,15 @@ def binomial_interval(rate: Numbers, trials: Numbers) -> tuple[Numbers, Numbers]
 
 @np.errstate(all="ignore")
 def interval(
-    value: Numbers, powers: Sequence[Numbers], games: Numbers, *,
-    is_rate: bool = False, span: Numbers = None, fewest: int = FEWEST_GAMES,
+    value: Numbers, spread: Spread, *, is_rate: bool = False, span: Numbers = None,
+    fewest: int = FEWEST_GAMES,
 ) -> Estimate:  # fmt: skip
-    """Give an estimate its interval, from its `error_powers`.
+    """Give an estimate its interval.
 
     Games that all agree have not shown that every game would. `span` is how far another game could
     then differ: 0 for a certainty, and by default 1 for a rate and unknown for a mean.
     """
-    (squares, cubes, fourths), games = map(np.asarray, powers), np.asarray(games, float)
+    squares, cubes, fourths, games = (np.asarray(each, float) for each in spread)
     variance = squares * games / (games - 1)
     if is_rate:
         trials = value * (1 - value) / variance * (Z / stdtrit(games - 1, 1 - TAIL)) ** 2
@@ -65,48 +120,30 @@ def interval(
     return Estimate(value, *(np.clip([low, high], 0, 1) if is_rate else (low, high)))
 
 
-def error_powers(errors: np.ndarray, counts: Numbers = 1) -> list[Numbers]:
-    """Sum the squares, cubes and fourth powers of what independent parts add to an estimate."""
-    squares = counts * errors * errors
-    return [power.sum(axis=0) for power in (squares, squares * errors, squares * errors * errors)]
+def jackknife(
+    sums: np.ndarray, statistic: Statistic, per_game: float, groups: np.ndarray | None = None, *,
+    is_rate: bool = False, span: Numbers = None, fewest: int = FEWEST_GAMES,
+) -> Estimate:  # fmt: skip
+    """Estimate a statistic of sums by part. One game gives a group `per_game` cases at most."""
+    value, cases, spread = leave_one_out(sums, statistic, groups)
+    # Blocks limit how well a spread is known, but agreement counts for every game in them.
+    games = np.where(spread.squares < 1e-24, np.fmax(spread.parts, cases / per_game), spread.parts)
+    return interval(value, spread._replace(parts=games), is_rate=is_rate, span=span, fewest=fewest)
 
 
-def game_mean(values: np.ndarray, **options: Any) -> Estimate:
-    """Estimate a mean from a value for each game, along the first axis."""
-    mean = values.mean(axis=0)
-    return interval(mean, error_powers((values - mean) / len(values)), len(values), **options)
-
-
-@np.errstate(all="ignore")
-def group_means(groups: np.ndarray, values: np.ndarray, **options: Any) -> Estimate:
-    """Estimate each group's mean from a value for each of its games. NaN is no value."""
-    size, known = groups.max() + 1, ~np.isnan(values)
-    groups, values = groups[known], values[known]
-    games = np.bincount(groups, minlength=size)
-    means = np.bincount(groups, values, size) / games
-    errors = (values - means[groups]) / games[groups]
-    powers = [np.bincount(groups, errors**power, size) for power in (2, 3, 4)]
-    return interval(means, powers, games, **options)
+def game_mean(
+    values: np.ndarray, groups: np.ndarray | None = None, *, is_rate: bool = False,
+    span: Numbers = None, fewest: int = FEWEST_GAMES,
+) -> Estimate:  # fmt: skip
+    """Estimate a mean from a value for each game, along the first axis. NaN is no value."""
+    known = ~np.isnan(values)
+    sums = np.stack([known, np.where(known, values, 0)], axis=-1, dtype=float)
+    return jackknife(sums, mean_of(1), 1, groups, is_rate=is_rate, span=span, fewest=fewest)
 
 
 def sample_mean(values: np.ndarray) -> Estimate:
     """Estimate a mean from values that are near normal, such as timings, of which two will do."""
     return game_mean(values, span=0, fewest=2)
-
-
-@np.errstate(all="ignore")
-def jackknife(sums: np.ndarray, statistic: Statistic, per_game: int, **options: Any) -> Estimate:
-    """Estimate a statistic of sums by block and group, by leaving out one block at a time.
-
-    One game gives a group `per_game` cases at most.
-    """
-    total, blocks = sums.sum(axis=0), np.count_nonzero(sums[..., 0], axis=0)
-    value = statistic(total)
-    errors = (value - statistic(total - sums)) * (1 - 1 / blocks)
-    # The blocks limit how well a spread is known, but agreement counts for every game.
-    agree = np.abs(errors).max(axis=0) < 1e-12
-    games = np.where(agree, np.maximum(blocks, total[..., 0] / per_game), blocks)
-    return interval(value, error_powers(errors), games, **options)
 
 
 def block_sums(
@@ -130,16 +167,6 @@ def win_shares(totals: np.ndarray) -> np.ndarray:
     """Return each seat's share of the win, from totals whose last axis is the seat."""
     is_top = totals == totals.max(axis=-1, keepdims=True)
     return np.asarray(is_top / is_top.sum(axis=-1, keepdims=True))
-
-
-def mean_of(value: int, unit: float = 1) -> Statistic:
-    """Return the statistic that averages the value numbered `value`, counting from 1."""
-    return lambda sums: sums[..., value] / sums[..., 0] / unit
-
-
-def variance_of(sums: np.ndarray) -> np.ndarray:
-    """Return the variance of the first value, where the second is its square."""
-    return np.asarray(mean_of(2)(sums) - mean_of(1)(sums) ** 2)
 
 
 def end_names(column: str) -> tuple[str, str]:

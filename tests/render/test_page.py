@@ -21,11 +21,11 @@ RESULTS = {
 def test_a_result_saves_as_one_page(kind, tmp_path):
     result = RESULTS[kind](ol.bot("counter", name=NAME))
     page = result.save(tmp_path / "page.html").read_text(encoding="utf-8")
-    assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["page.html"]
     assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"} and "device-width" in page
     assert "<i>" not in page and "&lt;i&gt;&amp;amp;" in page
-    rows = result._summary().rows
-    assert all(cell.partition(" (")[0] in page for row in rows for cell in row[1:])
+    rows = result._result().table.rows
+    assert all(f">{getattr(cell, 'figure', cell)}" in page for row in rows for cell in row[1:])
     assert len(pd.read_csv(result.save(tmp_path / "table.csv"))) == len(rows)
 
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import ohio_lab as ol
 from ohio_lab.games.ohio.analysis.charts import CAPTIONS
-from ohio_lab.stats.intervals import binomial_interval, error_powers, game_mean, interval
+from ohio_lab.stats.intervals import binomial_interval, game_mean, jackknife, mean_of
 from support import SAMPLES
 
 GROUPINGS = [["bot"], ["cards", "bid"], ["bot", "position"], ["total_bid"], ["bot", "cards", "bid"]]
@@ -47,9 +47,9 @@ def test_intervals_treat_a_game_as_one_unit(mixed_run, rows, by):
     def widths_over_exact(run):
         table, own = run.mean_score(by).set_index(by), rows[rows.game < run.games]
         groups = own.groupby(by).score
-        errors = (own.score - groups.transform("mean")) / groups.transform("size")
-        by_game = errors.groupby([own.game, *(own[key] for key in by)]).sum().unstack(0)
-        _, low, high = interval(0, error_powers(by_game.fillna(0).values.T), by_game.count(axis=1))
+        by_game = own.groupby([*by, "game"]).score.agg(["size", "sum"]).unstack(fill_value=0)
+        sums = np.stack([by_game["size"].T, by_game["sum"].T], axis=-1)
+        _, low, high = jackknife(sums, mean_of(1), np.inf)
         table = table.loc[by_game.index]
         assert table.n.tolist() == groups.size().tolist()
         return ((table.high - table.low) / (high - low)).dropna()
@@ -81,6 +81,25 @@ def test_a_stored_run_without_its_first_games_errs_wide():
         run._outcome.tallies.sample[:] = 0
     low, high = binomial_interval(table.rate, table.n / 4)  # as if a deal's seats always agreed
     assert (widths[1] > widths[0]).all() and np.allclose(widths[1], high - low, rtol=0.02)
+
+
+def test_intervals_scaled_from_the_first_games_cover_the_truth():
+    def table_of(games, seed, first_games):
+        run = ol.simulate(rules, "novice", games=games, seed=seed, threads=1)
+        run._outcome.tallies.sample[first_games:] = 0
+        return run.bid_success(["cards", "bid"]).set_index(["cards", "bid"]).dropna()
+
+    rules = ol.rules(schedule=[2, 3, 4, 5, 5, 6])
+    truth = table_of(40_000, 0, 0)
+    for first_games in (10, 120):
+        hits = []
+        for seed in range(1, 25):
+            found = table_of(400, seed, first_games)
+            true = truth.loc[found.index]
+            rates = true.rate.between(found.low, found.high)
+            scores = true.mean_score.between(found.score_low, found.score_high)
+            hits += zip(rates, scores, strict=True)
+        assert np.mean(hits, axis=0).min() >= 0.93
 
 
 def test_the_scoreboard_is_by_whole_games(mixed_run, rows):

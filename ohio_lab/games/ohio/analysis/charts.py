@@ -1,24 +1,17 @@
 """The charts of a run of Ohio."""
 
-from collections.abc import Callable
-from functools import partial
-from types import MappingProxyType
-from typing import Any
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import ClassVar
 
-from matplotlib.axes import Axes
-
-from ohio_lab.analysis.report import RunCharts
-from ohio_lab.render.charts import (
-    BARS,
-    CELLS,
-    FEWEST,
-    RARE,
-    as_percent,
-    drawable,
-    framed,
-    heat_map,
-    lines,
-)
+from ohio_lab.analysis.charts import BY_BOT, RunCharts
+from ohio_lab.analysis.study import playing
+from ohio_lab.base.errors import InputError
+from ohio_lab.bots.naming import find_bot, is_built_in
+from ohio_lab.games.ohio.analysis.run import OhioRun
+from ohio_lab.render.chart import FEWEST, Chart, HeatMap, Lines
+from ohio_lab.render.result import Column
+from ohio_lab.render.showing import Plot
 
 CAPTIONS = {
     "bid_success": "How each bot's accuracy changes as the hands grow.",
@@ -29,73 +22,94 @@ CAPTIONS = {
     "position_success": "Later bidders have heard more, but the first bidder usually leads.",
     "bid_points": "The average score of the deals on which each bid was chosen.",
 }
+CARDS, BID = Column("cards", "Cards in hand"), Column("bid", "Bid")
+POINTS = Column("mean_score", "Points a deal", ".1f")
+MADE = Column("rate", "Bids made exactly", ".1%")
 
 
 class OhioCharts(RunCharts):
     """`run.plot`. Keywords such as `bot="expert"` or `cards=13` keep only some deals."""
 
-    _heat_maps = ("bid_heat_map", "bid_against_tricks")
-    _filter_words = MappingProxyType(
-        {
-            **RunCharts._filter_words,
-            "cards": "hands of {} cards",
-            "bid": "bids of {}",
-            "position": "position {} in the bidding",
-            "first_position": "position {} in the first round",
-            "total_bid": "bids that add up to {}",
-        }
-    )
+    _run: OhioRun
+    _filter_words: ClassVar[Mapping[str, str]] = {
+        **RunCharts._filter_words,
+        "cards": "hands of {} cards",
+        "bid": "bids of {}",
+        "position": "position {} in the bidding",
+        "first_position": "position {} in the first round",
+        "total_bid": "bids that add up to {}",
+    }
 
-    def bid_success(self, ax: Axes | None = None, **where: Any) -> Axes:
+    def _players(self, where: Mapping[str, object]) -> str:
+        """Say whose bids a chart pools, and what each bot was playing for."""
+        names, words = set(self._run.bid_success("bot", **where).bot), {}
+        for note in self._run._plan.bots:
+            if note.name in (names or self._run.bots):
+                words[note.name] = note.name
+                with suppress(InputError):  # such as for weights that have since been moved
+                    if is_built_in(note.origin):
+                        words[note.name] = playing(find_bot(note.origin), note.name)
+        return ", ".join(words.values())
+
+    @Plot
+    def bid_success(self, **where: object) -> Chart:
         """Each bot's bids made, by hand size."""
-        title, note = "Bid success by hand size", self._note(where, BARS)
-        ax = framed(ax, title, "Cards in hand", "Bids made exactly", note)
         table = self._run.bid_success(["bot", "cards"], **where)
-        return as_percent(lines(ax, table, "cards", "rate", "bot"))
+        title, note = f"Bids made, by hand size: {self._players(where)}", self._note(where)
+        return Lines(title, table, CARDS, MADE, note=note, group=BY_BOT, limits=(0, 1))
 
-    def position_success(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def position_success(self, **where: object) -> Chart:
         """Each bot's bids made, by place in the bidding."""
-        title, note = "Bid success by position", self._note(where, BARS)
-        ax = framed(ax, title, "Position in the bidding", "Bids made exactly", note)
-        lines(ax, self._run.bid_success(["bot", "position"], **where), "position", "rate", "bot")
         last = self._run.rules.players - 1
-        ax.set_xticks(range(last + 1), ["0 (first)", *map(str, range(1, last)), f"{last} (dealer)"])
-        return as_percent(ax)
+        return Lines(
+            f"Bids made, by turn to bid: {self._players(where)}",
+            self._run.bid_success(["bot", "position"], **where),
+            Column("position", "Bids heard before one's own"),
+            MADE,
+            note=self._note(where),
+            group=BY_BOT,
+            ticks={n: str(n) for n in range(last)} | {0: "0 (first)", last: f"{last} (last)"},
+            limits=(0, 1),
+        )
 
-    def bid_points(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def bid_points(self, **where: object) -> Chart:
         """The points that each bid brought on average."""
-        note = self._note(where, BARS, "Rare bids are left out")
-        ax = framed(ax, "Expected points for each bid", "Bid", "Points a deal", note)
         table = self._run.mean_score(["bot", "bid"], **where)
-        return lines(ax, drawable(table), "bid", "mean_score", "bot")
+        title = f"Points for each bid: {self._players(where)}"
+        note = f"{self._note(where)} Rare bids are left out."
+        return Lines(title, table, BID, POINTS, note=note, group=BY_BOT, fewest=FEWEST)
 
-    def bid_heat_map(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def bid_heat_map(self, **where: object) -> Chart:
         """How often each bid is made at each hand size. Thin cells are left blank."""
-        note = self._note(where, CELLS, RARE)
-        ax = framed(ax, "How often each bid is made (%)", "Cards in hand", "Bid", note)
         table = self._run.bid_success(["bid", "cards"], **where)
-        return heat_map(ax, drawable(table), ["bid", "cards"], "rate", "Bids made exactly")
+        title = f"How often each bid is made: {self._players(where)}"
+        return HeatMap(title, table, CARDS, MADE, note=self._note(where), up=BID, fewest=FEWEST)
 
-    def bid_against_tricks(
-        self, ax: Axes | None = None, *, bot: Any = None, cards: Any = None
-    ) -> Axes:
+    @Plot
+    def bid_against_tricks(self, *, bot: object = None, cards: object = None) -> Chart:
         """Where each bid ended up: the share of it that took each number of tricks."""
-        note = self._note({"bot": bot, "cards": cards}, "Each column adds up to 100", RARE)
-        ax = framed(ax, "Tricks taken after each bid (%)", "Bid", "Tricks taken", note)
+        where = {key: kept for key, kept in (("bot", bot), ("cards", cards)) if kept is not None}
         table = self._run.tricks_taken(bot=bot, cards=cards)
-        table["bids"] = table.groupby("bid").n.transform("sum")
-        table["rate"] = table.n / table.bids
-        table = table[(table.bids >= FEWEST) & (table.rate >= 0.005)]
-        return heat_map(ax, table, ["tricks", "bid"], "rate", "Share of the bid's deals")
+        bids = table.groupby("bid").n.transform("sum")
+        return HeatMap(
+            f"Tricks taken after each bid: {self._players(where)}",
+            table.assign(share=table.n / bids, n=bids).query("share >= 0.005"),
+            BID,
+            Column("share", "Share of the bid's deals", ".0%"),
+            note=self._note(where),
+            up=Column("tricks", "Tricks taken"),
+            fewest=FEWEST,
+        )
 
-    def _for_report(self) -> dict[str, tuple[str, Callable[[Axes], Axes]]]:
+    def _captions(self) -> dict[str, str]:
+        return CAPTIONS | super()._captions()
+
+    def _reported(self, name: str) -> Chart:
+        if name not in ("bid_heat_map", "bid_against_tricks"):
+            return super()._reported(name)
         scores = self._run.mean_score()
-        leader = {"bot": scores.bot[scores.mean_score.idxmax()]}
-        own: dict[str, Any] = {
-            name: (
-                caption,
-                partial(getattr(self, name), **leader if name in self._heat_maps else {}),
-            )
-            for name, caption in CAPTIONS.items()
-        }
-        return own | super()._for_report()
+        plot: Plot = getattr(self, name)
+        return plot.chart(bot=scores.bot[scores.mean_score.idxmax()])

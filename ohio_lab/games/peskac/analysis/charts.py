@@ -1,29 +1,18 @@
 """The charts of a run of Peskac."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
-from matplotlib.axes import Axes
 
-from ohio_lab.analysis.report import RunCharts
+from ohio_lab.analysis.charts import BY_BOT, RunCharts
 from ohio_lab.base.text import choose
 from ohio_lab.cards.notation import RANKS, SUITS, SYMBOLS
+from ohio_lab.games.peskac.analysis.run import PeskacRun
 from ohio_lab.games.peskac.rules.dtypes import KINDS
-from ohio_lab.render.charts import (
-    BARS,
-    CELLS,
-    as_percent,
-    bars_across,
-    drawable,
-    focused,
-    framed,
-    heat_map,
-    lines,
-    say_if_empty,
-)
+from ohio_lab.render.chart import FEWEST, Bars, Chart, HeatMap, Lines
+from ohio_lab.render.result import Column
+from ohio_lab.render.showing import Plot
 
-WORTH = "Points over an average hand"
+WORTH = Column("worth", "Points over an average hand", ".1f")
+FEATURE = Column("feature", "")
 CAPTIONS = {
     "minuses": {
         "card_costs": "What being dealt each card adds to a player's score, on average.",
@@ -37,87 +26,96 @@ CAPTIONS = {
 }
 
 
-def _drawable(table: pd.DataFrame, measure: str) -> pd.DataFrame:
-    return drawable(focused(table, measure))
-
-
 class PeskacCharts(RunCharts):
     """`run.plot`. Keywords such as `bot="expert"` keep only some deals."""
 
-    _heat_maps = ("card_costs",)
+    _run: PeskacRun
 
-    def card_costs(self, ax: Axes | None = None, kind: str = "minuses", **where: Any) -> Axes:
+    @Plot
+    def card_costs(self, kind: str = "minuses", **where: object) -> Chart:
         """What holding each card is worth, in Minuses unless `kind` says."""
         title = f"{choose('game', kind, KINDS).title()}: what holding each card is worth"
-        note = self._note(where, CELLS)
-        ax = framed(ax, title, "Card", "Suit", note)
-        table = _drawable(self._run.card_values(kind, **where), "worth")
+        table = self._run.card_values(kind, **where)
         table = table.assign(
             face=pd.Categorical(table.card.str[0], list(RANKS)).rename_categories({"T": "10"}),
             suit=pd.Categorical(table.card.str[1], list(SUITS)).rename_categories(list(SYMBOLS)),
         )
-        heat_map(ax, table, ["suit", "face"], "worth", WORTH, digits=1)
-        ax.tick_params(axis="y", labelsize=14)
-        return ax
+        face, suit = Column("face", "Card"), Column("suit", "Suit")
+        return HeatMap(title, table, face, WORTH, note=self._note(where), up=suit, fewest=FEWEST)
 
-    def king_takers(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def king_takers(self, **where: object) -> Chart:
         """Who ends up with K♠, by the spades dealt."""
-        title, note = "Minuses: who ends up with K♠", self._note(where, BARS)
-        ax = framed(ax, title, "Spades dealt", "Takes K♠", note)
-        table = _drawable(self._run.hand_values("minuses", **where), "king_rate")
-        table = table.assign(dealt=table.feature.str.removeprefix("spades, "))
-        return as_percent(lines(ax, table[table.dealt != "hearts"], "number", "king_rate", "dealt"))
-
-    def places(self, ax: Axes | None = None, **where: Any) -> Axes:
-        """Each bot's finishing places in Sevens."""
-        ax = framed(
-            ax, "Sevens: finishing places", "Place", "Share of deals", self._note(where, BARS)
+        table = self._run.hand_values("minuses", **where)
+        return Lines(
+            "Minuses: who ends up with K♠",
+            table[table.feature != "hearts"],
+            Column("number", "Spades dealt"),
+            Column("king_rate", "Takes K♠", ".1%"),
+            note=self._note(where),
+            group=FEATURE,
+            fewest=FEWEST,
+            limits=(0, 1),
         )
-        table = focused(self._run.places(**where), "place_rate")
-        return as_percent(lines(ax, table, "place", "place_rate", "bot"))
 
-    def _features(self, ax: Axes, features: list[str], where: dict[str, Any]) -> Axes:
-        table = _drawable(self._run.hand_values("sevens", feature=features, **where), "worth")
-        return lines(ax, table, "number", "worth", "feature")
+    @Plot
+    def places(self, **where: object) -> Chart:
+        """Each bot's finishing places in Sevens."""
+        place, share = Column("place", "Place"), Column("place_rate", "Share of deals", ".1%")
+        title, table = "Sevens: finishing places", self._run.places(**where)
+        note = self._note(where)
+        return Lines(title, table, place, share, note=note, group=BY_BOT, limits=(0, 1))
 
-    def sevens_values(self, ax: Axes | None = None, **where: Any) -> Axes:
+    def _worth(self, title: str, of: str, features: list[str], where: dict[str, object]) -> Chart:
+        table, note = self._run.hand_values("sevens", feature=features, **where), self._note(where)
+        number = Column("number", of)
+        return Lines(title, table, number, WORTH, note=note, group=FEATURE, fewest=FEWEST)
+
+    @Plot
+    def sevens_values(self, **where: object) -> Chart:
         """What sevens, aces and kings in the deal are worth."""
         title = "Sevens: what sevens, aces and kings bring"
-        ax = framed(ax, title, "Number dealt", WORTH, self._note(where, BARS))
-        return self._features(ax, ["sevens", "aces", "kings"], where)
+        return self._worth(title, "Number dealt", ["sevens", "aces", "kings"], where)
 
-    def gifts(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def gifts(self, **where: object) -> Chart:
         """How the score in Sevens goes with the gifts given and received."""
-        ax = framed(ax, "Sevens: gifts and the score", "Gifts", WORTH, self._note(where, BARS))
-        return self._features(ax, ["gifts given", "gifts received"], where)
+        title = "Sevens: gifts and the score"
+        return self._worth(title, "Gifts", ["gifts given", "gifts received"], where)
 
-    def seat_effect(self, ax: Axes | None = None, **where: Any) -> Axes:
+    @Plot
+    def seat_effect(self, **where: object) -> Chart:
         """What each place in the order of play is worth."""
-        x_label, note = "Seats after the holder of the opening card", self._note(where, BARS)
-        ax = framed(ax, "The effect of the seat", x_label, "Points over the mean", note)
-        table = focused(self._run.mean_score(["kind", "position"], **where), "mean_score")
-        columns = ["mean_score", "low", "high"]
-        table[columns] = table[columns].sub(
-            table.groupby("kind").mean_score.transform("mean"), axis=0
+        table = self._run.mean_score(["kind", "position"], **where)
+        figures = ["mean_score", "score_low", "score_high"]
+        usual = table.groupby("kind").mean_score.transform("mean")
+        table[figures] = table[figures].sub(usual, axis=0)
+        return Lines(
+            "What each seat is worth",
+            table.assign(kind=table.kind.str.title()),
+            Column("position", "Seats after the holder of the opening card"),
+            Column("mean_score", "Points over the average", ".1f"),
+            note=self._note(where),
+            group=Column("kind", ""),
         )
-        return lines(ax, table, "position", "mean_score", "kind")
 
-    def halves(self, ax: Axes | None = None) -> Axes:
+    @Plot
+    def halves(self) -> Chart:
         """How often the leader of each half wins the match."""
-        x_label, note = "Matches won by the leader of that half", self._note({}, BARS)
-        ax = framed(ax, "Which half decides a match", x_label, "Half", note)
-        table = focused(self._run.halves(), "win_rate")
-        if not say_if_empty(ax, table):
-            bars_across(ax, table.assign(kind=table.kind.str.title()), "kind", "win_rate")
-            ax.set_xlim(0, 1)
-            ax.xaxis.set_major_formatter("{x:.0%}")
-        return ax
+        table = self._run.halves()
+        return Bars(
+            "Which half decides a match",
+            table.assign(kind=table.kind.str.title()),
+            Column("kind", "Half"),
+            Column("win_rate", "Matches won by the leader of that half", ".1%"),
+            note=self._note({}),
+            limits=(0, 1),
+        )
 
-    def _for_report(self) -> dict[str, tuple[str, Callable[[Axes], Axes]]]:
+    def _captions(self) -> dict[str, str]:
         kinds = [kind for kind in KINDS if kind in self._run.rules.schedule]
         captions = {name: text for kind in kinds for name, text in CAPTIONS[kind].items()}
         captions["seat_effect"] = "The opener holds 2♣ in Minuses, and 7♦ in Sevens."
         if len(kinds) == len(KINDS):
             captions["halves"] = "A half is all the deals of one game. A tied lead is shared."
-        own = {name: (caption, getattr(self, name)) for name, caption in captions.items()}
-        return own | super()._for_report()
+        return captions | super()._captions()

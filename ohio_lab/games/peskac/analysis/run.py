@@ -1,8 +1,9 @@
-"""A run of Peskac and its tables. A scoreboard needs no pandas, which keeps a short run quick."""
+"""A run of Peskac and its tables."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,18 +13,18 @@ from ohio_lab.cards.notation import CODES
 from ohio_lab.engine.tallies import whole_win
 from ohio_lab.games.peskac.rules.dtypes import CARDS, KINDS, PLAYERS
 from ohio_lab.games.peskac.rules.results import BLOCKS, FATE, FEATURES, MINUSES_FEATURES, POINTS
-from ohio_lab.render.result import BOT, Column, Summary, table_summary
+from ohio_lab.render.result import BOT, Column, Result, table_of
 from ohio_lab.stats.intervals import Statistic, mean_of, variance_of
+from ohio_lab.stats.tables import Keys, grid, kept_rows, read_keys, tabulate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ohio_lab.games.peskac.analysis.charts import PeskacCharts
-    from ohio_lab.stats.tables import Keys
-
 SEATS = range(PLAYERS)
 FATES = {"minuses": "king_rate", "sevens": "first_rate"}
 ALL_CASES, ALL_POINTS = FATE + 1, FATE + 2  # added to each group: its seat's deals of that kind
+
+TallyKeys = Mapping[str, Sequence[object]]  # the keys along each axis of a tally
 
 
 def _worth(sums: np.ndarray) -> np.ndarray:
@@ -39,12 +40,10 @@ class PeskacRun(Run):
     """
 
     def _table(
-        self, sums: np.ndarray, axes: dict[str, Any], by: Keys, own: list[str],
-        where: dict[str, Any], **statistics: Statistic,
+        self, sums: np.ndarray, axes: TallyKeys, by: Keys, own: list[str],
+        where: dict[str, object], **statistics: Statistic,
     ) -> pd.DataFrame:  # fmt: skip
         """Group `sums`, by block, seat and `axes`, into `by` and then the table's `own` keys."""
-        from ohio_lab.stats.tables import grid, kept_rows, read_keys, tabulate
-
         keys = grid(seat=SEATS, **axes)
         keys["bot"] = np.array(self.bots)[keys.seat]
         columns = list(dict.fromkeys([*read_keys(by, keys.columns), *own]))
@@ -64,7 +63,7 @@ class PeskacRun(Run):
         return tabulate(labels, grouped.swapaxes(0, 1), hands, statistics, certain)
 
     def _values(
-        self, kind: str, sums: np.ndarray, axes: dict[str, Any], by: Keys, where: dict[str, Any]
+        self, kind: str, sums: np.ndarray, axes: TallyKeys, by: Keys, where: dict[str, object]
     ) -> pd.DataFrame:
         """Tabulate what some holdings are worth, from sums by block, seat and two more axes."""
         everything = self._outcome.tallies.deals[:, :, KINDS.index(kind)].sum(axis=(2, 3))
@@ -73,31 +72,24 @@ class PeskacRun(Run):
         both = np.concatenate([sums, beside], axis=-1)
         return self._table(both, axes, by, list(axes), where, **measures)
 
-    @property
-    def plot(self) -> PeskacCharts:
-        """The charts. Each takes an optional `ax`, and returns the Axes that it drew on."""
-        from ohio_lab.games.peskac.analysis.charts import PeskacCharts
-
-        return PeskacCharts(self)
-
-    def mean_score(self, by: Keys = ("bot", "kind"), **where: Any) -> pd.DataFrame:
+    def mean_score(self, by: Keys = ("bot", "kind"), **where: object) -> pd.DataFrame:
         """Points a deal. `kind` is `"minuses"` or `"sevens"`."""
         axes, sums = {"kind": KINDS, "position": SEATS}, self._outcome.tallies.deals.sum(axis=4)
         return self._table(sums, axes, by, [], where, mean_score=mean_of(POINTS))
 
-    def king_takers(self, by: Keys = "bot", **where: Any) -> pd.DataFrame:
+    def king_takers(self, by: Keys = "bot", **where: object) -> pd.DataFrame:
         """How often the player ends up with K♠ in Minuses."""
         sums = self._outcome.tallies.deals[:, :, 0, :, 0]
         return self._table(sums, {"position": SEATS}, by, [], where, king_rate=mean_of(FATE))
 
-    def places(self, by: Keys = "bot", **where: Any) -> pd.DataFrame:
+    def places(self, by: Keys = "bot", **where: object) -> pd.DataFrame:
         """How often the player finishes Sevens in each place."""
         counts = self._outcome.tallies.deals[:, :, 1, :, 1:, 0]
         sums = np.stack(np.broadcast_arrays(counts.sum(axis=-1, keepdims=True), counts), axis=-1)
         axes = {"position": SEATS, "place": range(1, PLAYERS + 1)}
         return self._table(sums, axes, by, ["place"], where, place_rate=mean_of(1))
 
-    def card_values(self, kind: str, by: Keys = None, **where: Any) -> pd.DataFrame:
+    def card_values(self, kind: str, by: Keys = None, **where: object) -> pd.DataFrame:
         """What being dealt each card is `worth`, against an average hand.
 
         Also how often its holder takes K♠ in Minuses, or finishes first in Sevens.
@@ -106,7 +98,7 @@ class PeskacRun(Run):
         sums = self._outcome.tallies.cards[:, :, [KINDS.index(kind)]]
         return self._values(kind, sums, {"card": list(CODES.values())}, by, where)
 
-    def hand_values(self, kind: str, by: Keys = None, **where: Any) -> pd.DataFrame:
+    def hand_values(self, kind: str, by: Keys = None, **where: object) -> pd.DataFrame:
         """As `card_values`, for each `number` of each `feature`.
 
         Minuses has the spades and hearts dealt. Sevens has the sevens, aces and kings dealt, and
@@ -119,8 +111,6 @@ class PeskacRun(Run):
 
     def halves(self) -> pd.DataFrame:
         """Which half decides a match: its spread of points, and how often its leader wins."""
-        from ohio_lab.stats.tables import grid, tabulate
-
         statistics: dict[str, Statistic] = {
             "spread": lambda sums: np.sqrt(variance_of(sums)),
             "variance_share": lambda s: variance_of(s) / variance_of(s).sum(-1, keepdims=True),
@@ -131,11 +121,11 @@ class PeskacRun(Run):
         table["n"] //= PLAYERS
         return table if len(set(self.rules.schedule)) == len(KINDS) else table[:0]
 
-    def _details(self) -> Summary:
+    def _details(self) -> Result:
         columns = (BOT, Column("kind", "Game"), Column("mean_score", "Points a deal", ".2f"))
-        return table_summary("Each game", self.mean_score(), columns)
+        return Result("Each game", table=table_of(self.mean_score(), columns))
 
-    def _reference_tables(self, bot: Any) -> dict[str, pd.DataFrame]:
+    def _reference_tables(self, bot: object) -> dict[str, pd.DataFrame]:
         """Return, by name, the tables of one bot that are shipped beside the reference run."""
         tables = {"halves": self.halves(), "seats": self.mean_score(["kind", "position"], bot=bot)}
         for kind in KINDS:

@@ -24,6 +24,7 @@ from ohio_lab.render.style import (
     MARKERS,
     MUTED,
     NARROW,
+    SMALLEST_TYPE,
     Frame,
     colours,
     is_untouched,
@@ -32,7 +33,7 @@ from ohio_lab.render.style import (
 )
 
 PIXELS_ACROSS = 960
-SMALLEST_TYPE, SMALLEST_WITH_RANGE = 4.5, 7  # points, in a cell
+SMALLEST_WITH_RANGE = 6.5  # points, of the type in a cell that has a ±
 DIGIT = 0.64  # the width of one, over its size
 WHISKERS = "Thin lines show where the true figure very likely lies (95%)."
 
@@ -53,7 +54,7 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
     assert isinstance(chart, TableChart)
     frame, table, key = Frame(ax), _tidy(chart), ""
     if table.empty:
-        frame.dress(chart.key.label, chart.measure.label)
+        frame.label(chart.key.label, chart.measure.label)
         ax.set(xticks=[], yticks=[])
     else:
         key = _plot(chart, frame, table)
@@ -179,7 +180,7 @@ def _lines(chart: Lines, frame: Frame, table: pd.DataFrame) -> str:
     if chart.diagonal:
         ax.axline((0, 0), slope=1, color=setting("axes.edgecolor"), linewidth=1, zorder=0)
         ax.set_xlim(chart.limits)
-    frame.dress(chart.key.label, chart.measure.label)
+    frame.label(chart.key.label, chart.measure.label)
     _name_groups(chart, frame, handles, list(groups))
     return _whiskers(table) + _mark_measure(chart, frame)
 
@@ -202,10 +203,10 @@ def _bars(chart: Bars, frame: Frame, table: pd.DataFrame) -> str:
     names = [chart.ticks.get(key, key) for key in keys]
     if chart.upright:
         _mark_keys(frame, range(len(names)), names)
-        frame.dress(chart.key.label, chart.measure.label)
+        frame.label(chart.key.label, chart.measure.label)
     else:
         frame.names_on_left(names)
-        frame.dress(chart.measure.label, chart.key.label)
+        frame.label(chart.measure.label, chart.key.label)
         ax.invert_yaxis()
     _name_groups(chart, frame, [bars[n] for n in np.unique(kinds, return_index=True)[1]], [*groups])
     return _whiskers(table) + _mark_measure(chart, frame, chart.upright)
@@ -223,7 +224,7 @@ def _stacks(chart: Stacks, frame: Frame, table: pd.DataFrame) -> str:
     shown = places[:: 1 + int(len(table) * 40 / frame.width)]
     _mark_keys(frame, shown, [table.key.iloc[place] for place in shown])
     ax.set_ylim(0)
-    frame.dress(chart.key.label, chart.measure.label)
+    frame.label(chart.key.label, chart.measure.label)
     if handles:
         frame.legend(handles[::-1], chart.layers[::-1])
     return _whiskers(table) + _mark_measure(chart, frame)
@@ -238,14 +239,15 @@ def _histogram(chart: Histogram, frame: Frame, table: pd.DataFrame) -> str:
         ax.stairs(rows.high, edges, baseline=rows.low, fill=True, color=colour, alpha=0.2)
         handles.append(ax.stairs(rows.value, edges, color=colour, linewidth=1.6, linestyle=dashes))
         ax.axvline(mean, color=colour, linestyle=dashes, linewidth=0.8)
-    frame.dress(chart.key.label, chart.measure.label)
+    frame.label(chart.key.label, chart.measure.label)
     _name_groups(chart, frame, handles, list(groups))
     key = "Upright lines mark the averages, and shading where each curve very likely lies (95%)."
     return key + _mark_measure(chart, frame)
 
 
 def _grid(table: pd.DataFrame) -> pd.DataFrame:
-    return table.set_index(["up", "key"]).value.unstack()
+    ups, keys = (table[name].drop_duplicates().sort_values().tolist() for name in ("up", "key"))
+    return table.set_index(["up", "key"]).value.unstack().reindex(index=ups, columns=keys)
 
 
 @_plot.register
@@ -257,12 +259,12 @@ def _heat_map(chart: HeatMap, frame: Frame, table: pd.DataFrame) -> str:
     ax.imshow(grid, shades, norm, aspect="auto", origin="upper" if chart.from_top else "lower")
     frame.names_on_left(list(grid.index))
     _mark_keys(frame, range(grid.shape[1]), list(grid.columns))
-    frame.dress(chart.key.label, chart.up.label)
+    frame.label(chart.key.label, chart.up.label)
     ax.grid(False)
     ax.spines[:].set_visible(False)
     key = [f"{chart.measure.label}{', in %' * chart.measure.is_share}."]
     if _whiskers(table) and not frame.is_narrow:
-        key.append("The true figure is very likely within any ± shown (95%).")
+        key.append("± is how far off it may be (95%).")
     return " ".join(key + ["Blank: too rare to say."] * bool(chart.fewest))
 
 
@@ -275,8 +277,7 @@ def _explain_cells(chart: HeatMap, frame: Frame, table: pd.DataFrame, labels: bo
     if engine := getattr(ax.figure.figure, "get_layout_engine", lambda: None)():
         engine.execute(ax.figure.figure)
     width, height = ax.bbox.size * 72 / ax.figure.dpi / grid.shape[::-1]
-    if height < (size := frame.size("ytick.labelsize")):
-        ax.tick_params(axis="y", labelsize=max(height, SMALLEST_TYPE))
+    size = frame.size("ytick.labelsize")
     scale = 100 if measure.is_share else 1
     digits = int(not measure.is_share and table.value.abs().max() < 20 and measure.style != ".0f")
     figures = [f"{scale * value:z.{digits}f}".replace("-", "−") for value in table.value]
@@ -286,11 +287,12 @@ def _explain_cells(chart: HeatMap, frame: Frame, table: pd.DataFrame, labels: bo
     def fit(words: Sequence[str]) -> float:
         lines = [word.split("\n") for word in words]
         longest = max(len(line) - line.count(".") / 2 for each in lines for line in each)
-        return float(
-            min(0.8 * size, width / (DIGIT * longest + 0.2), height / max(map(len, lines)) / 1.1)
-        )
+        tallest = 1.35 * max(map(len, lines)) - 0.25
+        return float(min(0.8 * size, width / (DIGIT * longest + 0.2), height / tallest))
 
-    both = [[f"{f}{gap}{r}".strip() for f, r in zip(figures, ranges, strict=True)] for gap in "\n "]
+    both = [
+        [f"{f}{gap}{r}".strip() for f, r in zip(figures, ranges, strict=True)] for gap in ("\n", "")
+    ]
     words = max(both, key=fit)
     words = figures if frame.is_narrow or fit(words) < SMALLEST_WITH_RANGE else words
     if labels and (points := fit(words)) >= SMALLEST_TYPE:

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from html import escape
 from numbers import Integral
 from pathlib import Path
+from statistics import median_high
 from typing import Any, NamedTuple
 
 from ohio_lab.base.files import PathSource
@@ -33,6 +34,7 @@ class Measurement(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     style: str = ".1f"
+    usual_width: float = 0  # of the intervals beside it, so that a column has the same decimals
 
     @property
     def has_interval(self) -> bool:
@@ -46,7 +48,7 @@ class Measurement(NamedTuple):
         gaps = [self.value, *([1 - self.value] if scale > 1 else [])]
         gaps += [self.low, self.high] if "+" in sign else []
         nearest = scale * min((abs(gap) for gap in gaps if gap), default=math.inf)
-        reach = scale * (self.high - self.low) / 2
+        reach = scale * max(self.high - self.low, self.usual_width) / 2
         while decimals and reach >= 20 / 10**decimals and nearest > 5 / 10**decimals:
             decimals -= 1
         return f"{number:{sign}z.{decimals}{rest[-1]}}"
@@ -143,8 +145,9 @@ def table_of(data: Columns, columns: Sequence[Column], best_row: int | None = No
         if not column.style:
             return list(data[column.name])
         names = (column.name, *(interval_names(data, column) or [column.name] * 2))
-        figures = zip(*(data[name] for name in names), strict=True)
-        return [Measurement(value, low, high, column.style) for value, low, high in figures]
+        figures = list(zip(*(data[name] for name in names), strict=True))
+        usual = median_high([high - low for _, low, high in figures if low < high] or [0])
+        return [Measurement(*figure, column.style, usual) for figure in figures]
 
     shown = [column for column in columns if column.name in data]
     rows = [list(row) for row in zip(*map(entries, shown), strict=True)]

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import cycle, islice
+from numbers import Real
 from typing import Any
 
 from matplotlib import rcParams, rcParamsDefault
@@ -34,7 +35,7 @@ OURS = {
     "legend.frameon": False,
 }
 NARROW = (4.8, 4.0)  # inches, at which the words can still be read when the chart fits a phone
-SMALLEST_SCALE = 0.7
+SMALLEST_SCALE, SMALLEST_TYPE = 0.7, 4.5  # the second in points
 LETTER = 0.58  # the width of an average letter, over its size
 
 
@@ -53,6 +54,8 @@ def colours(number: int) -> list[str]:
 
 def literal(text: object) -> str:
     """Keep a user's text from being read as mathematics."""
+    if isinstance(text, Real):
+        return f"{text:g}".replace("-", "−")
     return "\n".join(map(printable, str(text).split("\n"))).replace("$", r"\$")
 
 
@@ -72,27 +75,36 @@ class Frame:
         fit = max(SMALLEST_SCALE, min(self.width / (72 * NARROW[0]), 1))
         self.scale = fit if is_untouched("font.size") else 1
         self.margin = 4 * self.size("axes.labelsize")  # what the labels on the left take
+        self._dress()
 
     def size(self, name: str) -> float:
         """Return a size of type in points. Words shrink in a small Axes, unless a size was set."""
         points = FontProperties(size=rcParams[name]).get_size_in_points()
         return float(points * (self.scale if is_untouched(name) else 1))
 
-    def wrapped(self, text: str, size: float, room: float | None = None) -> str:
+    def wrapped(self, text: object, size: float, room: float | None = None) -> str:
         letters = (room or self.width - self.margin) / (LETTER * size)
-        return literal(textwrap.fill(text, max(int(letters), 12)))
+        return textwrap.fill(literal(text), max(int(letters), 12))
 
     def names_on_left(self, names: Sequence[object]) -> None:
-        """Name each row, in at most two fifths of the width."""
-        size = self.size("ytick.labelsize")
-        words = [self.wrapped(str(name), size, 0.4 * self.width) for name in names]
+        """Name each row, in two fifths of the width: on several lines, or else in smaller type."""
+        size, room, height = self.size("ytick.labelsize"), 0.4 * self.width, 0.65 * self.height
+        words = [self.wrapped(name, size, room) for name in names]
+        if 1.1 * size * len(words) * max(word.count("\n") + 1 for word in words) > height:
+            words = [literal(name) for name in names]
+            fit = min(height / len(words), room / (LETTER * max(map(len, words))))
+            size = min(size, max(fit, SMALLEST_TYPE))
         self.ax.set_yticks(range(len(words)), words)
+        self.ax.tick_params(axis="y", labelsize=size)
         self.margin += LETTER * size * max(len(line) for w in words for line in w.split("\n"))
 
-    def dress(self, across: str, up: str) -> None:
-        ax, size = self.ax, self.size("axes.labelsize")
-        ax.set_xlabel(self.wrapped(across, size), size=size)
-        ax.set_ylabel(self.wrapped(up, size, 0.65 * self.height), size=size)
+    def label(self, across: str, up: str) -> None:
+        size = self.size("axes.labelsize")
+        self.ax.set_xlabel(self.wrapped(across, size), size=size)
+        self.ax.set_ylabel(self.wrapped(up, size, 0.65 * self.height), size=size)
+
+    def _dress(self) -> None:
+        ax = self.ax
         ax.set_axisbelow(True)
         for side, spine in ax.spines.items():
             spine.set_visible(spine.get_visible() and setting(f"axes.spines.{side}"))
@@ -115,7 +127,7 @@ class Frame:
         )
         if note:
             above = (0, 1), (0, 5), "axes fraction", "offset points"
-            self.ax.annotate(note, *above, size=small, alpha=0.7, va="bottom")
+            self.ax.annotate(note, *above, size=small, alpha=0.7, va="bottom", in_layout=False)
 
     def legend(self, handles: Sequence[Artist], names: Sequence[object], title: str = "") -> None:
         """Name the lines or bars: beside the chart, or under a narrow one."""

@@ -1,26 +1,91 @@
-"""The words of a chart can be read."""
+"""A chart of every kind follows matplotlib's settings, fits a small Axes and reads in grey."""
 
-import warnings
+from itertools import combinations
 
+import matplotlib
+import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from ohio_lab.render import charts
+from ohio_lab.render.chart import COLOURS, Bars, HeatMap, Histogram, Lines, Panels, Stacks
+from ohio_lab.render.plotting import draw, picture
+from ohio_lab.render.result import Column
+from ohio_lab.stats.tables import grid
+
+CARDS, BID, BOT = Column("cards", "Cards"), Column("bid", "Bid"), Column("bot", "")
+MADE = Column("rate", "Bids made", ".1%")
+TITLE = "How often each bid is made: expert playing to win"
 
 
-def test_a_letter_is_drawn_in_a_font_that_has_it():
-    # matplotlib ships a font with this letter, though its usual one lacks it, as it does Chinese.
-    ax = charts.framed(Figure().add_subplot(), "\N{MATHEMATICAL BOLD CAPITAL A}na", "x", "y")
-    with warnings.catch_warnings(action="error"):
-        ax.figure.draw_without_rendering()
-    assert ax.get_title("left") == "\N{MATHEMATICAL BOLD CAPITAL A}na"
+def with_rates(table):
+    rate = np.linspace(0.1, 0.9, len(table))
+    return table.assign(rate=rate, low=rate - 0.05, high=rate + 0.05, n=100)
 
 
-def test_without_a_font_names_still_differ(monkeypatch):
-    monkeypatch.setattr(charts, "_font_with", lambda letter: None)
-    with pytest.warns(UserWarning, match="No installed font has 李"):
-        assert charts.literal("李 1") == "[U+674E] 1"
+BY_BOT = with_rates(grid(bot=["a", r"$\x$", "_c"], cards=range(1, 5)))
+CELLS = with_rates(grid(cards=range(1, 14), bid=range(14)).query("bid <= cards"))
+CHARTS = {
+    "lines": Lines(TITLE, BY_BOT, CARDS, MADE, note="From 9 deals.", group=BOT),
+    "bars": Bars(TITLE, BY_BOT, CARDS, MADE, group=BOT),
+    "stacks": Stacks(TITLE, BY_BOT, CARDS, MADE, layers=["low", "high"]),
+    "histogram": Histogram(TITLE, BY_BOT, CARDS, MADE, group=BOT, width=1, means=[1, 2, 3]),
+    "heat map": HeatMap(TITLE, CELLS, CARDS, MADE, note="From 9 deals.", up=BID, fewest=30),
+}
 
 
-def test_ten_seats_look_different():
-    assert len(set(charts.COLOURS)) == len(set(charts.MARKERS)) == 10
+def small_axes():
+    return Figure((3.4, 2.6), layout="constrained").add_subplot()
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_a_chart_fits_a_column_of_print(name):
+    ax = draw(CHARTS[name], small_axes())
+    ax.figure.draw_without_rendering()
+    whole = ax.figure.bbox.padded(1)
+    for box in (ax.get_tightbbox(), *(text.get_window_extent() for text in ax.texts)):
+        assert whole.contains(*box.min) and whole.contains(*box.max)
+    assert ax.bbox.height > 0.4 * whole.height and ax.bbox.width > 0.6 * whole.width
+
+
+def test_a_small_heat_map_can_be_read_or_left_bare():
+    ax = draw(CHARTS["heat map"], small_axes(), title=False)
+    ax.figure.draw_without_rendering()
+    assert not ax.get_title("left") and len(ax.texts) == len(CELLS)
+    assert min(text.get_size() for text in ax.texts) >= 5.5
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    bare = draw(CHARTS["heat map"], small_axes(), "Figure 1", labels=False)
+    assert bare.get_title("left") == "Figure 1" and not bare.texts and bare.images[0].colorbar
+
+
+def test_groups_and_shades_differ_in_grey():
+    lines = draw(CHARTS["lines"], small_axes()).get_legend().get_lines()
+    assert len({line.get_marker() for line in lines}) == 3
+    assert len({line.get_linestyle() for line in lines}) == 3
+    assert len({bar.get_hatch() for bar in draw(CHARTS["bars"], small_axes()).patches}) == 3
+    for table in (CELLS, CELLS.assign(rate=CELLS.rate - 0.5)):
+        image = draw(HeatMap("", table, CARDS, MADE, up=BID), small_axes()).images[0]
+        greys = image.cmap(np.linspace(0, 1, 20))[:, :3] @ (0.3, 0.59, 0.11)
+        assert (np.diff(greys) > 0).all()
+
+
+def test_a_users_settings_win_and_none_is_changed():
+    before = dict(matplotlib.rcParams)
+    assert to_hex(draw(CHARTS["lines"], small_axes()).lines[0].get_color()).upper() == COLOURS[0]
+    assert dict(matplotlib.rcParams) == before
+    settings = {
+        "font.size": 9, "font.family": "serif", "image.cmap": "Greys", "figure.figsize": (3, 2.5),
+        "axes.prop_cycle": "cycler(color=['red'])", "savefig.dpi": 50,
+    }  # fmt: skip
+    with matplotlib.rc_context(settings):
+        ax = draw(CHARTS["lines"], small_axes())
+        assert (ax.xaxis.label.get_size(), ax.xaxis.label.get_family()) == (9, ["serif"])
+        assert {line.get_color() for line in ax.lines} == {"red"}
+        assert draw(CHARTS["heat map"], small_axes()).images[0].cmap.name == "Greys"
+        assert int.from_bytes(picture(CHARTS["lines"], "png")[16:20]) == 150  # its width
+
+
+def test_panels_take_the_place_of_one_axes():
+    figure = draw(Panels("", [CHARTS["lines"], CHARTS["bars"]]), small_axes()).figure
+    assert len(figure.axes) == 2 and figure.get_figheight() == 5.2

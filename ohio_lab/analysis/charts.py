@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 
 import numpy as np
 
+from ohio_lab.base.text import plain
+from ohio_lab.bots.bot import Bot
 from ohio_lab.core.game import Part
 from ohio_lab.render.chart import Chart, Histogram
 from ohio_lab.render.result import Column, counted
@@ -20,6 +22,12 @@ if TYPE_CHECKING:
 
 HISTOGRAM_BARS = 40
 BY_BOT = Column("bot", "")
+PURPOSES = {"win": " playing to win", "points": " playing for points"}
+
+
+def playing(bot: Bot, name: str | None = None) -> str:
+    """Name a bot and, if it has a choice of goals, what it plays for."""
+    return (name or bot.name) + PURPOSES.get(plain(bot.parameters.get("goal")), "")
 
 
 class Scored(Protocol):

@@ -7,8 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from ohio_lab.base.errors import InputError, finite_number
-from ohio_lab.base.text import choose, plain
-from ohio_lab.bots.bot import Bot
+from ohio_lab.base.text import choose
 from ohio_lab.render.chart import FEWEST, Bars, Chart, HeatMap, Lines, TableChart
 from ohio_lab.render.result import Column, Measurement, Result, in_words, table_of
 from ohio_lab.render.showing import Showable, plot
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_ROWS_SHOWN = 30
-PURPOSES = {"win": " playing to win", "points": " playing for points"}
 
 Side = Mapping[str, object] | float
 Describer = Callable[["Study", Column], Chart]  # of a study's chart of one measure
@@ -137,11 +135,6 @@ class Study(Showable):
 
     def _page(self) -> Result:
         return replace(self._result(len(self.table)), charts=[self._chart()])
-
-
-def playing(bot: Bot, name: str | None = None) -> str:
-    """Name a bot and, if it has a choice of goals, what it plays for."""
-    return (name or bot.name) + PURPOSES.get(plain(bot.parameters.get("goal")), "")
 
 
 def _estimate(table: pd.DataFrame, measure: str, side: Side) -> Estimate:

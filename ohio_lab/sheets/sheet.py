@@ -22,7 +22,7 @@ from ohio_lab.games.ohio.rules.house_rules import Rules, ohio_only
 from ohio_lab.render.result import Summarised, Summary, counted, with_interval
 from ohio_lab.sheets.fit import Dealer, fit_casuals, peer_rows
 from ohio_lab.sheets.sources import Reading, Source, read_sheets
-from ohio_lab.stats.intervals import TAIL, Z, jackknife, mean_of
+from ohio_lab.stats.intervals import TAIL, Z, interval
 from ohio_lab.stats.tables import Keys, kept_rows, read_keys
 
 if TYPE_CHECKING:
@@ -283,11 +283,11 @@ def rate_table(rows: pd.DataFrame, event: pd.Series, keys: list[str]) -> pd.Data
         known["player"] = pd.Categorical(known.player, rows.player.unique())
     groups = keys or ["whole"]
     deals = known.groupby([*groups, "deal"], observed=True)[["hits", "n"]].sum()
-    grouping = deals.groupby(groups, observed=True)
-    sums, parts = grouping.sum(), deals[["n", "hits"]].to_numpy(float)
-    rate, low, high = jackknife(
-        parts, mean_of(1), np.inf, grouping.ngroup().to_numpy(), is_rate=True
-    )
+    totals = deals.groupby(groups, observed=True).transform("sum")
+    errors = (deals.hits - deals.n * totals.hits / totals.n) / totals.n
+    sums = deals.assign(squares=errors**2, deals=1).groupby(groups, observed=True).sum()
+    rate = (sums.hits / sums.n).to_numpy()
+    _, low, high = interval(rate, [sums.squares, 0, 0], sums.deals, is_rate=True)
     table = sums[["n"]].assign(rate=rate, low=low, high=high).reset_index(drop=not keys)
     return table.astype({key: str if key == "player" else int for key in keys if key in KEYS})
 

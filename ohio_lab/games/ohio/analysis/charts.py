@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import ClassVar
 
-from ohio_lab.analysis.charts import BY_BOT, RunCharts
-from ohio_lab.analysis.study import playing
+from ohio_lab.analysis.charts import BY_BOT, RunCharts, playing
 from ohio_lab.base.errors import InputError
 from ohio_lab.bots.naming import find_bot, is_built_in
 from ohio_lab.games.ohio.analysis.run import OhioRun

@@ -159,7 +159,7 @@ def test_a_stored_run_opens_with_its_report(tmp_path):
     assert_frame_equal(again.card_values("sevens", "bot"), alone.card_values("sevens", "bot"))
     assert_frame_equal(again.rows(), alone.rows())
     assert pd.read_parquet(tmp_path / "deals").bid.isna().all()
-    assert (tmp_path / "report.html").read_text().count("data:image/png") == 8
+    assert (tmp_path / "report.html").read_text().count("<img ") == 8
     assert run.mean_score(kind="minuses", position=9).empty
 
 
@@ -169,7 +169,7 @@ def test_one_deal_gives_honest_charts(run, preset):
     assert single.halves().empty and single.mean_score("seat").score_low.isna().all()
     whole = single.mean_score().iloc[0]  # the four scores always add up to the same
     assert whole.score_low == whole.score_high == {"minuses": -8, "sevens": 15}[whole.kind]
-    for name in run.plot._for_report():
+    for name in run.plot._captions():
         ax = Figure().add_subplot()
         assert getattr(single.plot, name)(ax) is ax
 

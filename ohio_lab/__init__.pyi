@@ -35,6 +35,8 @@ from .compiler.bits import count as count
 from .core.presets import rules as rules
 from .engine.state import State as State
 from .games.ohio.analysis.run import OhioRun as OhioRun
+from .games.ohio.analysis.solve import Solution as Solution
+from .games.ohio.analysis.solve import solve as solve
 from .games.ohio.analysis.studies.guide import Guide as Guide
 from .games.ohio.rules.house_rules import Rules as Rules
 from .games.ohio.rules.view import View as View

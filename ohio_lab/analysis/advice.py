@@ -4,61 +4,76 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, weigh_options
-from ohio_lab.analysis.reasons import Trial, adviser_for, listed
+from ohio_lab.analysis.reasons import (
+    CLEAR_GAIN,
+    NOTICEABLE,
+    Reasons,
+    Trial,
+    adviser_for,
+    compared,
+    tenths,
+)
+from ohio_lab.analysis.rivals import Rival, round_the_table, seating_in_words
+from ohio_lab.analysis.standings import is_decided, standing_in_words, wins_game
 from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
+from ohio_lab.base.text import printable
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.built_in import rival_models, rollout_bot
-from ohio_lab.bots.naming import BotSource, find_bots
-from ohio_lab.bots.searcher import MAX_SAMPLES, Mix, searching_policy
-from ohio_lab.cards.notation import Cards, code, show
+from ohio_lab.bots.naming import BotSource, find_bots, is_built_in, split_names
+from ohio_lab.bots.searcher import MAX_SAMPLES, searching_policy
+from ohio_lab.cards.notation import Cards, code
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition, game_at, read_position
+from ohio_lab.core.match import has_standings
 from ohio_lab.core.presets import RulesSource
 from ohio_lab.core.presets import rules as find_rules
+from ohio_lab.core.round import move_name
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
-from ohio_lab.render.chart import Bars, Chart
-from ohio_lab.render.result import CardShares, Column, Result, table_of
+from ohio_lab.render.chart import Bars
+from ohio_lab.render.result import CardShares, Column, Measurement, Result, ResultTable, TableEntry
 from ohio_lab.render.showing import Charted
-from ohio_lab.stats.tables import frame
+from ohio_lab.stats.intervals import end_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLES, FEWEST_SAMPLES = 4_000, 40
+
+POINTS = Column("expected_score", "Points", ".2f")
 MARGIN = Column(
-    "margin", "Margin over the others", "+.2f",
-    "The margin is your score for the round, less the average of the other players' scores.",
-)  # fmt: skip
-# By what the best move is best for: those words, and the measure.
-AIMS = {
-    "win": ("the chance of winning", Column("win", "Chance of winning", ".1%")),
-    "margin": ("the margin over the others", MARGIN),
-    "points": ("your own points", Column("expected_score", "Expected score", ".2f")),
+    "margin", "Margin", "+.2f", "Margin is your points this round less the others' average."
+)
+WIN = Column("win", "Wins the game", ".1%")
+GOALS = {
+    "win": (WIN, "your chance of winning the game"),
+    "margin": (MARGIN, "your margin"),
+    "points": (POINTS, "your own points"),
 }
-HAND_CAPTION = "How often each card takes a trick."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Advice(Charted):
-    """`best` is a bid, or a card such as `"9H"`. `opponents` says what was assumed of them."""
+    """The best move of a position, why, and what every move is worth.
 
-    best: int | str
+    `opponents` says who was taken to sit where.
+    """
+
     opponents: str
     seed: int
-    samples: int  # 0 if the chances and the expected scores are exact
-    _situation: str
-    _is_bid: bool
-    _verb: str
-    _success: str  # what `chance` is the chance of
     _estimates: OptionEstimates
     _position: Position
+    _names: Sequence[str | None]  # by position
+
+    @property
+    def best(self) -> int | str:
+        """A bid, or a card such as `"9H"`."""
+        return self._code(best_option(self._options))
 
     @property
     def goal(self) -> str:
@@ -66,108 +81,193 @@ class Advice(Charted):
         return self._estimates.aim
 
     @property
-    def _options(self) -> list[Option]:
-        return self._estimates.options
+    def samples(self) -> int:
+        """How many deals were sampled; 0 if the chances and the points are counted exactly."""
+        return 0 if self._estimates.is_exact else self._estimates.worlds
 
-    def _move(self, option: Option, card_form: Any = code) -> Any:
-        return option.move if self._is_bid else card_form(option.move)
-
-    def _trial(self, move: int) -> Trial:
-        options = sorted(self._options)
-        number = [option.move for option in options].index(move)
-        endings = {name: field[:, number] for name, field in self._estimates.endings.items()}
-        return Trial(str(self._move(options[number], show)), options[number], endings)
-
-    def _why(self, move: int | None = None) -> list[str]:
-        """Explain the best move beside a legal `move`; beside the runner-up, if it is the best."""
-        best = best_option(self._options)
-        other = self._estimates.runner_up if move in (None, best) else move
-        trials = [self._trial(each) for each in (best, other) if each is not None]
-        reasons = adviser_for(self._position.view).reasons()
-        if other in self._estimates.equals:
-            same = f"{listed(trial.name for trial in trials)} come to the same in every deal."
-            return [same, *reasons.lines(trials[:1])[:2]]
-        return reasons.lines(trials)
+    @property
+    def verdict(self) -> str:
+        """The advice in one sentence, such as "Duck with 3♥."."""
+        return f"{self._reasons.idea(self._reasons.trials[0]).order}."
 
     @property
     def why(self) -> list[str]:
-        """Two or three lines on what the best move does in the deals, beside the runner-up."""
+        """A few sentences on what the best move does, and on what bears on the choice."""
         return self._why()
-
-    @property
-    def _trick_chances(self) -> dict[int, float]:
-        """For a bid: how often each card of the hand, by its number, takes a trick."""
-        best = self._trial(best_option(self._options))
-        return adviser_for(self._position.view).reasons().trick_chances(best)
-
-    def _records(self) -> list[dict[str, Any]]:
-        is_lone = np.isnan(self._options[0].win)
-        names = [name for name in Option._fields if not (is_lone and name.startswith("win"))]
-        return [
-            {name: getattr(option, name) for name in names} | {"move": self._move(option)}
-            for option in self._options
-        ]
 
     @property
     def table(self) -> pd.DataFrame:
         """Each legal move's chance of success, expected score, margin, and loss against the best.
 
-        Given scores, it has the chance of winning too. `close` marks the moves that cannot be told
-        apart from the best.
+        A card has its `idea`, and given scores there is the chance of winning too. `close` marks
+        the moves that cannot be told apart from the best.
         """
-        return frame(self._records())
+        import pandas as pd
+
+        return pd.DataFrame(self._records())
+
+    @property
+    def _options(self) -> list[Option]:
+        return self._estimates.options
+
+    @cached_property
+    def _is_bid(self) -> bool:
+        return bool(self._position.view.bidding)
+
+    def _code(self, move: int) -> int | str:
+        return move if self._is_bid else code(move)
+
+    def _option(self, move: int) -> Option:
+        return next(option for option in self._options if option.move == move)
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        def trial(number: int, option: Option) -> Trial:
+            endings = {name: field[:, number] for name, field in self._estimates.endings.items()}
+            return Trial(move_name(option.move, self._is_bid), option, endings)
+
+        def rank(trial: Trial) -> tuple[float, ...]:
+            option = self._option(trial.move)
+            return not option.best, option.win_loss if self.goal == "win" else 0, option.loss
+
+        trials = sorted(map(trial, range(len(self._options)), sorted(self._options)), key=rank)
+        return replace(adviser_for(self._position.view).reasons(), names=self._names, trials=trials)
+
+    def _trial(self, move: int) -> Trial:
+        return next(trial for trial in self._reasons.trials if trial.move == move)
+
+    def _idea(self, move: int) -> str:
+        return "" if self._is_bid else self._reasons.idea(self._trial(move)).name
+
+    def _certain(self, move: int, measure: str) -> bool | None:
+        """Say whether a move's `chance` or `win` is all or nothing, whatever anybody does."""
+        if measure == WIN.name:
+            return wins_game(self._reasons, move)
+        return self._reasons.meets_aim(move) if measure == "chance" else None
+
+    @property
+    def _trick_chances(self) -> dict[int, float]:
+        """For a bid: how often each card of the hand, by its number, takes a trick."""
+        return self._reasons.trick_chances()
+
+    def _why(self, move: int | None = None) -> list[str]:
+        """Explain the best move beside a legal `move`; beside the runner-up, if it is the best."""
+        reasons, estimates = self._reasons, self._estimates
+        best, remarks = reasons.trials[0], reasons.remarks()
+        if estimates.runner_up is None:
+            return ["You have no other choice.", *remarks]
+        is_named = move not in (None, best.move)
+        other = self._trial(estimates.runner_up if move is None or not is_named else move)
+        other = other if is_named else reasons.foil(other)
+        if other.move in estimates.equals:
+            return [*reasons.lines([best]), f"{reasons.called(other)} comes to the same."]
+        # Figures that differ only by noise, or those of a hopeless bid, would explain nothing.
+        is_hopeless = self._is_bid and other.option.chance < NOTICEABLE
+        is_close = self._option(other.move).close and not self._is_bid
+        shown = [best] if (is_hopeless or is_close) and not is_named else [best, other]
+        return [*reasons.lines(shown), *remarks, *self._deciding_lines(best, other)]
+
+    def _deciding_lines(self, best: Trial, other: Trial) -> list[str]:
+        """Say what settles the choice, where the round's own points do not."""
+        chosen, rejected = self._option(best.move), self._option(other.move)
+        gain, lines = rejected.expected_score - chosen.expected_score, []
+        name, tempts = self._reasons.called(other), gain >= CLEAR_GAIN and not rejected.close
+        if self.goal == "win":
+            lines = standing_in_words(self._reasons, self._options, tempts)
+        if rejected.close:
+            return [f"{name} is about as good.", *lines]
+        is_for_win = self.goal == "win" and not is_decided(self._options)
+        if is_for_win and (tempts or (lines and rejected.win_loss >= NOTICEABLE)):
+            wins = compared(
+                "You", "win the game", [best, other], lambda trial: self._option(trial.move).win,
+                lambda move: self._certain(move, WIN.name),
+            )  # fmt: skip
+            return [*lines, wins]
+        if tempts:
+            theirs = tenths(gain + chosen.margin - rejected.margin)
+            lines.append(f"{name} gains you {tenths(gain)} points, but the others {theirs} each.")
+        return lines
+
+    def _figure(self, option: Option, column: Column) -> Measurement:
+        """Return a figure, with no interval if it is certain."""
+        value, ends = getattr(option, column.name), end_names(column.name.removeprefix("expected_"))
+        ranges = self._reasons.score_ranges(option.move) if column is POINTS else None
+        is_fixed = ranges is not None and len(set(ranges[self._position.view.position])) == 1
+        is_certain = is_fixed or self._certain(option.move, column.name) is not None
+        low, high = (value if is_certain else getattr(option, end) for end in ends)
+        return Measurement(value, low, high, column.style)
+
+    @property
+    def _measures(self) -> list[Column]:
+        chance = Column("chance", f"Chance of {self._reasons.aim}", ".0%")
+        wins = [WIN] if has_standings(self._position.view.table_.match) else []
+        return [chance, POINTS, MARGIN, *wins]
+
+    def _records(self) -> list[dict[str, object]]:
+        measures, records = self._measures, []
+        names = [name for name in Option._fields if WIN in measures or not name.startswith("win")]
+        for option in self._options:
+            record = {name: getattr(option, name) for name in names}
+            for column in measures:
+                ends = end_names(column.name.removeprefix("expected_"))
+                record.update(zip(ends, self._figure(option, column)[1:3], strict=True))
+            idea = {} if self._is_bid else {"idea": self._idea(option.move)}
+            records.append(record | {"move": self._code(option.move)} | idea)
+        return records
+
+    def _entry(self, option: Option, column: Column) -> TableEntry:
+        figure, known = self._figure(option, column), self._certain(option.move, column.name)
+        if known is not None:
+            return "certain" if known else "none"
+        if column is WIN and not figure.has_interval and figure.value in (0, 1):
+            return "over 99%" if figure.value else "under 1%"
+        return figure
+
+    def _result(self) -> Result:
+        reasons, options, measures = self._reasons, self._options, self._measures
+        if {self._certain(option.move, "chance") for option in options} in ({True}, {False}):
+            measures = measures[1:]
+        rows = [
+            [self._trial(option.move).name, *filter(None, [self._idea(option.move)])]
+            + [self._entry(option, column) for column in measures]
+            for option in options
+        ]
+        headings = [reasons.heading, *["Idea"] * (not self._is_bid), *(m.label for m in measures)]
+        best_row = [option.best for option in options].index(True)
+        chances = self._trick_chances
+        caption = "How often each card takes a trick, if you play for that bid."
+        return Result(
+            f"{reasons.situation}.",
+            self.verdict,
+            cards=CardShares(chances, "Takes", caption) if len(chances) > 1 else None,
+            bullets=self.why,
+            table=ResultTable(headings, rows, best_row, [MARGIN.meaning]),
+            notes=[f"Ranked by {GOALS[self.goal][1]}. {self._method} {self.opponents}"],
+        )
+
+    @property
+    def _method(self) -> str:
+        sample = f"{self._estimates.worlds:,} sampled deals, seed {self.seed}."
+        exact = "Exact chances and points; the rest is from"
+        return f"{'From' if self.samples else exact} {sample}"
+
+    def _chart(self) -> Bars:
+        measure, heading = GOALS[self.goal][0], self._reasons.heading
+        names = {option: self._trial(option.move).name for option in self._options}
+        value, low, high, _ = zip(*(self._figure(option, measure) for option in names), strict=True)
+        return Bars(
+            f"What each {heading.lower()} is worth",
+            {"move": list(names.values()), measure.name: value, "low": low, "high": high},
+            Column("move", heading),
+            measure,
+            note=f"{self._reasons.situation}. {self.verdict} {self._method}",
+            upright=True,
+            strong=[name for option, name in names.items() if option.best],
+            muted=[name for option, name in names.items() if not (option.best or option.close)],
+        )
 
     def _frame(self) -> pd.DataFrame:
         return self.table
-
-    def _columns(self) -> dict[str, list[object]]:
-        """Return the table as people see it."""
-        records = self._records()
-        columns = {name: [record[name] for record in records] for name in records[0]}
-        return columns | {"move": [str(self._move(option, show)) for option in self._options]}
-
-    def _chart(self) -> Chart:
-        kind, columns = "Bid" if self._is_bid else "Card", self._columns()
-        options = {
-            f"{move}\n{100 * option.chance:.0f}": option
-            for move, option in zip(columns["move"], self._options, strict=True)
-        }
-        return Bars(
-            f"What each {kind.lower()} is worth",
-            columns | {"move": list(options)},
-            Column("move", f"{kind}, and the % chance of {self._success}"),
-            AIMS[self.goal][1],
-            note=f"{self._situation}.",
-            upright=True,
-            strong=[key for key, option in options.items() if option.best],
-            muted=[key for key, option in options.items() if not (option.best or option.close)],
-        )
-
-    def _verdict(self) -> str:
-        best = self._move(next(option for option in self._options if option.best), show)
-        close = [str(self._move(option, show)) for option in self._options if option.close]
-        if not close:
-            return f"{self._verb} {best}."
-        return f"{self._verb} {best}, though {listed(close)} cannot be told apart from it."
-
-    def _result(self) -> Result:
-        columns = [
-            Column("move", "Bid" if self._is_bid else "Card"),
-            Column("chance", f"Chance of {self._success}", ".1%"),
-            *(AIMS[aim][1] for aim in ("points", "margin", "win")),
-        ]
-        best = [option.best for option in self._options].index(True)
-        method = f"{self._estimates.worlds:,} sampled deals, seed {self.seed}"
-        if not self.samples:
-            method = f"Exact chances and expected scores; the rest from {method}"
-        chances = self._trick_chances
-        return Result(
-            f"{self._situation}. {self._verdict()}",
-            cards=CardShares(chances, "Takes", HAND_CAPTION) if len(chances) > 1 else None,
-            bullets=self.why,
-            table=table_of(self._columns(), columns, best),
-            notes=[f"The best is for {AIMS[self.goal][0]}. {method}. {self.opponents}"],
-        )
 
 
 def advise(
@@ -181,6 +281,7 @@ def advise(
     scores: str | Iterable[float] | None = None,
     goal: str = "win",
     opponents: BotSource | Iterable[BotSource] | None = None,
+    names: str | Iterable[str] = (),
     rules: RulesSource = "ohio",
     samples: int = SAMPLES,
     weights: PathSource | None = None,
@@ -198,8 +299,9 @@ def advise(
 
     Given the `round` and the `scores` before it, the best move is the one most likely to win the
     game; otherwise it has the best margin over the others. `goal="points"` seeks only one's own.
-    `opponents` is one bot, or one for each other player; by default, a mix. Lists of players start
-    with the first bidder, or in Peskac with the holder of the opening card.
+    `opponents` is one bot, or one for each other player; by default, a mix. `names` are what to
+    call them. A list of the others alone goes round from your left. A list of everyone starts with
+    the first bidder, or in Peskac with the holder of the opening card.
 
     >>> advise("AS KS", "7S", opponents="novice", samples=200, seed=1).best
     2
@@ -209,9 +311,11 @@ def advise(
     typed = TypedPosition(hand, trump, read_bids(bids), moves, seen, round, totals)
     position = read_position(house_rules := find_rules(rules), typed)
     others = None if opponents is None else find_bots(opponents)
-    return advice_at(
-        position, samples, seed_or_fresh(seed), weights, threads, goal, others, house_rules
-    )
+    called = read_names(names)
+    if len(called) == 1 < house_rules.players - 1:
+        raise InputError(f"Name each of the other {house_rules.players - 1} players, or none.")
+    seed = seed_or_fresh(seed)
+    return advice_at(position, samples, seed, weights, threads, goal, others, house_rules, called)
 
 
 def advice_at(
@@ -223,58 +327,51 @@ def advice_at(
     goal: str = "win",
     opponents: Sequence[Bot | None] | None = None,
     rules: GameRules | None = None,
+    names: Sequence[str | None] = (),
 ) -> Advice:
     """Weigh the options of a checked position. Only the view of the player to move is read.
 
-    `opponents` are by position, with or without the player's own. None stands for the usual mix.
+    `opponents` and `names` are as `round_the_table` takes them. None stands for the usual mix.
     `rules` are the whole game's. Without them the chance of winning is the bots' rough estimate.
     """
     view, game = position.view, game_at(position.rounds)
-    own = rollout_bot(game, weights, goal)
-    named = _from_next_player(opponents or [None], view.position, view.players)
-    rivals = [rival_models(game, bot, weights) for bot in named]
-    is_unnamed = not any(named)
-    searcher = searching_policy(game, own, rivals, goal, samples)
-    weighed = weigh_options(position, searcher, samples, seed, threads, is_unnamed, rules)
-    best, (situation, verb, success) = (
-        best_option(weighed.options),
-        adviser_for(view).describe_choice(),
-    )
-    assumed = f"Assumes that {_in_words(rivals)}, and that you play on as expert does."
+    own, players = int(view.position), int(view.players)
+    bots = round_the_table("opponents", opponents or [None], own, players)
+    bots[own] = None
+    called = round_the_table("names", names, own, players) if names else _own_names(bots)
+    from_left = [(own + after) % players for after in range(1, players)]
+    rivals = [Rival(called[at], rival_models(game, bots[at], weights)) for at in from_left]
+    mixes = [rival.mix for rival in rivals]
+    searcher = searching_policy(game, rollout_bot(game, weights, goal), mixes, goal, samples)
+    weighed = weigh_options(position, searcher, samples, seed, threads, not any(bots), rules)
+    assumed = f"Assumes that {seating_in_words(rivals)}, and that you play on as expert does."
     if weighed.is_exact:
         assumed = "Assumes that each opponent bids for their own best expected score"
         assumed += ", on the cards that they see." if view.hand == 0 else "."
     if weights is not None:
         assumed += f" expert has the weights {weights}."
-    return Advice(
-        best if view.bidding else code(best), assumed, seed,
-        0 if weighed.is_exact else weighed.worlds,
-        situation, bool(view.bidding), verb, success, weighed,
-        Position(position.rounds, position.deals.copy()),
-    )  # fmt: skip
+    return Advice(assumed, seed, weighed, Position(position.rounds, position.deals.copy()), called)
 
 
-def _from_next_player(bots: Sequence[Bot | None], position: int, players: int) -> list[Bot | None]:
-    if len(bots) not in (1, players - 1, players):
-        raise InputError(f"Name one bot as the opponents, or {players - 1}; not {len(bots)}.")
-    later = position + 1 if len(bots) == players else position
-    return list(bots) if len(bots) == 1 else [*bots[later:], *bots[:position]]
+def _own_names(bots: Sequence[Bot | None]) -> list[str | None]:
+    """Return the name of each bot that has one to itself, as one fitted to a person does."""
+    return [
+        bot.name if bot and bots.count(bot) == 1 and not is_built_in(bot.name) else None
+        for bot in bots
+    ]
 
 
-def _in_words(rivals: Sequence[Mix]) -> str:
-    def who(mix: Mix) -> str:
-        if len(mix) == 1:
-            return mix[0][0].name
-        shares = (f"{bot.name.partition('(')[0]} ({share:.0%})" for bot, share in reversed(mix))
-        return " or ".join(shares)
-
-    names = list(map(who, rivals))
-    if len(set(names)) == 1:
-        return f"each opponent plays as {names[0]}"
-    return f"the opponents, from your left, play as {'; '.join(names)}"
+def read_names(names: str | Iterable[str]) -> list[str]:
+    """Read people's names from a list, or as typed: `Ana, Ben, Cy`."""
+    listed = split_names(names) if isinstance(names, str) else [str(n).strip() for n in names]
+    if listed == [""]:
+        return []
+    if not all(listed):
+        raise InputError(f"A name is missing from {brief(names)}.")
+    return list(map(printable, listed))
 
 
-def read_scores(scores: str | Iterable[float]) -> list[Any]:
+def read_scores(scores: str | Iterable[float]) -> list[object]:
     """Read totals from a list, or as typed: `22,10,-4,0.5`."""
     if not isinstance(scores, str):
         return list(scores) if isinstance(scores, Iterable) else [scores]
@@ -286,7 +383,7 @@ def read_scores(scores: str | Iterable[float]) -> list[Any]:
     ]
 
 
-def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
+def read_bids(bids: str | int | Iterable[int] | None) -> list[object]:
     """Read bids from a list, or as typed: `1,0`, `1 0` or `[1, nil]`."""
     if not isinstance(bids, str):
         return [] if bids is None else list(bids) if isinstance(bids, Iterable) else [bids]

@@ -9,7 +9,17 @@ import typer
 from ohio_lab import __version__
 from ohio_lab.base.errors import BotError, InputError
 from ohio_lab.base.text import allow_any_output, printable
-from ohio_lab.cli import experiments, notebooks, positions, runs, shared, sheets, startup, tables
+from ohio_lab.cli import (
+    experiments,
+    notebooks,
+    positions,
+    review,
+    runs,
+    shared,
+    sheets,
+    startup,
+    tables,
+)
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -20,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for subject in (runs, sheets, positions, tables, experiments, notebooks):
+for subject in (runs, sheets, positions, tables, review, experiments, notebooks):
     for command in subject.COMMANDS:
         app.command()(shared.with_settings(command))
 

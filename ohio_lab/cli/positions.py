@@ -1,4 +1,4 @@
-"""The commands that answer a position: `advise` for people, and `engine` for programs."""
+"""Answering a position: `advise` and `solve` for people, and `engine` for programs."""
 
 import sys
 from pathlib import Path
@@ -8,14 +8,14 @@ from typer import Argument, Option
 
 from ohio_lab.cli import shared
 
+Trump = Annotated[str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")]
+
 
 def advise(
     hand: Annotated[
         list[str] | None, Argument(help='The cards still held, such as "AS 10H 2C".')
     ] = None,
-    trump: Annotated[
-        str, Option(metavar="CARD|SUIT|none", help="The turned card, or the suit.")
-    ] = "",
+    trump: Trump = "",
     bids: Annotated[
         str, Option(metavar="1,0", help="The bids so far, from the first bidder on.")
     ] = "",
@@ -38,8 +38,13 @@ def advise(
     ] = "win",
     opponents: Annotated[
         str | None,
-        Option(metavar="BOT[,BOT...]", help="One for all, or one each. By default a mix."),
+        Option(
+            metavar="BOT[,BOT...]", help="One for all, or each from your left. By default a mix."
+        ),
     ] = None,
+    names: Annotated[
+        str, Option(metavar="Ana,Ben,Cy", help="What to call the others, from your left.")
+    ] = "",
     rules: shared.Rules = "ohio",
     samples: Annotated[int, Option(help="How many deals to sample.")] = 4_000,
     weights: Annotated[
@@ -59,23 +64,49 @@ def advise(
     """Weigh every legal bid or card for a hand."""
     import ohio_lab
     from ohio_lab.cards.notation import code
+    from ohio_lab.render.showing import PICTURES, SUFFIXES, checked_target
 
-    saves = [path for path in (chart, out) if path]
-    shared.check_saves(saves, overwrite)
+    wanted = ((chart, PICTURES), (out, SUFFIXES))
+    targets = [checked_target(path, overwrite, suffixes) for path, suffixes in wanted if path]
     with shared.clean_output():
         advice = ohio_lab.advise(
             " ".join(hand or ()), trump, bids=bids, moves=moves, seen=seen, round=round,
-            scores=scores, goal=goal, opponents=opponents, rules=rules,
+            scores=scores, goal=goal, opponents=opponents, names=names, rules=rules,
             samples=samples, weights=weights, seed=seed, threads=threads,
         )  # fmt: skip
-    for path in saves:
-        advice.save(path, overwrite)
+    for target in targets:
+        advice.save(target, overwrite)
+    if not json:
+        return print(advice)
+    keys = ("best", "verdict", "why", "goal", "opponents", "samples", "seed")
+    roles = advice._reasons.card_roles()
+    shared.print_json(
+        {key: getattr(advice, key) for key in keys}
+        | {"options": advice._records()}
+        | {"trick_chances": {code(card): p for card, p in advice._trick_chances.items()}}
+        | {role: list(map(code, cards)) for role, cards in roles.items()}
+    )
+
+
+def solve(
+    hands: Annotated[
+        list[str],
+        Argument(metavar="HAND HAND ...", help="Each hand in quotes, from the first bidder's on."),
+    ],
+    trump: Trump = "",
+    moves: Annotated[str, Option(metavar="CARDS", help="Any cards played so far, in order.")] = "",
+    rules: shared.Rules = "ohio",
+    names: Annotated[str, Option(metavar="Ana,Ben,...", help="Whose hands they are.")] = "",
+    work: Annotated[int, Option(help="Give up after trying so many cards.")] = 40_000_000,
+    json: shared.Json = False,
+) -> None:
+    """Say how many tricks each player can force with all cards seen, and how."""
+    import ohio_lab
+
+    solution = ohio_lab.solve(hands, trump, moves=moves, rules=rules, names=names, work=work)
     if json:
-        names = ("why", "goal", "opponents", "samples", "seed")
-        facts = {name: getattr(advice, name) for name in names}
-        facts["trick_chances"] = {code(card): p for card, p in advice._trick_chances.items()}
-        return shared.print_json({"best": advice.best, "options": advice._records()} | facts)
-    print(advice)
+        return shared.print_json({"players": solution._players()})
+    print(solution)
 
 
 def engine(
@@ -96,4 +127,4 @@ def engine(
             print(answer, file=output, flush=True)
 
 
-COMMANDS = (advise, engine)
+COMMANDS = (advise, solve, engine)

@@ -1,4 +1,4 @@
-"""The commands for games with people in them: `play` and `review`."""
+"""The commands for games with people in them: `play`, `drill` and `progress`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -75,36 +75,6 @@ def play(
     Terminal(LiveTable(open_session(request, record), pace)).run()
 
 
-def review(
-    file: Annotated[Path, Argument(help="A record from play or from simulate.")],
-    game: Annotated[int | None, Option(help="Which game, from 0. By default the first.")] = None,
-    round: Annotated[int | None, Option(help="Only this round, from 1.")] = None,
-    player: Annotated[
-        str | None,
-        Option(metavar="NAME|SEAT", help="Whom to grade. By default the people, or else seat 0."),
-    ] = None,
-    samples: Samples = 1_000,
-    goal: Goal = "win",
-    opponents: Opponents = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="PAGE.html", help="Write a page to step through, and print only its name."),
-    ] = None,
-    overwrite: shared.Overwrite = False,
-) -> None:
-    """Go through a saved or simulated game, and grade each decision."""
-    from ohio_lab.ui.review import review as open_review
-    from ohio_lab.ui.terminal.reviewing import print_review
-
-    opened = open_review(
-        file, game=game, round=round, player=player, samples=samples, goal=goal, opponents=opponents
-    )
-    if out:
-        print(f"Wrote {opened.save(out, overwrite=overwrite)}")
-    else:
-        print_review(opened._graded)
-
-
 def drill(
     topic: Annotated[
         str | None,
@@ -156,4 +126,4 @@ def progress(
     shared.show_study(practice.progress(), save, as_json, overwrite)
 
 
-COMMANDS = (play, review, drill, progress)
+COMMANDS = (play, drill, progress)

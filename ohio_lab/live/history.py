@@ -25,7 +25,7 @@ from ohio_lab.bots.built_in import rollout_bot
 from ohio_lab.bots.naming import find_bots
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.round import Round
-from ohio_lab.live.coach import FIRST_LOOK, Coach, Decision
+from ohio_lab.live.coach import HINT_SEED, Coach, Decision
 from ohio_lab.live.players import USUAL_PERSON, PlayersSource, checked_name, recipes_in
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import coach_of
@@ -191,7 +191,7 @@ class Practice:
             *(f"Left out: {why}" for why in self.left_out),
         ]
         layout = Layout(LOSS.label, COLUMNS, LOSS, _chart, " ".join(explanation))
-        return Study(table, note, FIRST_LOOK, layout, field=others, partial=partial)
+        return Study(table, note, HINT_SEED, layout, field=others, partial=partial)
 
 
 def _row_of(

@@ -44,7 +44,8 @@ class Request:
     coach: bool | None = None
 
     def coach_for(self, rules: GameRules, players: list[Player]) -> Coach:
-        return Coach(game_of(rules), [player.bot for player in players], self.goal, self.opponents)
+        names, bots = zip(*players, strict=True)
+        return Coach(game_of(rules), bots, self.goal, self.opponents, names=labels_for(names))
 
 
 def open_session(request: Request, record: PathSource | None) -> Session:

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ohio_lab.analysis.advice import read_bids, read_names
+from ohio_lab.analysis.hindsight import Hindsight
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.progress import progress_bar
 from ohio_lab.base.text import labels_for
-from ohio_lab.cards.notation import code
+from ohio_lab.cards.notation import Cards, code, parse_cards
+from ohio_lab.core import presets
 from ohio_lab.core.round import Round
 from ohio_lab.core.rules import MAX_ROUNDS
-from ohio_lab.live.coach import (
-    Coach,
-    Decision,
-    Verdict,
-    accuracy_summary,
-)
+from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
+from ohio_lab.live.accuracy import accuracy_summary
+from ohio_lab.live.coach import Coach, Decision, Verdict
+from ohio_lab.live.luck import Split, luck_result, split_of, story_of, total_of
 from ohio_lab.live.players import PlayersSource, built_in_bot, find_seat, recipes_in
 from ohio_lab.live.presenter import chances_after
-from ohio_lab.render.result import Summary
+from ohio_lab.render.result import Result, Summary
 from ohio_lab.store.records import RecordedGame
 
 if TYPE_CHECKING:
@@ -37,7 +40,24 @@ COLUMNS = [
 def coach_of(game: RecordedGame, goal: str, opponents: PlayersSource | None, samples: int) -> Coach:
     """Return a coach who assumes a record's built-in bots, unless `opponents` are named."""
     bots = list(map(built_in_bot, recipes_in(game)))
-    return Coach(game.rounds[0].game, bots, goal, opponents, samples)
+    return Coach(game.rounds[0].game, bots, goal, opponents, samples, labels_for(game.names))
+
+
+def typed_game(
+    rules: presets.RulesSource,
+    trump: str | None,
+    bids: str | Iterable[int],
+    moves: Cards,
+    names: str | Iterable[str],
+) -> RecordedGame:
+    """Read one deal among people from its bids, and its cards in the order played."""
+    heard, played = read_bids(bids), parse_cards(moves)
+    if not played:
+        raise InputError("Give a record to review, or a deal's trump, bids and moves.")
+    house_rules = rules_for(rules, len(heard), "bids") if heard else presets.rules(rules)
+    called = seat_names(read_names(names), house_rules.players)
+    round = typed_round(house_rules, called, trump, heard, played)
+    return RecordedGame([round], called, [None] * len(called))
 
 
 class GradedGame:
@@ -64,16 +84,45 @@ class GradedGame:
             if not self.rounds:
                 raise InputError(f"There is no finished round {number}. Choose from: {numbers}.")
         self.game, self.labels = game._replace(rounds=self.rounds), labels_for(game.names)
-        people = [seat for seat, recipe in enumerate(recipes_in(game)) if recipe is None]
+        people = [seat for seat, bot_spec in enumerate(recipes_in(game)) if bot_spec is None]
         self.seats = (
             (people or [0]) if player is None else [find_seat("player", player, self.labels)]
         )
-        self._verdicts: dict[tuple[Round, int], Verdict] = {}
+        self.verdict, self.split = cache(self._verdict), cache(self._split)
+        self.open_cards = cache(self._open_cards)
 
-    def verdict(self, round: Round, seat: int) -> Verdict:
-        if (round, seat) not in self._verdicts:
-            self._verdicts[round, seat] = self.coach.verdict(round, self.labels, seat)
-        return self._verdicts[round, seat]
+    def _verdict(self, round: Round, seat: int) -> Verdict:
+        return self.coach.verdict(round, self.labels, seat)
+
+    def _split(self, round: Round, seat: int) -> Split:
+        return split_of(self.coach, round, seat, self.verdict(round, seat).decisions)
+
+    def _open_cards(self, round: Round, seat: int) -> str:
+        return Hindsight.class_for(round.game)().remark(round, seat)
+
+    def hindsight(self, round: Round, seat: int) -> list[str]:
+        """Say what open cards show, and where the round's points came from. No grade uses this."""
+        split = f"{self.labels[seat]} {self.split(round, seat)}."
+        return [*filter(None, [self.open_cards(round, seat)]), split]
+
+    def story(self, seat: int) -> str:
+        """Say in one sentence whether the cards or the play decided a seat's score."""
+        total = total_of([self.split(round, seat) for round in self.rounds])
+        return story_of(self.labels[seat], total)
+
+    def luck(self, seat: int) -> Result:
+        splits = {round.deal.number: self.split(round, seat) for round in self.rounds}
+        return luck_result(self.labels[seat], splits)
+
+    def round_records(self) -> list[dict[str, object]]:
+        self.decisions()  # which shows its progress
+        return [
+            {"round": round.deal.number, "player": self.labels[seat]}
+            | self.split(round, seat)._asdict()
+            | {"hindsight": self.open_cards(round, seat)}
+            for round in self.rounds
+            for seat in self.seats
+        ]
 
     def decisions(self, seats: list[int] | None = None) -> list[tuple[Round, Decision]]:
         found = []
@@ -107,7 +156,7 @@ def decisions_table(decisions: list[tuple[Round, Decision]]) -> pd.DataFrame:
             round.deal.number, decision.stage,
             *(value if move.is_bid else code(value) for value in (move.value, decision.best)),
             *np.maximum([getattr(option, name) for name in LOSSES], 0), decision.grade,
-            decision.is_flagged, round.kind, move.is_gift, decision.measure.name,
+            decision.is_flagged, round.kind, move.receiver is not None, decision.measure.name,
             *np.maximum([getattr(option, f"win_{name}") for name in LOSSES], 0),
         ])  # fmt: skip
     table = pd.DataFrame(rows, columns=COLUMNS)

@@ -13,7 +13,7 @@ from ohio_lab.base.errors import BotError, InputError, brief, finite_number
 from ohio_lab.base.text import printable
 from ohio_lab.core.match import as_points
 from ohio_lab.core.round import Round
-from ohio_lab.live import coach
+from ohio_lab.live.accuracy import accuracy_summary, expert_replay
 from ohio_lab.live.display import ENDED, Action, ActionName, Button, Display, Grades, Phase
 from ohio_lab.live.hint import Hint, hint_of
 from ohio_lab.live.moves import move_in
@@ -209,9 +209,9 @@ class TableScreen:
     def _grade(self, game: RecordedGame, is_over: bool) -> None:
         session, round, grades = self.session, game.rounds[-1], []
         for seat in self.seats:
-            coach.expert_replay(round, session.bot_specs, seat)  # now, to spread the wait
+            expert_replay(round, session.bot_specs, seat)  # now, to spread the wait
             grades.append(Grades("Coach", session.coach.verdict(round, session.labels, seat)))
-        results = [coach.accuracy_summary(game, self.seats)] if is_over and self.seats else []
+        results = [accuracy_summary(game, self.seats)] if is_over and self.seats else []
         self._graded = (round, grades, results)
 
     def show(self) -> Display:

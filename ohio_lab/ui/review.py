@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ohio_lab.base.errors import whole_number
+from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource, user_path
+from ohio_lab.cards.notation import Cards
+from ohio_lab.core.game import NOT_GIVEN
 from ohio_lab.core.match import MAX_GAMES
-from ohio_lab.live.coach import SAMPLES, accuracy_of, assumptions_in
+from ohio_lab.core.presets import RulesSource
+from ohio_lab.live.accuracy import accuracy_of
+from ohio_lab.live.coach import SAMPLES, assumptions_in
 from ohio_lab.live.players import PlayersSource
-from ohio_lab.live.review import GradedGame, coach_of, decisions_table
+from ohio_lab.live.review import GradedGame, coach_of, decisions_table, typed_game
 from ohio_lab.live.viewer import Viewer
 from ohio_lab.store.records import read_game
 from ohio_lab.ui.html.saved_review import save_review
@@ -37,6 +42,22 @@ class Review(ShownAsTable):
         table = decisions_table(decisions)
         table.insert(1, "player", [labels[decision.move.seat] for _, decision in decisions])
         return table
+
+    @property
+    def rounds(self) -> pd.DataFrame:
+        """Each round's `score` and `par`, and the `deal`, `play` and `luck` that lie between them.
+
+        `hindsight` says whether a missed bid could have been made, with all cards seen.
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._graded.round_records())
+
+    @property
+    def summary(self) -> str:
+        """A sentence for each graded player, on whether the cards or the play decided it."""
+        self._graded.decisions()  # which shows its progress
+        return " ".join(map(self._graded.story, self._graded.seats))
 
     @property
     def opponents(self) -> str:
@@ -77,8 +98,13 @@ class Review(ShownAsTable):
 
 
 def review(
-    record: PathSource,
+    record: PathSource | None = None,
     *,
+    trump: str | None = NOT_GIVEN,
+    bids: str | Iterable[int] = (),
+    moves: Cards = (),
+    names: str | Iterable[str] = (),
+    rules: RulesSource | None = None,
     game: int | None = None,
     round: int | None = None,
     player: int | str | None = None,
@@ -86,14 +112,23 @@ def review(
     goal: str = "win",
     opponents: PlayersSource | None = None,
 ) -> Review:
-    """Open a saved or simulated game. In a notebook it shows as a step-through viewer.
+    """Open a saved game, or a deal that is typed in. In a notebook it is a step-through viewer.
+
+    With no `record`, give the `trump`, all the `bids`, and as `moves` all the cards in the order
+    played. Who held what is worked out. `names` and seats start with the first bidder.
 
     `game` is the record's first unless given, and `round` picks one deal. `player`, a name or a
     seat, says whose decisions to grade: by default the people's, or seat 0's if there are none.
     `goal` and `opponents` are as in `ohio_lab.play`.
     """
     number = None if game is None else whole_number("game", game, 0, MAX_GAMES)
-    recorded, has_others = read_game(user_path(record), number)
+    if record is None:
+        recorded, has_others = typed_game(rules or "ohio", trump, bids, moves, names), False
+        player = 0 if player is None else player
+    elif trump != NOT_GIVEN or bids or moves or names or rules:
+        raise InputError("A record has its own cards, names and rules. Give it, or a typed deal.")
+    else:
+        recorded, has_others = read_game(user_path(record), number)
     graded = GradedGame(recorded, round, player, coach_of(recorded, goal, opponents, samples))
     if has_others and game is None:
         graded.notes.append(f"This is game {recorded.rounds[0].deal.game} of several.")

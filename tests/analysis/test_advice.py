@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import re
+from html import unescape
 
 import pytest
 from hypothesis import given, settings
@@ -46,20 +47,36 @@ def test_top_trumps_explain_a_bid():
     chances = advice._trick_chances
     assert list(chances) == [ol.card(card) for card in ("AS", "KS", "2H")]
     assert chances[ol.card("AS")] == chances[ol.card("KS")] == 1
-    assert advice.best == 2 and "A♠ K♠ always take tricks" in advice.why[0]
+    assert (advice.verdict, advice.why[0][:26]) == ("Bid 2.", "A♠ and K♠ are sure tricks.")
+    assert advice.why[1].startswith("The plan: win with A♠ and K♠, then lose the rest")
     # The bid fails just when the third card wins too.
     assert chances[ol.card("2H")] == pytest.approx(1 - advice.table.chance[2])
-    assert advice._why(1)[2] == "A bid of 1 pays 11, and is never made, through taking too many."
-    assert advice._why(3)[2].endswith("of the time, through taking too few.")
-    assert advice._why(2) == advice.why
+    assert "A bid of 1 cannot be made, with 2 tricks certain." in advice._why(1)[2]
+    assert "A bid of 1" not in " ".join(advice.why) and advice._why(2) == advice.why
+
+
+def test_what_is_certain_says_so_with_no_interval():
+    advice = advise("AS KS", "7S", samples=40)
+    assert re.search(r"\n1 +none +0.00 .*\n2 +certain +14.00 ", str(advice))
+    assert advice.table.chance_low.tolist() == advice.table.chance_high.tolist() == [0, 0, 1]
+    # K♠ wins in each of these deals, but nothing forbids a rival to have bid nil with A♠.
+    likely = advise("KS 2H", "7S", bids=[0, 0, 0], opponents="counter", samples=40)
+    assert not re.search("certain|sure", str(likely))
 
 
 def test_a_gamble_from_behind_says_what_the_safe_bid_lacks():
-    # A bid of 1 pays 11, and one of 2 pays 14, which is what it takes to catch the leader.
+    # A bid of 1 pays 11, and one of 2 pays 14, which is what it takes to catch up.
     rules = ol.rules(schedule=[2, 2], trump="turned")
     advice = advise("AS 6H", "7S", rules=rules, round=2, scores=[0, 12, 0, 0], opponents="novice")
     assert advice.best == 2 and advice.table.expected_score.idxmax() == 1
-    assert re.match(r"A bid of 1 .* gains you .* but wins the game 0.0% of the time", advice.why[2])
+    assert advice.why[-2] == "You are 12 behind the player on your left, in the last round."
+    assert re.fullmatch(r"You win the game \d+% of the time, and never with 1.", advice.why[-1])
+
+
+def test_the_hook_and_the_state_of_the_table_are_told():
+    advice = advise("AS KS 2H 3D 2C", "7S", bids=[1, 1, 1], rules="ohio-hook", samples=40)
+    assert "The hook bars a bid of 2." in advice.why
+    assert f"Your bid leaves the table overbid by {advice.best - 2}," in " ".join(advice.why)
 
 
 def test_the_cards_add_up_to_the_tricks():
@@ -72,48 +89,71 @@ def test_the_cards_add_up_to_the_tricks():
 
 def test_the_only_card_that_keeps_the_bid_alive():
     advice = advise(**OVERRUFF)
-    trick, bid, rivals = advice._why(ol.card("2S"))
-    assert trick == "A♦ takes the trick 100% of the time, against 0% with 2♠."
-    assert bid == f"You make your bid {advice.table.chance[1]:.0%} of the time, against 0% with 2♠."
-    assert re.findall("left|across|right", rivals) == ["left", "across", "right"]
+    need, bid, *_ = advice._why(ol.card("2S"))
+    assert advice.verdict == "Overruff with A♦."
+    assert advice.table.idea.tolist() == ["discard", "overruff", "underruff"]
+    assert need == "You need every trick that is left. A♦ is certain to take this one."
+    assert bid == f"You make your bid {advice.table.chance[1]:.0%} of the time, and never with 2♠."
     assert advice._trick_chances == {}
 
 
-def test_a_card_that_sets_the_leader():
-    # Last to play, and unable to make 3. The leader, on the left, is about to take a second trick.
-    rules = ol.rules(schedule=[3, 3, 3], trump="turned")
-    position = {"bids": [3, 0, 0, 3], "moves": "AC 2C 3C 4C KH 2H 3H", "rules": rules}
-    advice = advise("AH 5H", "7S", **position, round=2, scores=[12, 0, 0, 10])
-    trick, bid, rivals = advice.why
-    assert trick == "A♥ takes the trick 100% of the time, against 0% with 5♥."
-    assert bid.startswith("Your own bid is already lost")
-    assert re.search(r"with 5♥\): left, the leader, 0% \([1-9]", rivals)
+def test_a_sacrifice_names_the_player_that_it_sets_and_wins_for_certain():
+    rules = ol.rules(schedule=[9, 9, 9, 9, 9, 2], trump="turned")
+    position = {"bids": [0, 1, 1, 2], "moves": "TH 4H 6H", "scores": [150, 30, 40, 155]}
+    advice = advise("AH 3H", "7S", **position, round=6, rules=rules, names="Ana, Ben, Cy")
+    assert advice.table.idea.tolist()[0] == "win" and advice.best == "3H"
+    why = " ".join(advice.why)
+    assert "Ana, who bid nil, then never makes it" in why and "win the game for certain" in why
+    advice = advise("AS KH 3H", "9S", bids=[1, 0, 1, 1], moves="QH 5H 7H", opponents="expert")
+    # With A♠ to come, K♥ is one trick too many, but it takes the trick that Q♥ was bid on.
+    assert advice.table.idea.tolist() == ["sacrifice", "duck"]
+    order = advice._reasons.idea(advice._trial(ol.card("KH"))).order
+    assert order == "Sacrifice your bid to set the player on your left: play K♥"
 
 
 def test_equal_cards_are_said_to_be_equal():
     advice = advise("9H 8H", "7S", bids=[1, 1, 0, 0], samples=40)
-    assert advice.why[0] == "8♥ and 9♥ come to the same in every deal."
+    assert advice.why[-1] == "9♥ comes to the same."
     assert advice.table.close.tolist() == [True, False]
 
 
 def test_ducking_the_king_of_spades():
-    trick, points, king = advise(**DUCK, rules="minuses").why
-    assert trick == "4♦ takes the trick 0% of the time, against 100% with J♦."
-    assert "+0.0 points now" in points and "against -14.0 and" in points
-    assert king == "You end up with K♠ 0% of the time, against 100% with J♦."
+    advice = advise(**DUCK, rules="minuses")
+    trick, king, points = advice.why
+    assert advice.verdict == "Duck with 4♦."
+    assert trick == "4♦ cannot take this trick, which costs 14 points so far."
+    assert king == "You never end up with K♠, and always with J♦."
+    gain = -advice.table.expected_score.diff(-1)[0]
+    assert points == f"Over the deal it gains you {gain:.1f} points on J♦."
+
+
+@pytest.mark.parametrize("bids", [[], [1], [1, 0], [1, 0, 0]])
+def test_the_others_alone_go_round_from_the_left_wherever_you_bid(bids):
+    others = ["novice", "counter", "random"]
+    everyone = [["expert", *others][(at - len(bids)) % 4] for at in range(4)]
+    alone, whole = (
+        advise("AS 4H", "7S", bids=bids, opponents=each, samples=40) for each in (others, everyone)
+    )
+    assert alone.table.equals(whole.table)
+    assert "novice on your left, counter across and random on your right" in alone.opponents
+    ana = ol.bot("counter", name="Ana")
+    named = advise("AS 4H", "7S", bids=bids, opponents=["novice", ana, "random"], samples=40)
+    assert "Ana across" in named.opponents
+    assert named._reasons.name_of((len(bids) + 2) % 4) == "Ana"
 
 
 def test_sevens_says_who_is_left_stuck():
     # This hand has every other seven and both neighbours of 7♦, but nothing next to 7♣.
     advice = advise("7S 8S 6S 7H 8H 6H 7C 8D 9D 6D 5D KC 2C", moves="7D", rules="sevens")
     assert advice.best != "7C"
-    stuck = re.fullmatch(
-        r"The next player is stuck 100% of the time, against (\d+)% with 7♣.",
-        advice._why(ol.card("7C"))[2],
+    stuck = re.search(
+        r"on your left gets stuck next turn almost every time, against (\d+)% with 7♣.",
+        " ".join(advice._why(ol.card("7C"))),
     )
     assert 30 < int(stuck[1]) < 55  # neither 6♣ nor 8♣ is in that hand, with a chance of 43%
-    gift = advise("AS KS QS 7H 6H 2H 8D 9D KD AC 3C 4C", moves="7D >", rules="sevens", samples=40)
-    assert f"go out first {gift.table.chance[gift.table.best].item():.0%}" in gift.why[0]
+    hand = "AS KS QS 7H 6H 2H 8D 9D KD AC 3C 4C"
+    gift = advise(hand, moves="7D >", rules="sevens", samples=40, names=["Ana", "Ben", "Cy"])
+    assert re.fullmatch("Give .* to Ana.", gift.verdict)
 
 
 @settings(max_examples=40)
@@ -134,9 +174,10 @@ def test_every_move_of_any_position_has_its_reasons(rules, seed, moves):
     advice = advice_at(position, 40, seed, threads=1, opponents=[find_bot("novice")])
     for move in members(position.view.legal):
         lines = advice._why(move)
-        assert 2 <= len(lines) <= 3 and all(
-            line.endswith(".") and "nan" not in line for line in lines
+        assert lines and all(
+            line.endswith(".") and not re.search(r"\bnan\b", line) for line in lines
         )
+    assert advice.verdict in str(advice)
 
 
 def test_the_reasons_are_shown_everywhere(tmp_path):
@@ -145,7 +186,16 @@ def test_the_reasons_are_shown_everywhere(tmp_path):
     assert data["why"] == advice.why == pickle.loads(pickle.dumps(advice)).why
     assert data["trick_chances"]["AS"] == 1 and re.search(r"A♠ +4♠ +K♥\nTakes +100%", str(advice))
     for shown in (str(advice), advice._repr_html_(), (tmp_path / "advice.html").read_text("utf-8")):
-        assert all(line in shown for line in advice.why)
+        assert all(line in unescape(shown) for line in advice.why)
+    assert data["verdict"] == advice.verdict and data["sure"] == ["AS"]
+
+
+def test_advice_never_replaces_a_file_of_the_users(tmp_path):
+    (page := tmp_path / "mine.html").write_text("mine")
+    assert "left alone" in str(command("AS", "--trump", "9S", "--out", page))
+    assert page.read_text() == "mine"
+    command("AS", "--trump", "9S", "--out", page, "--overwrite")
+    assert "Bid 1." in page.read_text("utf-8")
 
 
 @pytest.mark.parametrize("goal", ["points", "win"])
@@ -153,7 +203,7 @@ def test_the_best_bid_is_the_best_in_its_table_where_missing_pays(goal):
     rules = ol.rules(scoring={"made": 0, "missed": 10, "per_miss": 2})
     advice = advise("AS KS 2H", "8S", rules=rules, goal=goal)
     measure = advice.table.expected_score if goal == "points" else advice.table.margin
-    assert advice.best == measure.idxmax() == 0 and "missing pays more" in advice.why[1]
+    assert advice.best == measure.idxmax() == 0 and "Missing pays more" in " ".join(advice.why)
     assert engine(rules, {"hand": "AS KS 2H", "trump": "8S"}, bot=f"master(goal={goal})") == [
         {"move": 0}
     ]

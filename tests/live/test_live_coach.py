@@ -59,33 +59,36 @@ def test_following_the_hints_loses_nothing(quick_coach):
 @pytest.mark.parametrize(
     ("goal", "win", "looks", "grade", "measure"),
     [
-        ("margin", nan, [(3.0, -0.1)], "close", "margin"),
+        ("margin", nan, [(3.0, -0.1), (2.6, -0.1), (0.3, -0.4)], "close", "margin"),
+        ("margin", nan, [(3.0, -0.1), (2.6, -0.1), (2.6, 1.0)], "mistake", "margin"),
         ("margin", nan, [(0.05, 0.04)], "close", "margin"),
-        ("margin", nan, [(1.0, 0.2), (0.6, -0.2)], "close", "margin"),
+        ("margin", nan, [(1.0, 0.2), (0.44, -0.2)], "close", "margin"),
+        ("margin", nan, [(1.96, 1.5)], "mistake", "margin"),  # since it is shown as 2.0
         ("points", 0.3, [(3.0, 0.2), (1.5, 0.2)], "slip", "points"),
         ("margin", nan, [(1.0, 0.2), (3.0, 2.0)], "mistake", "margin"),
-        ("win", 0.3, [(1.0, 0.2), (0.5, 0.2)], "slip", "win"),
-        ("win", 0.3, [(1.0, 0.2), (1.5, 0.2)], "mistake", "win"),
+        ("win", 0.3, [(1.0, 0.2), (1.5, 0.2)], "slip", "win"),
+        ("win", 0.3, [(1.0, 0.2), (2.3, 0.2)], "mistake", "win"),
         ("win", 0.001, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
         ("win", 0.999, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
     ],
 )
-def test_a_loss_is_flagged_only_if_two_samples_put_it_beyond_the_noise(
+def test_a_grade_follows_the_loss_shown_and_a_doubtful_loss_gets_more_deals(
     monkeypatch, goal, win, looks, grade, measure
 ):
+    sizes = {125: 0, 1_000: 0, 2_000: 1, 8_000: 2}
+
     def advice_at(position, samples, seed, **_):
-        loss, low = looks[seed - coach.FIRST_LOOK]
+        loss, low = looks[sizes[samples]]
         nothing = Option._make([0] * len(Option._fields))._replace(win=win)
         nil = nothing._replace(loss=loss, loss_low=low, win_loss=loss / 100, win_loss_low=low / 100)
         options = [nil, nothing._replace(move=1, best=True)]
-        return SimpleNamespace(goal=goal, _options=options, _why=lambda move: [])
+        return SimpleNamespace(goal=goal, _options=options, _option=options.__getitem__)
 
-    game = ol.play("ohio", PLAYERS, cards=1)
-    play_out(game)
     monkeypatch.setattr(coach, "advice_at", advice_at)
-    (bid,) = game.review().decisions.itertuples()
-    assert (bid.grade, bid.flagged, bid.loss) == (grade, grade != "close", looks[-1][0])
-    assert bid.measure == measure
+    round = new_round(ol.rules(), 1, 0)
+    bid = coach.Coach(round.game, [None] * 4).judge(round, 0)
+    assert (bid.grade, bid.is_flagged, bid.measure.name) == (grade, grade != "close", measure)
+    assert bid.loss == pytest.approx(looks[-1][0])
 
 
 def last_round_with_totals(totals, **options):
@@ -126,12 +129,16 @@ def nil_bidder(view):
 @pytest.mark.parametrize(
     ("players", "opponents", "assumed"),
     [
-        ("novice,Ana,counter,random", None, "from your left, play as counter; random; novice,"),
-        ("Ana,Ben,novice,expert", None, r"play as expert \(.*novice \(\d+%\); novice; expert,"),
-        (["Ana", nil_bidder, "novice", "novice"], None, r"play as expert \(.*; novice; novice,"),
-        ("Ana", "counter", "each opponent plays as counter,"),
-        ("novice,Ana", "novice,counter,random", "play as counter; random; novice,"),
-        ("novice,Ana", "novice,expert,counter,random", "play as counter; random; novice,"),
+        ("novice,Ana,counter,random", None, "counter on your left, random across and novice on"),
+        ("Ana,Ben,novice,expert", None, "a mix of .* on your left, novice across and expert on"),
+        (
+            ["Ana", nil_bidder, "novice", "novice"],
+            None,
+            "a mix of .* on your left, novice.* across",
+        ),
+        ("Ana", "counter", "plays? as counter,"),
+        ("novice,Ana", "novice,counter,random", "novice.? on your left, .*counter.? across"),
+        ("novice,Ana", "novice,expert,counter,random", "counter.? on your left, .*random.? across"),
     ],
 )
 def test_the_coach_assumes_who_is_there_or_who_is_named_and_says_so(

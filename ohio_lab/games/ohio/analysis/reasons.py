@@ -6,166 +6,384 @@ from itertools import groupby
 import numpy as np
 
 from ohio_lab.analysis.reasons import (
+    LIKELY,
+    NOTICEABLE,
     Adviser,
+    Idea,
     Reasons,
     Trial,
     TrickReasons,
+    capital,
     compared,
+    happens,
+    how_often,
     is_among,
     listed,
     percent,
-    tenths,
 )
-from ohio_lab.cards.notation import SUIT_NAMES, show, show_cards
-from ohio_lab.cards.sets import NO_CARD, below
-from ohio_lab.compiler.bits import first_bit, members
+from ohio_lab.cards.notation import show, show_cards
+from ohio_lab.cards.sets import NO_CARD, below, masters, suit_of
+from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.match import POINT
+from ohio_lab.core.round import suit_name
 from ohio_lab.core.steps import Position
 from ohio_lab.games.ohio.bots import one_card
+from ohio_lab.games.ohio.bots.card_sense import certain_tricks
 from ohio_lab.games.ohio.rules.view import View
 
-MOST_NAMED = 3  # cards, or rivals, with a figure each in one line
-NEARLY_ALWAYS, MOSTLY = 0.95, 2 / 3
-TRIFLE, MANY_GAMES = 0.05, 0.02  # in points, and as a share of wins
+MOST_NAMED = 3  # cards in one part of a plan
+DANGER = 0.05  # how often a card must win a trick too many
+SLIM = 0.1  # the least chance that counts as a hope, or as a blow to a rival
+LONG_SHOT = 0.25
 
 
-class BidReasons(Reasons):
-    def kept(self, tables: np.ndarray) -> dict[str, np.ndarray]:
+def _tricks(number: int) -> str:
+    return f"{number} trick{'' if number == 1 else 's'}"
+
+
+class OhioReasons(TrickReasons[View]):
+    aim = "making the bid"
+
+    @property
+    def trumps(self) -> int:
+        return self.view.trumps
+
+    @property
+    def trump_words(self) -> str:
+        if self.view.turned != NO_CARD:
+            return f"{show(self.view.turned)} turned up"
+        return f"{suit_name(self.trumps)} trump" if self.trumps else "no trump"
+
+    def bid_with(self, move: int) -> int:
+        raise NotImplementedError
+
+    def trick_ranges(self, move: int) -> list[range]:
+        """Return by position the numbers of tricks that the rules leave possible after a move."""
+        raise NotImplementedError
+
+    def meets_aim(self, move: int) -> bool | None:
+        possible = self.trick_ranges(move)[self.view.position]
+        return False if self.bid_with(move) not in possible else len(possible) == 1 or None
+
+    def score_ranges(self, move: int) -> list[tuple[float, float]]:
+        view, ranges = self.view, []
+        for at, possible in enumerate(self.trick_ranges(move)):
+            bid = self.bid_with(move) if at == view.position else view.bid_of(at)
+            bids = slice(view.cards + 1) if bid < 0 else bid
+            points = view.round_.points[bids, possible.start : possible.stop] / POINT
+            ranges.append((points.min(), points.max()))
+        return ranges
+
+    def table_remark(self, total_bid: int, opening: str) -> list[str]:
+        spare = self.view.cards - total_bid
+        if spare == 0 or self.view.cards == 1:
+            return []
+        state, sequel = (
+            ("underbid", "somebody must take too many")
+            if spare > 0
+            else ("overbid", "somebody must fall short")
+        )
+        return [f"{opening} {state} by {abs(spare)}, so {sequel}."]
+
+
+class BidReasons(OhioReasons):
+    verb = heading = "Bid"
+
+    @property
+    def situation(self) -> str:
         view = self.view
-        return {
-            "moves": tables["moves"][..., : view.cards * view.players],
-            "tricks": tables["tricks"][..., view.position],
+        heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
+        sight = f"Seeing {show_cards(view.seen)}" if view.seen else "Blind"
+        held = f"Holding {show_cards(view.hand)}" if view.hand else sight
+        after = f"after {'bids' if heard[1:] else 'a bid'} of {', '.join(heard)}"
+        return f"{held}, {self.trump_words}, {after if heard else 'no bids heard'}"
+
+    def bid_with(self, move: int) -> int:
+        return move
+
+    def idea(self, trial: Trial) -> Idea:
+        return Idea("bid", f"Bid {trial.move or 'nil'}")
+
+    def called(self, trial: Trial) -> str:
+        return f"A bid of {trial.move}" if trial.move else "Nil"
+
+    def trick_ranges(self, move: int) -> list[range]:
+        view = self.view
+        sure = certain_tricks(view) if view.hand else 0
+        own, others = range(sure, view.cards + 1), range(view.cards - sure + 1)
+        return [own if at == view.position else others for at in range(view.players)]
+
+    def _by_card(self, deals: np.ndarray | bool = True) -> dict[int, float]:
+        """Cards with no rival's card between them are equals. Credit the highest first."""
+        chances, hand = self.card_chances(self.trials[0], deals), members(self.view.hand)[::-1]
+        runs = groupby(hand, lambda card: (card >> 4, self.view.unseen & below(card)))
+        ordered = [n for _, run in runs for n in sorted(chances[list(run)].tolist(), reverse=True)]
+        return dict(zip(hand, ordered, strict=True))
+
+    def _only_trick(self) -> float:
+        """Return the chance of taking the trick, which a one-card round may have counted."""
+        best = self.trials[0]
+        return best.option.chance if best.move else 1 - best.option.chance
+
+    def trick_chances(self) -> dict[int, float]:
+        if self.view.cards == 1:
+            return dict.fromkeys(members(self.view.hand), self._only_trick())
+        return self._by_card()
+
+    def card_roles(self) -> dict[str, list[int]]:
+        """Sure cards cannot be beaten, and dangerous ones win in the deals with too many tricks."""
+        view, best, chances = self.view, self.trials[0], self.trick_chances()
+        can_cash = view.position == view.first_leader and not view.unseen & view.trumps
+        tops = masters(view.hand if can_cash else view.hand & view.trumps, view.unseen)
+        ranked = sorted(chances, key=lambda card: (-chances[card], -card))
+        sure = [card for card in ranked if tops >> card & 1 and chances[card] > 1 - 1e-9]
+        rest, wanted = [card for card in ranked if card not in sure], max(best.move - len(sure), 0)
+        likely = [card for card in rest[:wanted] if chances[card] >= LIKELY]
+        rest, wanted = rest[len(likely) :], wanted - len(likely)
+        hopes = [card for card in rest[: wanted + 1] if wanted and chances[card] >= SLIM]
+        is_over = best.endings["tricks"][:, view.position] > best.move
+        harm = self._by_card(is_over) if view.hand else {}
+        dangerous = [card for card in rest[len(hopes) :] if harm[card] >= DANGER]
+        return {"sure": sure, "likely": likely, "hopes": hopes, "dangerous": dangerous[:MOST_NAMED]}
+
+    def _plan(self) -> list[str]:
+        bid, chances = self.trials[0].move, self.trick_chances()
+        sure, likely, hopes, dangerous = self.card_roles().values()
+        counted_on, parts = len(sure) + len(likely), []
+        for cards, kind in ((sure, "sure"), (likely, "likely")):
+            if cards:
+                noun = "one" if parts else "trick"
+                are = f"are {kind} {noun}s" if cards[1:] else f"is a {kind} {noun}"
+                parts.append(f"{listed(map(show, cards))} {are}")
+        count_line = "; ".join(parts) + "." if parts else ""
+        if dangerous:
+            are = "dangers are" if dangerous[1:] else "danger is"
+            harm = "one trick too many" if bid else "a trick"
+            count_line += f" The {are} {listed(map(show, dangerous))}, which may win {harm}."
+        winners = listed(map(show, sure + likely)) if 0 < counted_on < 3 else "those"
+        steps = [f"win with {winners}"] if counted_on else []
+        if counted_on < bid:
+            where = [f"{show(card)} ({percent(chances[card])})" for card in hopes]
+            wanted = f"{bid - counted_on} more" if counted_on else _tricks(bid)
+            source = f" from {listed(where, 'or')}" if hopes else ""
+            steps.append(f"{'look' if hopes else 'hope'} for {wanted}{source}")
+        if not (bid or counted_on or dangerous):
+            return ["No card here is much of a danger."]
+        if bid < self.view.cards:
+            rest = "lose the rest" if bid else "lose every trick"
+            shed = f", shedding {show(dangerous[0])} when you can" if dangerous else ""
+            steps.append(rest + shed)
+        plan = f"The plan: {', then '.join(steps)}." if counted_on <= bid else ""
+        return [line for line in (count_line.strip(), plan) if line]
+
+    def _one_card_line(self) -> str:
+        card = show_cards(self.view.hand) or "Your unseen card"
+        if self.view.hand and certain_tricks(self.view):
+            return f"{card} is certain to take the trick."
+        return f"{happens(card, 'takes the trick', self._only_trick())}."
+
+    def _made(self, trial: Trial) -> str:
+        known, pay = self.meets_aim(trial.move), self.view.points(trial.move, trial.move)
+        words = how_often(trial.option.chance, known)
+        if known is False:
+            return f"cannot be made, with {_tricks(certain_tricks(self.view))} certain"
+        if words.endswith("ever"):
+            return f"is {words} made"
+        return f"is made {words}, for {pay:g} points"
+
+    def lines(self, trials: Sequence[Trial]) -> list[str]:
+        best, *others = trials
+        made = " ".join(f"{self.called(trial)} {self._made(trial)}." for trial in trials)
+        if best.option.expected_score > self.view.points(best.move, best.move) + 0.05:
+            made += " Missing pays more under these rules."
+        elif others and self.view.cards == 1 and best.option.chance > others[0].option.chance:
+            return [self._one_card_line()]
+        return [*(self._plan() if self.view.cards > 1 else [self._one_card_line()]), made]
+
+    def remarks(self) -> list[str]:
+        view, total = self.view, self.view.total_bid + self.trials[0].move
+        barred = [bid for bid in range(view.cards + 1) if not view.legal >> bid & 1]
+        hook = [f"The hook bars a bid of {bid}." for bid in barred]
+        is_last = view.players_after == 0 and view.bid_of(0) >= 0
+        if is_last or total > view.cards:
+            return hook + self.table_remark(total, "Your bid leaves the table")
+        return hook
+
+
+class CardReasons(OhioReasons):
+    @property
+    def situation(self) -> str:
+        view = self.view
+        taken = f"having bid {view.bid} and taken {view.tricks}"
+        return f"Holding {show_cards(view.hand)}, {self.trump_words}, {taken}"
+
+    @property
+    def is_alive(self) -> bool:
+        return any(self.meets_aim(card) is not False for card in members(self.view.legal))
+
+    def bid_with(self, move: int) -> int:
+        return self.view.bid
+
+    def trick_ranges(self, move: int) -> list[range]:
+        view, wins = self.view, self.wins_trick(move)
+        rest, later = view.hand & ~(1 << move), view.tricks_left - 1
+        fewest, most = count(masters(rest & view.trumps, view.unseen)), later
+        if wins and masters(rest, view.unseen) == rest and not view.unseen & view.trumps:
+            fewest = later
+        are_lowest = not any(view.unseen & below(card) for card in members(rest))
+        if wins is False and are_lowest and not rest & view.trumps:
+            most = 0  # the lead never comes back, and every card of theirs is higher
+
+        def possible(at: int) -> range:
+            if at == view.position:
+                return range(fewest + (wins is True), most + (wins is not False) + 1)
+            is_winning = at == int(view.winner) and wins is False
+            may_win = is_winning or (wins is not True and at in self.rivals[: view.players_after])
+            return range(int(is_winning and not view.players_after), may_win + later - fewest + 1)
+
+        gains = [(view.tricks_of(at), possible(at)) for at in range(view.players)]
+        return [range(taken + more.start, taken + more.stop) for taken, more in gains]
+
+    def trick_chance(self, trial: Trial) -> float:
+        if self.view.cards == 1 and self.view.bid <= 1:  # where the chance may have been counted
+            return trial.option.chance if self.view.bid else 1 - trial.option.chance
+        return super().trick_chance(trial)
+
+    def _makes_bid(self, at: int, trial: Trial) -> np.ndarray:
+        return np.asarray(trial.endings["tricks"][:, at] == self.view.bid_of(at))
+
+    def victim(self, trial: Trial, other: Trial) -> int | None:
+        """Return the rival whose bid a card hurts, beside another card, where it counts most."""
+        view = self.view
+        drops = {
+            at: self._makes_bid(at, other).mean() - self._makes_bid(at, trial).mean()
+            for at in self.rivals
         }
 
-    def trick_chances(self, trial: Trial) -> dict[int, float]:
-        view, hand = self.view, members(self.view.hand)[::-1]
-        if view.cards == 1:
-            return dict.fromkeys(hand, _only_trick(trial))
-        moves = trial.endings["moves"]
-        is_own = is_among(view.hand)[moves]
-        # Whoever takes a trick leads to the next, which leaves the last to be found by counting.
-        taken = is_own[:, view.players :: view.players]
-        taken = np.column_stack([taken, trial.endings["tricks"] > taken.sum(axis=1)])
-        times = np.bincount(moves[is_own], taken.ravel(), minlength=64)
-        # Cards with no rival's card between them are equals. Credit the highest first.
-        runs = groupby(hand, lambda card: (card >> 4, view.unseen & below(card)))
-        ordered = [n for _, run in runs for n in sorted(times[list(run)].tolist(), reverse=True)]
-        return {card: n / len(moves) for card, n in zip(hand, ordered, strict=True)}
+        def weight(at: int) -> tuple[float, float]:
+            standing = 0 if view.rounds_left else view.total_of(at)
+            return standing, drops[at] * view.points(view.bid_of(at), view.bid_of(at))
 
-    def _cards_line(self, trial: Trial) -> str:
-        chances = self.trick_chances(trial)
-        sure = [card for card, chance in chances.items() if chance >= NEARLY_ALWAYS]
-        rest = sorted(chances.keys() - sure, key=lambda card: (-chances[card], -card))[:MOST_NAMED]
-        parts = []
-        if sure:
-            always = "always" if all(chances[card] == 1 for card in sure) else "nearly always"
-            verb = "takes a trick" if len(sure) == 1 else "take tricks"
-            parts.append(f"{' '.join(map(show, sure))} {always} {verb}")
-        if rest:
-            first = f"{show(rest[0])} {'does' if sure else 'takes a trick'}"
-            others = [f"{show(card)} {percent(chances[card])}" for card in rest[1:]]
-            parts.append(listed([f"{first} {percent(chances[rest[0]])} of the time", *others]))
-        return f"Playing for {trial.name}, {'; '.join(parts)}."
+        return max((at for at in drops if drops[at] >= SLIM), key=weight, default=None)
 
-    def _misses(self, trial: Trial) -> str:
-        bid, missed = trial.option.move, 1 - trial.option.chance
-        if missed < 1e-9:
-            return "is never missed"
-        is_over = (trial.endings["tricks"] > bid)[trial.endings["tricks"] != bid]
-        over = is_over.mean() if self.view.cards > 1 else float(bid == 0)
-        how, share = ("too many", over) if over > 0.5 else ("too few", 1 - over)
-        opening = f"is missed {percent(missed)} of the time" if missed < 1 else "is never made"
-        if share < MOSTLY:
-            return f"{opening}: {percent(missed * over)} over, {percent(missed * (1 - over))} under"
-        return f"{opening}, {'mostly ' if share < 1 else ''}through taking {how}"
+    def _sacrifice(self, trial: Trial) -> Idea | None:
+        """Name a card that gives up most of the player's own chance, to hurt a rival's."""
+        safest = max(self.trials, key=lambda each: each.option.chance)
+        lost = safest.option.chance - trial.option.chance
+        if lost < max(NOTICEABLE, trial.option.chance):
+            return None
+        if (victim := self.victim(trial, safest)) is None:
+            return None
+        order = f"Sacrifice your bid to set {self.name_of(victim)}: play {trial.name}"
+        return Idea("sacrifice", order)
 
-    def lines(self, trials: Sequence[Trial]) -> list[str]:
-        best = trials[0]
-        if self.view.cards > 1:
-            cards = self._cards_line(best)
+    def _shed(self, trial: Trial) -> Idea | None:
+        """Name a losing card that would otherwise tend to win a trick that is not wanted."""
+        others = self.others(trial)
+        if not (self.is_alive and self.can_shed(trial)):
+            return None
+        is_over = others[0].endings["tricks"][:, self.view.position] > self.view.bid
+        harm = self.card_chances(others[0], is_over)[self.stand_in(trial)]
+        if harm >= DANGER and trial.option.chance >= others[0].option.chance:
+            point = f"Kept, it wins a trick too many {how_often(harm)}."
+            return Idea("shed", f"Shed {trial.name}", point)
+        is_unwanted = self.view.tricks_needed == 0 and self.view.led >> trial.move & 1
+        return Idea("shed", f"Shed {trial.name}") if is_unwanted else None
+
+    def _void(self, trial: Trial, verb: str) -> Idea | None:
+        view, card = self.view, trial.move
+        can_ruff = view.hand & view.trumps and not view.trumps >> card & 1
+        can_use = view.tricks_needed > 0 and self.meets_aim(card) is not False
+        if not (can_ruff and can_use and self.is_last_of_suit(card)):
+            return None
+        suit = suit_name(1 << card)
+        order = f"{verb} {trial.name} to make a void in {suit}"
+        return Idea("make a void", order, f"After that you can ruff {suit}.")
+
+    def _lead_idea(self, trial: Trial) -> Idea:
+        view, card, name, chance = self.view, trial.move, trial.name, self.trick_chance(trial)
+        if view.trumps >> card & 1 and view.tricks_needed > 1 and view.hand & ~view.trumps:
+            drawn = is_among(view.trumps)[trial.endings["moves"][:, 1 : view.players]].sum(axis=1)
+            if drawn.mean() >= 1 and (chance >= LIKELY or count(view.hand & view.trumps) > 2):
+                point = f"It pulls about {drawn.mean():.0f} of theirs."
+                return Idea("draw trumps", f"Draw trumps with {name}", point)
+        if chance >= LIKELY:
+            if masters(1 << card, view.unseen):
+                return Idea("cash", f"Cash {name}")
+            return Idea("win", f"Lead {name} for a trick")
+        if chance >= LONG_SHOT and view.tricks_needed > 0:
+            return Idea("try", f"Try for a trick with {name}")
+        shed = self._shed(trial)
+        return self._void(trial, "Lead") or Idea(
+            "exit", f"Get off lead with {name}", shed.point if shed else ""
+        )
+
+    def _plain_idea(self, trial: Trial) -> Idea:
+        view, card, name = self.view, trial.move, trial.name
+        if not view.led:
+            return self._lead_idea(trial)
+        if suit_of(card) == view.led:
+            idea, shed = self.follow_idea(trial), self._shed(trial)
+            if shed and idea.name == "follow":
+                return shed
+            return idea._replace(point=shed.point) if shed else idea
+        if view.trumps >> card & 1:
+            kind = "overruff" if view.trumps >> view.winning & 1 else "ruff"
+            kind = kind if self.is_on_top(card) else "underruff"
+            return Idea(kind, f"{kind.title()} with {name}")
+        return self._shed(trial) or self._void(trial, "Throw") or self.discard_idea(trial)
+
+    def idea(self, trial: Trial) -> Idea:
+        return self._sacrifice(trial) or self._plain_idea(trial)
+
+    def _need_line(self, trial: Trial) -> str:
+        view, needed = self.view, self.view.tricks_needed
+        if not self.is_alive:
+            need = "Your bid is lost anyway"
+        elif view.tricks_left == 1 or needed == 0:
+            need = "You need this trick" if needed else "You want no more tricks"
+            need = need if view.bid else "You want no tricks"
+        elif needed == view.tricks_left:
+            need = "You need every trick that is left"
         else:
-            card = "".join(map(show, members(self.view.hand))) or "Your unseen card"
-            cards = f"{card} takes the trick {percent(_only_trick(best))} of the time."
-        return [cards, *(self._bid_line(trial, best) for trial in trials)]
+            need = f"You need {needed} of the {'last ' if view.played else ''}{view.tricks_left}"
+            need += " tricks"
+        trick = "it" if need.endswith("this trick") else "this one"
+        clause = self.trick_clause(trial, trick if self.is_alive else "this trick")
+        is_discard = view.led and not (view.led | view.trumps) >> trial.move & 1
+        return f"{need}.{'' if is_discard else f' {clause}.'} {self.idea(trial).point}".strip()
 
-    def _bid_line(self, trial: Trial, best: Trial) -> str:
-        option, pay = trial.option, self.view.points(trial.option.move, trial.option.move)
-        line = f"A bid of {trial.name} pays {pay:g}, and {self._misses(trial)}"
-        gain = option.expected_score - best.option.expected_score
-        rivals_gain = gain - (option.margin - best.option.margin)
-        if gain >= TRIFLE:  # so why is it not the best?
-            cost = f"each rival {tenths(rivals_gain)}"
-            if rivals_gain <= gain or option.win_loss > MANY_GAMES:
-                cost = f"wins the game {option.win:.1%} of the time, not {best.option.win:.1%}"
-            return f"{line}; it gains you {tenths(gain)} points, but {cost}."
-        if option.expected_score >= pay + TRIFLE:
-            return f"{line}; but missing pays more, so it scores {tenths(option.expected_score)}."
-        return f"{line}."
+    def _rival_line(self, trials: Sequence[Trial]) -> list[str]:
+        if not trials[1:] or (at := self.victim(*trials)) is None:
+            return []
+        bid = self.view.bid_of(at)
 
+        def is_made(move: int) -> bool | None:
+            possible = self.trick_ranges(move)[at]
+            return False if bid not in possible else len(possible) == 1 or None
 
-def _only_trick(trial: Trial) -> float:
-    """Return the chance of taking the trick, which a one-card round may have counted exactly."""
-    return float(trial.option.chance if trial.option.move else 1 - trial.option.chance)
+        who, does = f"{capital(self.name_of(at))}, who bid {bid or 'nil'}, then", "makes it"
+        return [compared(who, does, trials, lambda trial: self._makes_bid(at, trial), is_made)]
 
-
-class CardReasons(TrickReasons):
-    def _own_line(self, trials: Sequence[Trial]) -> str:
-        view = self.view
-        if 0 <= view.tricks_needed <= view.tricks_left:
-            return f"You make your bid {compared(trials, lambda trial: trial.option.chance)}."
-        score = compared(trials, lambda trial: trial.option.expected_score, " points", tenths)
-        return f"Your own bid is already lost: you can expect {score}."
-
-    def _rivals_line(self, trials: Sequence[Trial]) -> str:
-        view, everyone = self.view, range(self.view.players)
-        bids, totals = ([of(at) for at in everyone] for of in (view.bid_of, view.total_of))
-        made = np.array([(trial.endings["tricks"] == bids).mean(axis=0) for trial in trials])
-        rivals = [(view.position + after) % view.players for after in everyone[1:]]
-        most_changed = sorted(rivals, key=lambda at: -np.ptp(made[:, at]))[:MOST_NAMED]
-
-        def entry(at: int) -> str:
-            is_leader = totals[at] == max(totals) and totals.count(totals[at]) == 1
-            first, *other = map(percent, made[:, at])
-            name = f"{self.seat_name(at)}, the leader," if is_leader else self.seat_name(at)
-            return f"{name} {first}" + "".join(f" ({figure})" for figure in other)
-
-        who = "Rivals" if len(rivals) <= MOST_NAMED else "The rivals most affected"
-        other = "".join(f" (in brackets, with {trial.name})" for trial in trials[1:])
-        entries = "; ".join(entry(at) for at in rivals if at in most_changed)
-        return f"{who} make theirs{other}: {entries}."
-
-    def takes_trick(self, trial: Trial) -> np.ndarray:
-        if self.view.cards == 1:  # where the chance may have been counted exactly
-            return np.array(trial.option.chance if self.view.bid else 1 - trial.option.chance)
-        return super().takes_trick(trial)
+    def foil(self, runner_up: Trial) -> Trial:
+        safest = max(self.trials, key=lambda each: each.option.chance)
+        return safest if self._sacrifice(self.trials[0]) else runner_up
 
     def lines(self, trials: Sequence[Trial]) -> list[str]:
-        return [self.trick_line(trials), self._own_line(trials), self._rivals_line(trials)]
+        own = compared("You", "make your bid", trials, lambda t: t.option.chance, self.meets_aim)
+        says_more = self.is_alive and int(self.view.tricks_left) > 1
+        return [self._need_line(trials[0]), *[own] * says_more, *self._rival_line(trials)]
 
-
-def _situation(view: View) -> str:
-    if view.turned != NO_CARD:
-        trump = f"{show(view.turned)} turned up"
-    else:
-        trump = f"{SUIT_NAMES[first_bit(view.trumps) >> 4]} trump" if view.trumps else "no trump"
-    if not view.bidding:
-        return f"{show_cards(view.hand)}, {trump}, bid {view.bid} and took {view.tricks} so far"
-    heard = [str(view.bid_of(at)) for at in range(view.position) if view.bid_of(at) >= 0]
-    after = f"after {', '.join(heard)}" if heard else "no bids heard"
-    sight = f"Seeing {show_cards(view.seen)}" if view.seen else "Blind"
-    return f"{show_cards(view.hand) or sight}, {trump}, {after}"
+    def remarks(self) -> list[str]:
+        is_first_trick = self.view.tricks_left == self.view.cards
+        return self.table_remark(self.view.total_bid, "The table is") if is_first_trick else []
 
 
 class OhioAdviser(Adviser):
     view: View
 
     def reasons(self) -> Reasons:
-        view = self.view
-        return (BidReasons if view.bidding else CardReasons)(view)
-
-    def describe_choice(self) -> tuple[str, str, str]:
-        view = self.view
-        return _situation(view), "Bid" if view.bidding else "Play", "making the bid"
+        return (BidReasons if self.view.bidding else CardReasons)(self.view)
 
     def score_limits(self, move: int) -> tuple[float, float]:
         view = self.view

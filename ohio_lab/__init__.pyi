@@ -19,19 +19,19 @@ from .base.errors import BotError as BotError
 from .base.errors import InputError as InputError
 from .bots.bot import Bot as Bot
 from .bots.naming import bot as bot
-from .bots.user_bots import each as each
 from .bots.user_bots import helper as helper
-from .cards.notation import card as card
-from .cards.notation import card_set as card_set
-from .cards.notation import show_cards as show_cards
-from .cards.sets import above as above
-from .cards.sets import below as below
-from .cards.sets import highest as highest
-from .cards.sets import lowest as lowest
-from .cards.sets import rank_of as rank_of
-from .cards.sets import suit_cards as suit_cards
-from .cards.sets import suit_of as suit_of
-from .compiler.bits import count as count
+from .cards.functions import above as above
+from .cards.functions import below as below
+from .cards.functions import card as card
+from .cards.functions import card_set as card_set
+from .cards.functions import count as count
+from .cards.functions import each as each
+from .cards.functions import highest as highest
+from .cards.functions import lowest as lowest
+from .cards.functions import rank_of as rank_of
+from .cards.functions import show_cards as show_cards
+from .cards.functions import suit_cards as suit_cards
+from .cards.functions import suit_of as suit_of
 from .core.presets import rules as rules
 from .engine.state import State as State
 from .games.ohio.analysis.run import OhioRun as OhioRun
@@ -41,8 +41,8 @@ from .games.ohio.analysis.studies.guide import Guide as Guide
 from .games.ohio.rules.house_rules import Rules as Rules
 from .games.ohio.rules.view import View as View
 from .games.peskac.analysis.run import PeskacRun as PeskacRun
+from .games.peskac.bots.user_functions import penalty as penalty
 from .games.peskac.rules.house_rules import PeskacRules as PeskacRules
-from .games.peskac.rules.minuses import penalty as penalty
 from .games.peskac.rules.view import PeskacView as PeskacView
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet
@@ -54,3 +54,5 @@ from .ui.review import Review as Review
 from .ui.review import review as review
 
 __version__: str
+from .cards.objects import Card as Card
+from .cards.objects import Cards as Cards

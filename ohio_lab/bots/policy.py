@@ -1,35 +1,48 @@
 """A policy is a way of choosing moves. It is compiled for each game that it plays."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from os import PathLike
+from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.base.errors import InputError
+from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.files import user_path
+from ohio_lab.base.text import printable
 from ohio_lab.compiler.calls import address_of
+from ohio_lab.compiler.jit import Kernel
 from ohio_lab.core.game import CardGame, games
+from ohio_lab.core.view import SeatView
 
 NOT_IN_VIEW = "The view has no"  # how a refusal says that a bot reads a name which a game lacks
+
+
+class Fault(NamedTuple):
+    """What a user's bot does where it has failed: its move and the line that gave it, or an error."""
+
+    move: int | None = None
+    place: str = ""
+    error: BaseException | None = None
 
 
 @dataclass
 class CompiledPolicy:
     """A compiled function that chooses a move, given a view and the address of `settings`."""
 
-    function: Any
+    function: Kernel
     settings: np.ndarray
     is_plain_python: bool = False
     failures: list[BaseException] = field(default_factory=list)  # what plain Python has raised
-    keep_alive: Any = None
+    keep_alive: object = None
     is_network: bool = False  # if so, its settings can say how likely it finds any move
     # For a policy that searches: the policies that its rollouts call, and what links them in.
     rollout_policies: tuple["CompiledPolicy", ...] = ()
     link: Callable[[], None] | None = None
     source_digest: Callable[[], bytes] = bytes  # for a user's policy: of its code
+    explain: Callable[[SeatView], Fault] = lambda _: Fault()
 
     def __post_init__(self) -> None:
         # Taken before any address is written into the settings, so that it is the same every time.
@@ -60,7 +73,7 @@ class Policy:
 
     origin: str
     build: Callable[..., CompiledPolicy]
-    parameters: tuple[tuple[str, Any], ...] = ()
+    parameters: tuple[tuple[str, object], ...] = ()
 
     @cached_property
     def _compiled(self) -> dict[CardGame, CompiledPolicy]:
@@ -72,11 +85,12 @@ class Policy:
             self._compiled.setdefault(game, self.build(game, **dict(self.parameters)))
         return self._compiled[game]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Pickle nothing compiled, and include any weights file, which a worker may lack."""
         parameters = dict(self.parameters)
-        if self.origin in ("expert", "master") and parameters.get("weights"):
-            parameters["weights"] = user_path(parameters["weights"]).read_bytes()
+        path = parameters.get("weights")
+        if self.origin in ("expert", "master") and isinstance(path, str | PathLike):
+            parameters["weights"] = user_path(path).read_bytes()
         return Policy, (self.origin, self.build, tuple(parameters.items()))
 
     def check(self) -> None:
@@ -95,7 +109,9 @@ class Policy:
         return with_arguments(self.origin, dict(self.parameters))
 
 
-def with_arguments(name: str, arguments: dict[str, Any]) -> str:
+def with_arguments(name: str, arguments: Mapping[str, object]) -> str:
     """Write a name as `name(key=value)`, which is also how it can be typed."""
-    listed = ", ".join(f"{key}={value}" for key, value in arguments.items())
-    return f"{name}({listed})" if listed else name
+    listed = ", ".join(
+        f"{key}={brief(value) if type(value) is int else value}" for key, value in arguments.items()
+    )
+    return printable(f"{name}({listed})" if listed else name)

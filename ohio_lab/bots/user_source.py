@@ -17,6 +17,7 @@ from types import CodeType, FunctionType, ModuleType
 import numpy as np
 
 from ohio_lab.base.errors import InputError, is_users_file, users_frames, where_in_code
+from ohio_lab.compiler.number_types import MarkedInt
 from ohio_lab.compiler.user_code import HELPER_MARK
 
 # A global in a bot's file and in each neighbour that it imports: a digest of each of those files.
@@ -111,6 +112,7 @@ class Fingerprint:
         self._visited: set[tuple[int, tuple[str, ...]]] = set()
         self._scopes: list[dict[str, list[bytes]]] = []
         self._parts: list[str] = []
+        self.helpers: list[FunctionType] = []  # the user's other functions that it may call
         waiting: list[tuple[object, tuple[str, ...]]] = [((function, parameters), ())]
         while waiting:
             value, names = waiting.pop()
@@ -131,6 +133,7 @@ class Fingerprint:
 
     def _open(self, value: object, names: tuple[str, ...]) -> tuple[str, Sequence[object]]:
         """Return a label for a value, and the values in it. Of a module, only `names` count."""
+        value = int(value) if isinstance(value, MarkedInt) else value
         if value is None or isinstance(value, Number | np.generic | str | bytes | range):
             return repr(value), ()
         if isinstance(value, tuple):
@@ -151,6 +154,7 @@ class Fingerprint:
             self._scopes.append(value.__globals__)
             is_marked = value is self._function or HELPER_MARK in vars(value)
             if is_marked or is_users_file(value.__code__.co_filename):
+                self.helpers += [value] * (value is not self._function)
                 return value.__name__, _read_by(value)
             return value.__name__, [getattr(value, "__wrapped__", None)]
         if inspect.isclass(value):

@@ -4,80 +4,173 @@ import inspect
 import os
 import re
 import traceback
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import FunctionType
 
 import numba
-from llvmlite import ir
+from llvmlite import ir as llvm
 from numba import types
-from numba.core import cgutils
-from numba.core.errors import TypingError
-from numba.core.ir import Loc
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    models,
-    overload,
-    register_jitable,
-    register_model,
-    type_callable,
-)
+from numba.core import cgutils, ir
+from numba.core.base import BaseContext
+from numba.core.compiler import CompilerBase, DefaultPassBuilder, StateDict
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+from numba.core.inline_closurecall import inline_closure_call
+from numba.core.ir_utils import build_definitions, get_definition, guard
+from numba.core.typing import Signature
+from numba.core.untyped_passes import WithLifting
+from numba.extending import intrinsic, overload, register_jitable
 
+from ohio_lab.base.errors import is_users_file
 from ohio_lab.compiler.generics import for_every_type
-from ohio_lab.compiler.jit import compiled_type
+from ohio_lab.compiler.jit import Kernel, compiled_type
 from ohio_lab.compiler.memory import tuple_reader
 
 # An attribute, so that a helper is still one when it has been sent to another process.
 HELPER_MARK = "_is_ohio_lab_helper"
 
-_registered: set[Any] = set()
+Key = Callable[[int], float]
 
 
-def _register_helpers(function: Any) -> None:
-    """Let numba compile the marked functions that `function` can reach."""
-    names = inspect.getclosurevars(function)
-    modules = [value for value in names.globals.values() if inspect.ismodule(value)]
-    for scope in (names.nonlocals, function.__globals__, *map(vars, modules)):
-        for value in list(scope.values()):
-            is_helper = inspect.isfunction(value) and HELPER_MARK in vars(value)
-            if is_helper and value not in _registered:
-                _registered.add(register_jitable(value))  # a GPU cannot check bounds
-                checked = overload(value, {"boundscheck": True}, strict=False, target="cpu")
-                checked(for_every_type(value))
-                _register_helpers(value)
+def _min(items: Iterable[int], key: Key) -> int:
+    rest = iter(items)
+    best = next(rest)
+    least = key(best)
+    for item in rest:
+        value = key(item)
+        if value < least:
+            best, least = item, value
+    return best
 
 
-class NotAWholeNumber(TypeError):
-    """A function compiles, but returns something else. The message is the type that it returns."""
+def _max(items: Iterable[int], key: Key) -> int:
+    rest = iter(items)
+    best = next(rest)
+    most = key(best)
+    for item in rest:
+        value = key(item)
+        if value > most:
+            best, most = item, value
+    return best
 
 
-def compile_policy(function: Any, arguments: tuple[type, ...], copy_records: bool) -> Any:
-    """Return a compiled function of a struct and the address of its other, `packed`, arguments.
+def _sorted(items: Iterable[int], key: Key, reverse: bool = False) -> list[int]:
+    found, keys = list(items), []
+    for item in found:
+        keys.append(key(item))
+    for start in range(len(found)):
+        at = start
+        while at and (keys[at - 1] < keys[at] if reverse else keys[at] < keys[at - 1]):
+            found[at], found[at - 1] = found[at - 1], found[at]
+            keys[at], keys[at - 1] = keys[at - 1], keys[at]
+            at -= 1
+    return found
 
-    With `copy_records`, nothing that `function` writes to the struct's records outlives the call.
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _SpellOutKeys(FunctionPass):
+    """Turn `min`, `max` and `sorted` with a key into loops, where the key can read the view."""
+
+    _name = "ohio_lab_keys"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: StateDict) -> bool:
+        code, waiting = state.func_ir, list(state.func_ir.blocks.items())
+        while waiting:
+            _, block = waiting.pop()
+            for place, statement in enumerate(block.body):
+                call = getattr(statement, "value", None)
+                if getattr(call, "op", None) == "call" and call and "key" in dict(call.kws):
+                    name = getattr(guard(get_definition, code, call.func), "value", None)
+                    loop = next((v for k, v in _LOOPS if k is name and len(call.args) == 1), None)
+                    if loop and set(dict(call.kws)) <= set(inspect.signature(loop).parameters):
+                        inline_closure_call(code, {}, block, place, loop, work_list=waiting)
+                        break
+        return True
+
+
+_LOOPS = ((min, _min), (max, _max), (sorted, _sorted))
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _ConvertResults(FunctionPass):
+    """Convert what each `return` gives on its own line, so that their types need not agree."""
+
+    _name = "ohio_lab_results"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: StateDict) -> bool:
+        for block in state.func_ir.blocks.values():
+            if isinstance(end := block.terminator, ir.Return):
+                convert, result = (block.scope.make_temp(end.loc) for _ in range(2))
+                block.body[-1:] = [
+                    ir.Assign(ir.Global("convert", state.convert, end.loc), convert, end.loc),
+                    ir.Assign(ir.Expr.call(convert, [end.value], (), end.loc), result, end.loc),
+                    ir.Return(result, end.loc),
+                ]
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        return True
+
+
+def _compiler(convert: Callable[..., int] | None = None) -> type:
+    class UsersCompiler(CompilerBase):
+        def define_pipelines(self) -> list[PassManager]:
+            passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+            passes.add_pass_after(_SpellOutKeys, WithLifting)
+            if convert:
+                self.state.convert = convert
+                passes.add_pass_after(_ConvertResults, WithLifting)
+            passes.finalize()
+            return [passes]
+
+    return UsersCompiler
+
+
+_HELPER_OPTIONS = {"boundscheck": True, "pipeline_class": _compiler()}
+_registered: set[FunctionType] = set()
+
+
+def _register_helpers(functions: Iterable[FunctionType]) -> None:
+    for function in set(functions) - _registered:
+        if HELPER_MARK in vars(function) or is_users_file(function.__code__.co_filename):
+            _registered.add(register_jitable(function))  # a GPU cannot check bounds
+            overload(function, _HELPER_OPTIONS, strict=False, target="cpu")(for_every_type(function))
+
+
+def compile_policy(
+    function: FunctionType,
+    helpers: Iterable[FunctionType],
+    arguments: tuple[type, ...],
+    convert: Callable[..., int],
+) -> Kernel:
+    """Compile a user's function, and those that it calls. Its results pass through `convert`."""
+    _register_helpers(helpers)
+    body = numba.njit(
+        boundscheck=True, forceinline=True, no_cfunc_wrapper=True, no_cpython_wrapper=True,
+        pipeline_class=_compiler(convert),
+    )(function)  # fmt: skip
+    body.compile(tuple(compiled_type(arguments)))
+    return body
+
+
+def entry_for(
+    body: Kernel, numbers: tuple[type, ...], prepare: Kernel, finish: Kernel, copy_records: bool
+) -> Kernel:
+    """Return a function of a struct and the address of the `packed` numbers that `body` takes.
+
+    `prepare` makes its first argument from the struct, and `finish` is given that and its result.
+    With `copy_records`, nothing that `body` writes to the struct's records outlives the call.
     """
-    _register_helpers(function)
-    body = numba.njit(boundscheck=True, forceinline=True)(function)
-    signature = tuple(compiled_type(arguments))
-    body.compile(signature)
-    _refuse_extremes_of_one_number(body.overloads[signature].type_annotation)
-    returned = body.overloads[signature].signature.return_type
-    if not isinstance(returned, types.Integer | types.Boolean):
-        raise NotAWholeNumber(returned)
-    others_at = tuple_reader(*arguments[1:])
-    if copy_records:
-        return numba.njit(lambda struct, address: body(_with_copies(struct), *others_at(address)))
-    return numba.njit(lambda struct, address: body(struct, *others_at(address)))
+    numbers_at, own = tuple_reader(*numbers), _with_copies if copy_records else _unchanged
 
+    def entry(struct: object, address: int) -> int:
+        first = prepare(own(struct))
+        return int(finish(first, body(first, *numbers_at(address))))
 
-def _refuse_extremes_of_one_number(typed: Any) -> None:
-    """Python refuses `max(cards)`, where numba would return the whole set."""
-    for call in typed.calltypes:
-        if getattr(call, "op", None) == "call" and len(call.args) == 1:
-            function, given = (typed.typemap[value.name] for value in (call.func, *call.args))
-            name = getattr(getattr(function, "typing_key", None), "__name__", None)
-            if name in ("min", "max") and isinstance(given, types.Integer):
-                raise TypingError(f">>> {name}(int64)", call.loc)
+    return numba.njit(no_cfunc_wrapper=True)(entry)
 
 
 def message_of(error: BaseException) -> str:
@@ -92,17 +185,44 @@ def lines_blamed(error: BaseException) -> Iterator[tuple[str, int]]:
     # Some errors name no line, but numba's frames still hold the statement that it had reached.
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
         for value in frame.f_locals.values():
-            if isinstance(place := inspect.getattr_static(value, "loc", None), Loc):
+            if isinstance(place := inspect.getattr_static(value, "loc", None), ir.Loc):
                 yield place.filename, place.line
     if error.__context__:
         yield from lines_blamed(error.__context__)
 
 
+def struct_converter(new_class: type) -> Kernel:
+    """Return a compiled function that makes a struct of this class from one with the same fields.
+
+    Its second argument is a tuple of values for the first of them.
+    """
+    new = compiled_type(new_class)
+
+    def emit(
+        context: BaseContext, builder: llvm.IRBuilder, signature: Signature, args: Sequence[llvm.Value]
+    ) -> llvm.Value:
+        old_model, model = (context.data_model_manager[t] for t in (signature.args[0], new))
+        values = cgutils.unpack_tuple(builder, args[1])
+        for place in range(len(values), model.field_count):
+            kinds = old_model.get_type(place), model.get_type(place)
+            values.append(context.cast(builder, builder.extract_value(args[0], place), *kinds))
+        return cgutils.make_anonymous_struct(builder, values)
+
+    return intrinsic(lambda _, struct, first: (new(struct, first), emit))
+
+
 @intrinsic
-def _with_copies(_: Any, struct: Any) -> Any:
+def _unchanged(_: object, struct: types.Type) -> tuple[object, ...]:
+    return struct(struct), lambda _, builder, __, args: args[0]
+
+
+@intrinsic
+def _with_copies(_: object, struct: types.Type) -> tuple[object, ...]:
     """Return a struct whose records are copies on the caller's stack."""
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(
+        context: BaseContext, builder: llvm.IRBuilder, _: object, args: Sequence[llvm.Value]
+    ) -> llvm.Value:
         model, value = context.data_model_manager[struct], args[0]
         for place in range(model.field_count):
             if isinstance(kind := model.get_type(place), types.Record):
@@ -114,51 +234,3 @@ def _with_copies(_: Any, struct: Any) -> Any:
         return value
 
     return struct(struct), emit
-
-
-def compile_bit_loop(function: Callable[[int], Any], next_bit: Callable[[int], int]) -> None:
-    """Let compiled code loop over `function(bits)`, which yields the place of each set bit.
-
-    `next_bit` picks from the bits that remain. They lie on the stack, so nothing is allocated.
-    """
-
-    class Remaining(types.SimpleIteratorType):
-        pass
-
-    class Bits(types.SimpleIterableType):
-        pass
-
-    remaining = Remaining(f"iter({function.__name__})", types.int64)
-    bits = Bits(function.__name__, remaining)
-    word = ir.IntType(64)
-    register_model(Bits)(lambda manager, kind: models.PrimitiveModel(manager, kind, word))
-    register_model(Remaining)(
-        lambda manager, kind: models.PrimitiveModel(manager, kind, word.as_pointer())
-    )
-
-    @type_callable(function)
-    def type_call(context: Any) -> Any:
-        def typer(given: Any) -> Any:
-            return bits(types.int64) if isinstance(given, types.Integer) else None
-
-        typer.pysig = inspect.signature(function)  # type: ignore[attr-defined]
-        return typer
-
-    @lower_builtin(function, types.int64)
-    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return args[0]
-
-    @lower_builtin("getiter", Bits)
-    def start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return cgutils.alloca_once_value(builder, args[0])
-
-    # Not through numba's `iternext_impl`, since numba-cuda ignores functions that numba defines.
-    @lower_builtin("iternext", Remaining)
-    def step(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        rest, result = builder.load(args[0]), context.make_helper(builder, signature.return_type)
-        result.second = any_left = builder.icmp_unsigned("!=", rest, word(0))
-        with builder.if_then(any_left):
-            place = context.compile_internal(builder, next_bit, types.int64(types.int64), [rest])
-            builder.store(builder.xor(rest, builder.shl(word(1), place)), args[0])
-            result.first = place
-        return result._getvalue()

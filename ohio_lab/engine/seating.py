@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohio_lab.base.errors import BotError, InputError
+from ohio_lab.base.errors import BotError, InputError, users_frames
 from ohio_lab.bots.bot import Bot, compiled_policies, seats_for
 from ohio_lab.bots.naming import BotSource, find_bots
+from ohio_lab.bots.policy import Fault
 from ohio_lab.cards.notation import CODES, show, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record, records
@@ -108,17 +109,23 @@ def bot_error(
 ) -> BotError:
     """Describe the exception that a bot raised, or else its illegal `move`."""
     view, game = view_of(round, deal), game_at(round)
-    failures = compiled_policies(bot, game)[0 if view.bidding else 1].failures
-    if failures:
-        cause = failures[0]
-        failures.clear()
-    if cause is not None:
+    policy = compiled_policies(bot, game)[0 if view.bidding else 1]
+    if policy.failures:
+        cause = policy.failures[0]
+        policy.failures.clear()
+    # Only plain Python can say at which line, and only for an error that is raised in it.
+    fault = Fault() if cause and users_frames(cause) else policy.explain(view)
+    cause = cause and (fault.error or cause)
+    place = f", at {fault.place}" if fault.place and fault.move == move else ""
+    if isinstance(cause, InputError):
+        deed = f"failed. {str(cause).rstrip('.')}"
+    elif cause is not None:
         deed = f"raised {type(cause).__name__}: {str(cause).rstrip('.')}"
     elif view.bidding:
-        deed = f"bid {move}, but may bid only {', '.join(map(str, members(view.legal)))}"
+        deed = f"bid {move}, but may bid only {', '.join(map(str, members(view.legal)))}{place}"
     else:
         played = show(move) if move in CODES else f"{move}, which is not a card"
-        deed = f"played {played}, but may play only {show_cards(view.legal)}"
+        deed = f"played {played}, but may play only {show_cards(view.legal)}{place}"
     error = BotError(
         f"The bot {bot.name}{where} {deed}. "
         f"It was in position {view.position} of {json.dumps(game.position_of(view))}"

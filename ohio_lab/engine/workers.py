@@ -22,7 +22,7 @@ from ohio_lab.base.progress import (
 )
 from ohio_lab.base.text import choose
 from ohio_lab.bots.bot import compiled_policies
-from ohio_lab.bots.user_bots import compiler_complaint
+from ohio_lab.bots.user_errors import compiler_complaint
 from ohio_lab.compiler.jit import CompileError, check_for_gpu
 from ohio_lab.core.game import game_of
 from ohio_lab.core.match import MAX_GAMES

@@ -1,0 +1,309 @@
+"""The card functions that users call, and Python's own as they apply to cards in compiled code."""
+
+import builtins
+import inspect
+import operator
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import cast
+
+from ohio_lab.base.errors import InputError
+from ohio_lab.cards import notation, objects, sets
+from ohio_lab.cards.objects import Card, Cards, Rank, binary_rule, follow, operand_of
+from ohio_lab.compiler import bits
+from ohio_lab.compiler.jit import Function, inline
+from ohio_lab.compiler.number_types import (
+    MarkedInt,
+    Operand,
+    Rule,
+    compile_as_plain_numbers,
+    compile_by_rules,
+    jit_with_lists,
+    number,
+)
+
+
+def taking(kind: type, for_number: Callable[..., object] | None = None) -> Callable[[Function], Function]:
+    """Give a function its one argument as a `Card` or as `Cards`, compiled or not.
+
+    A plain number goes to `for_number`, if there is one: it may stand for cards or for bids.
+    """
+
+    def decorator(body: Function) -> Function:
+        def rules(given: Operand) -> Rule:
+            if given.kind is int and for_number:
+                return Rule(for_number, (None,))
+            if not issubclass(given.kind, Card | int | str) or (
+                kind is Card and issubclass(given.kind, Cards | Rank)
+            ):
+                wanted = "one card, such as min(cards)" if kind is Card else "a set of cards"
+                raise InputError(f"{body.__name__} takes {wanted}.")
+            return Rule(body, (kind,))
+
+        def function(*value: object, **named: object) -> object:
+            (given,) = *value, *named.values()
+            return follow(rules(operand_of(given)), given)
+
+        for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+            setattr(function, name, getattr(body, name))
+        function.__signature__ = inspect.signature(body)  # type: ignore[attr-defined]
+        inline(body)
+        compile_by_rules(function, rules)
+        return cast(Function, function)
+
+    return decorator
+
+
+@inline
+def _same(value: int) -> int:
+    return value
+
+
+def card(text: str) -> Card:
+    """Return one card, typed in any usual way.
+
+    >>> card("10♥") == card("th") == "ten of hearts"
+    True
+    """
+    return Card(notation.card(text))
+
+
+def card_set(text: str | Iterable[str | Card]) -> Cards:
+    """Return a set of cards, typed in any usual way.
+
+    >>> card_set("♠AKQ ♥72") & card_set("AS, 2H, 3C")
+    A♠ 2♥
+    """
+    return Cards(notation.card_set(cast(str, text)))
+
+
+def show_cards(cards: int) -> str:
+    """Return a set of cards as people read it.
+
+    >>> show_cards(card_set("TH 4S AS"))
+    'A♠ 4♠ 10♥'
+    """
+    return notation.show_cards(int(Cards._converted(cards)))
+
+
+def each(cards: int) -> tuple[int, ...]:
+    """Give a set's cards or bids to a `for` loop, lowest first, as the set itself does.
+
+    >>> each(card_set("AC 2S KH 2D"))
+    (2♦, 2♠, K♥, A♣)
+    """
+    cards = Cards._converted(cards)
+    return tuple(cards if isinstance(cards, Cards) else map(int, Cards(cards)))
+
+
+@taking(Cards)
+def count(cards: int) -> int:
+    """Return how many cards a set holds."""
+    return bits.count(number(cards))
+
+
+@taking(Cards, sets.lowest)
+def lowest(cards: int) -> Card:
+    """Return a set's card of lowest rank (♣ before ♦, ♥, ♠), or no card (-1) if it is empty."""
+    return objects.lowest(cards)
+
+
+@taking(Cards, sets.highest)
+def highest(cards: int) -> Card:
+    """Return a set's card of highest rank (♠ before ♥, ♦, ♣), or no card (-1) if it is empty."""
+    return objects.highest(cards)
+
+
+@taking(Card)
+def rank_of(card: int) -> Rank:
+    """Return a card's rank, from 0 for the two to 12 for the ace."""
+    return Rank(sets.rank_of(number(card)))
+
+
+@taking(Card)
+def suit_of(card: int) -> Cards:
+    """Return the set of all 13 cards in a card's suit."""
+    return Cards(sets.suit_of(number(card)))
+
+
+@taking(Card)
+def above(card: int) -> Cards:
+    """Return the set of higher cards in a card's suit."""
+    return Cards(sets.above(number(card)))
+
+
+@taking(Card)
+def below(card: int) -> Cards:
+    """Return the set of lower cards in a card's suit."""
+    return Cards(sets.below(number(card)))
+
+
+@inline
+def suit_cards(suit: int) -> Cards:
+    """Return the set of all 13 cards in suit number `suit`: 0 to 3 for ♣ ♦ ♥ ♠."""
+    return Cards(sets.suit_cards(number(suit)))
+
+
+def _reader(kind: type) -> Callable[[Operand], Rule | None]:
+    return lambda text: Rule(_same, (kind,)) if text.kind is str else None
+
+
+compile_by_rules(card, _reader(Card))
+compile_by_rules(card_set, _reader(Cards))
+compile_by_rules(each, lambda cards: Rule(_each_number, (None,)) if cards.kind is int else Rule(_same, (Cards,)))
+
+
+@inline
+def _each_number(cards: int) -> int:
+    return objects.Numbers(cards)
+
+
+# Python's functions and operators, which in plain Python find the classes' methods by themselves.
+
+
+@inline
+def _size(cards: Cards) -> int:
+    return bits.count(number(cards))
+
+
+@inline
+def _is_not_nought(value: int) -> bool:
+    return number(value) != 0
+
+
+@inline
+def _is_nought(value: int) -> bool:
+    return number(value) == 0
+
+
+@inline
+def _is_nothing(card: Card) -> bool:
+    return not objects.is_something(card)
+
+
+@inline
+def _least(cards: Cards) -> int:
+    if not number(cards):
+        raise ValueError(objects.EMPTY_SET)
+    return objects.lowest(cards)
+
+
+@inline
+def _greatest(cards: Cards) -> int:
+    if not number(cards):
+        raise ValueError(objects.EMPTY_SET)
+    return objects.highest(cards)
+
+
+@inline
+def _least_of(best: int, *others: int) -> int:
+    for other in others:
+        best = other if other < best else best
+    return best
+
+
+@inline
+def _greatest_of(best: int, *others: int) -> int:
+    for other in others:
+        best = other if other > best else best
+    return best
+
+
+@jit_with_lists
+def _is_listed(items: Iterable[int], wanted: int) -> bool:
+    for item in items:  # noqa: SIM110 (numba cannot compile a generator)
+        if wanted == item:
+            return True
+    return False
+
+
+@jit_with_lists
+def _any(items: list[bool]) -> bool:
+    return sum([1 for item in items if item]) > 0
+
+
+@jit_with_lists
+def _all(items: list[bool]) -> bool:
+    return sum([1 for item in items if not item]) == 0
+
+
+@jit_with_lists
+def _part_of(cards: Cards, places: slice) -> list[Card]:
+    return list(cards)[places]
+
+
+@jit_with_lists
+def _in_order(cards: Cards) -> list[Card]:
+    return list(cards)
+
+
+@jit_with_lists
+def _backwards(cards: Cards) -> list[Card]:
+    return list(cards)[::-1]
+
+
+def _for_kinds(bodies: dict[type, Callable[..., object]], *given: Operand) -> Rule | None:
+    found = (body for kind, body in bodies.items() if issubclass(given[0].kind, kind))
+    return next((Rule(body, (None,)) for body in found), None) if len(given) == 1 else None
+
+
+def _extreme_rule(of_set: Function, of_several: Function, *given: Operand) -> Rule | None:
+    kinds = {operand.kind for operand in given}
+    if len(given) == 1 and issubclass(*kinds, int):
+        if not issubclass(*kinds, Cards):
+            raise InputError("min and max need a set or a list, and this is one value.")
+        return Rule(of_set, (None,))
+    if len(own := kinds - {int, str}) == 1 and own <= {Card, Rank}:
+        return Rule(of_several, (*own,) * len(given))
+    return None
+
+
+def _contains_rule(items: Operand, wanted: Operand) -> Rule | None:
+    if issubclass(items.kind, Cards):
+        return objects.contains_rule(items, wanted)
+    if not issubclass(wanted.kind, MarkedInt):
+        return None
+    if items.kind is str:
+        raise InputError(objects.NOT_IN_TEXT)
+    return Rule(_is_listed, (wanted.kind if items.kind is tuple else None, None))
+
+
+def _item_rule(items: Operand, place: Operand) -> Rule | None:
+    if items.kind in (Card, Rank):
+        raise InputError(objects.NOT_TEXT)
+    if not issubclass(items.kind, Cards):
+        return None
+    return Rule(_part_of, (None, None)) if place.kind is slice else objects.item_rule(items, place)
+
+
+def _text_rule(*given: Operand) -> None:
+    if given and issubclass(given[0].kind, MarkedInt):
+        raise InputError('A compiled bot makes no text. Write card == "AS", or print(card).')
+
+
+@cache
+def compile_operators() -> None:
+    """Teach numba these. It waits for a user's first bot, so ours compile no slower for it."""
+    for op in (*objects.COMPARISONS, *objects.SET_OPERATORS):
+        compile_by_rules(op, partial(binary_rule, op))
+    for op in objects.SET_OPERATORS:
+        compile_by_rules(getattr(operator, f"i{op.__name__.strip('_')}"), partial(binary_rule, op))
+    truth = {Card: objects.is_something, MarkedInt: _is_not_nought}
+    for function, bodies in {
+        bool: truth,
+        operator.truth: truth,
+        operator.not_: {Card: _is_nothing, MarkedInt: _is_nought},
+        operator.invert: {Cards: objects.complement},
+        len: {Cards: _size},
+        sorted: {Cards: _in_order},
+        reversed: {Cards: _backwards},
+        any: {list: _any},
+        all: {list: _all},
+    }.items():
+        compile_by_rules(function, partial(_for_kinds, bodies))
+    compile_by_rules(builtins.min, partial(_extreme_rule, _least, _least_of))
+    compile_by_rules(builtins.max, partial(_extreme_rule, _greatest, _greatest_of))
+    compile_by_rules(operator.contains, _contains_rule)
+    compile_by_rules(operator.getitem, _item_rule)
+    compile_by_rules(str, _text_rule)
+    compile_as_plain_numbers()

@@ -1,5 +1,6 @@
 """Finding a bot from any of the ways in which one can be named."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -22,6 +23,7 @@ _IN_FILE = re.compile(r"(?is)(.*\.py)\s*(?::\s*(.*))?")
 _FILE_SUFFIX = re.compile(r"(?i)\.(?:py|npz)\b")
 _BETWEEN_NAMES = re.compile(r"[,;](?![^()]*\))")
 _BETWEEN_WORDS = re.compile(r"\s+(?![^()]*\))(?![\s(])")
+_WORDS = {"true": True, "false": False, "none": None}
 MAX_TEXT, MAX_SEPARATORS_IN_PATH = 10_000, 20
 
 
@@ -166,8 +168,12 @@ def _read_arguments(text: str) -> dict[str, Any]:
 def _read_value(text: str) -> object:
     for number in (int, float):
         with suppress(ValueError):
-            return number(text)
-    return {"true": True, "false": False, "none": None}.get(text.lower(), text.strip("'\""))
+            if (value := number(text)) not in (math.inf, -math.inf) or "inf" in text.lower():
+                return value
+            break
+    else:
+        return _WORDS.get(text.lower(), text.strip("'\""))
+    raise InputError(f"The number {brief(text)} is too large.")
 
 
 def _from_file(path: Path, name: str | None) -> Bot:

@@ -21,7 +21,7 @@ NOT_IN_VIEW = "The view has no"  # how a refusal says that a bot reads a name wh
 
 
 class Fault(NamedTuple):
-    """What a user's bot does where it has failed: its move and the line that gave it, or an error."""
+    """What a bot does where it has failed: its move and the line that gave it, or an error."""
 
     move: int | None = None
     place: str = ""

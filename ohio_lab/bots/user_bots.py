@@ -3,7 +3,8 @@
 import ctypes
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
 from functools import partial
 from numbers import Integral
 from types import FunctionType
@@ -69,9 +70,9 @@ def policy_from(function: UsersFunction, compiled: bool) -> Policy:
 
 def _fault_of(function: UsersFunction, parameters: dict[str, object], view: SeatView) -> Fault:
     """Run a bot that has failed once more, as plain Python, to learn where."""
-    table = np.array([view.table_]).view(np.recarray)[0]
-    table.draws, place = 0, ""
-    own = user_view(replace(view, round_=np.array([view.round_]).view(np.recarray)[0], table_=table))  # type: ignore[type-var]
+    copies = {name: deepcopy(getattr(view, name)) for name in ("round_", "table_")}
+    copies["table_"].draws, place = 0, ""
+    own = user_view(type(view)(**vars(view) | copies))
     try:
         returned, place = with_last_line(function, partial(function, own, **parameters))
         return Fault(checked_move(own, returned), place)

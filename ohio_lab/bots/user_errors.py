@@ -38,7 +38,9 @@ _ADVICE = {
     r"is not callable": "That is a value and not a function, so leave out the brackets.",
     r"BoundFunction|'method' (and|object)|and 'method'": "Call it, as in view.bid_of(0).",
 }
-_MISSING = re.compile(r"Unknown attribute '(\w+)' of type (\w+)|'(\w+)' object has no attribute '(\w+)")
+_MISSING = re.compile(
+    r"Unknown attribute '(\w+)' of type (\w+)|'(\w+)' object has no attribute '(\w+)"
+)
 
 
 def advice_for(message: str, view: type) -> str | None:
@@ -91,7 +93,9 @@ def with_advice(error: BaseException, view: type, place: str = "") -> BaseExcept
     return error
 
 
-def with_last_line(function: Callable[..., object], call: Callable[[], object]) -> tuple[object, str]:
+def with_last_line(
+    function: Callable[..., object], call: Callable[[], object]
+) -> tuple[object, str]:
     """Make a call, and return its result with the line at which `function` returned."""
     code, place, usual = getattr(function, "__code__", None), [""], sys.getprofile()
 

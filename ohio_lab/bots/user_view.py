@@ -63,7 +63,11 @@ def _described(view: SeatView) -> str:
 
 @cache
 def _sets_in(plain: type) -> list[str]:
-    return [field.name for field in fields(plain) if field.name in ("hand", "legal") or field.type == CardSet]
+    return [
+        field.name
+        for field in fields(plain)
+        if field.name in ("hand", "legal") or field.type == CardSet
+    ]
 
 
 @cache
@@ -72,8 +76,8 @@ def typed_view(plain: type) -> type:
     game = next(game for game in games().values() if game.view is plain)
     members = {name: new for name, old in inspect.getmembers(plain) if (new := _retyped(old))}
     typed = type(plain.__name__, (plain,), members | {"__repr__": _described})
-    sets = dict.fromkeys(_sets_in(plain), Cards)
-    compile_struct(typed, round_=game.round, table_=game.table, **sets)
+    kinds = {"round_": game.round, "table_": game.table} | dict.fromkeys(_sets_in(plain), Cards)
+    compile_struct(typed, **kinds)  # type: ignore[arg-type]
     return typed
 
 

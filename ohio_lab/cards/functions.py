@@ -23,7 +23,9 @@ from ohio_lab.compiler.number_types import (
 )
 
 
-def taking(kind: type, for_number: Callable[..., object] | None = None) -> Callable[[Function], Function]:
+def taking(
+    kind: type, for_number: Callable[..., object] | None = None
+) -> Callable[[Function], Function]:
     """Give a function its one argument as a `Card` or as `Cards`, compiled or not.
 
     A plain number goes to `for_number`, if there is one: it may stand for cards or for bids.
@@ -105,13 +107,13 @@ def count(cards: int) -> int:
 @taking(Cards, sets.lowest)
 def lowest(cards: int) -> Card:
     """Return a set's card of lowest rank (♣ before ♦, ♥, ♠), or no card (-1) if it is empty."""
-    return objects.lowest(cards)
+    return objects.lowest(cards)  # type: ignore[return-value]
 
 
 @taking(Cards, sets.highest)
 def highest(cards: int) -> Card:
     """Return a set's card of highest rank (♠ before ♥, ♦, ♣), or no card (-1) if it is empty."""
-    return objects.highest(cards)
+    return objects.highest(cards)  # type: ignore[return-value]
 
 
 @taking(Card)
@@ -150,7 +152,9 @@ def _reader(kind: type) -> Callable[[Operand], Rule | None]:
 
 compile_by_rules(card, _reader(Card))
 compile_by_rules(card_set, _reader(Cards))
-compile_by_rules(each, lambda cards: Rule(_each_number, (None,)) if cards.kind is int else Rule(_same, (Cards,)))
+compile_by_rules(
+    each, lambda cards: Rule(_each_number, (None,)) if cards.kind is int else Rule(_same, (Cards,))
+)
 
 
 @inline
@@ -249,8 +253,8 @@ def _for_kinds(bodies: dict[type, Callable[..., object]], *given: Operand) -> Ru
 
 def _extreme_rule(of_set: Function, of_several: Function, *given: Operand) -> Rule | None:
     kinds = {operand.kind for operand in given}
-    if len(given) == 1 and issubclass(*kinds, int):
-        if not issubclass(*kinds, Cards):
+    if len(given) == 1 and issubclass(given[0].kind, int):
+        if not issubclass(given[0].kind, Cards):
             raise InputError("min and max need a set or a list, and this is one value.")
         return Rule(of_set, (None,))
     if len(own := kinds - {int, str}) == 1 and own <= {Card, Rank}:
@@ -288,8 +292,8 @@ def compile_operators() -> None:
         compile_by_rules(op, partial(binary_rule, op))
     for op in objects.SET_OPERATORS:
         compile_by_rules(getattr(operator, f"i{op.__name__.strip('_')}"), partial(binary_rule, op))
-    truth = {Card: objects.is_something, MarkedInt: _is_not_nought}
-    for function, bodies in {
+    truth: dict[type, Callable[..., object]] = {Card: objects.is_something, MarkedInt: _is_not_nought}
+    by_kind: dict[Callable[..., object], dict[type, Callable[..., object]]] = {
         bool: truth,
         operator.truth: truth,
         operator.not_: {Card: _is_nothing, MarkedInt: _is_nought},
@@ -299,7 +303,8 @@ def compile_operators() -> None:
         reversed: {Cards: _backwards},
         any: {list: _any},
         all: {list: _all},
-    }.items():
+    }
+    for function, bodies in by_kind.items():
         compile_by_rules(function, partial(_for_kinds, bodies))
     compile_by_rules(builtins.min, partial(_extreme_rule, _least, _least_of))
     compile_by_rules(builtins.max, partial(_extreme_rule, _greatest, _greatest_of))

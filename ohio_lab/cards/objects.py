@@ -61,18 +61,20 @@ def follow(rule: Rule, *values: object) -> object:
     return rule.body(*map(_as_kind, values, rule.kinds))
 
 
-def _as_kind(value: object, kind: type[MarkedInt] | None) -> object:
-    return value if kind is None or isinstance(value, kind) else kind._converted(value)
+def _as_kind(value: object, kind: type | None) -> object:
+    if kind is None or not issubclass(kind, MarkedInt) or isinstance(value, kind):
+        return value
+    return kind._converted(value)
 
 
 def _method(op: Operator, is_reflected: bool = False) -> Operator:
-    def method(self: int, other: object) -> object:
+    def method(self: int, other: object) -> int:
         operands = [operand_of(self), operand_of(other)]
         if type(other) is int and 0 <= other <= 17 and op in COMPARISONS:
             operands[1] = Operand(int, other if was_written(other, sys._getframe(1)) else None)
         step = -1 if is_reflected else 1
         if rule := binary_rule(op, *operands[::step]):
-            return follow(rule, *(self, other)[::step])
+            return cast(int, follow(rule, *(self, other)[::step]))
         return op(*(int(self), other)[::step])
 
     return method
@@ -150,8 +152,8 @@ class Cards(_Compared):
     """
 
     __slots__ = ()
-    __and__, __or__, __xor__, __add__, __sub__ = map(_method, SET_OPERATORS)  # type: ignore
-    __rand__, __ror__, __rxor__, __radd__, __rsub__ = (  # type: ignore
+    __and__, __or__, __xor__, __add__, __sub__ = map(_method, SET_OPERATORS)
+    __rand__, __ror__, __rxor__, __radd__, __rsub__ = (
         _method(op, is_reflected=True) for op in SET_OPERATORS
     )
 
@@ -346,8 +348,8 @@ def _comparing(op: Operator, kind: type) -> Rule:
 
 
 @cache
-def _combining(op: Operator, with_number: bool) -> Rule:
-    removes, shares = op is operator.sub, op is operator.and_ and not with_number
+def _combining(op: Operator, *kinds: type) -> Rule:
+    removes, shares = op is operator.sub, op is operator.and_ and int not in kinds
     join = {operator.add: operator.or_, operator.sub: operator.and_}.get(op, op)
 
     def combine(one: int, other: int) -> Cards:
@@ -356,7 +358,7 @@ def _combining(op: Operator, with_number: bool) -> Rule:
         bits = join(number(one), ~number(other) if removes else number(other))
         return Bids(bits) if is_marked(one) or is_marked(other) else Cards(bits)
 
-    return Rule(inline(combine), (Cards, Cards))
+    return Rule(inline(combine), kinds)
 
 
 @cache
@@ -416,7 +418,8 @@ def binary_rule(op: Operator, one: Operand, other: Operand) -> Rule | None:
         return None
     if op in SET_OPERATORS:
         is_arithmetic = Cards not in own or (int in kinds and op in (operator.add, operator.sub))
-        return None if is_arithmetic else _combining(op, int in kinds)
+        wanted = (int if operand.kind is int else Cards for operand in (one, other))
+        return None if is_arithmetic else _combining(op, *wanted)
     if len(own) > 1:
         names = " with ".join(f"a {operand.kind.__name__}" for operand in (one, other))
         raise InputError(f"This compares {names}. {MISMATCH[frozenset(own)]}")

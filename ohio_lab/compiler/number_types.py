@@ -55,13 +55,19 @@ class Operand(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A function that can be compiled, and the class to which each argument is first converted."""
+    """A function that can be compiled, and the class to which each argument is first converted.
+
+    numba looks an operator up again once it has converted, and must then find the same rule.
+    """
 
     body: Callable[..., object]
     kinds: tuple[type | None, ...]  # None leaves it as it is
 
 
 Rules = Callable[..., Rule | None]  # from an `Operand` for each argument
+
+
+Call = tuple[object, tuple[types.Type, ...]]  # a function, and the types to call it with
 
 
 class Refusal(BaseException):
@@ -195,12 +201,13 @@ def _read(kind: type[MarkedInt], text: object) -> int:
 
 
 @cache
-def _text_reader(kind: type[MarkedInt]) -> ctypes.c_void_p:
+def _text_reader(kind: NumberType) -> ctypes.c_void_p:
     @ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
     def read(address: int, length: int, width: int) -> int:
         encoding = {1: "latin-1", 2: "utf-16", 4: "utf-32"}[width]
         try:
-            return kind._converted(ctypes.string_at(address, length * width).decode(encoding))
+            text = ctypes.string_at(address, length * width).decode(encoding)
+            return kind.python_class._converted(text)
         except InputError:
             return UNREADABLE
 
@@ -211,7 +218,7 @@ def _read_when_run(
     context: BaseContext, builder: ir.IRBuilder, kind: NumberType, text: cgutils.Structure
 ) -> ir.Value:
     """Ask Python to read text that is not a constant, so that there is only one reader."""
-    address = context.add_dynamic_addr(builder, _text_reader(kind.python_class).value, "reader")
+    address = context.add_dynamic_addr(builder, _text_reader(kind).value, "reader")
     read = builder.bitcast(address, ir.FunctionType(WORD, [WORD] * 3).as_pointer())
     given = [builder.ptrtoint(text.data, WORD), text.length, builder.zext(text.kind, WORD)]
     value = builder.call(read, given)
@@ -300,7 +307,9 @@ def compile_loop(bits: type, item: type, first: Callable[[int], int]) -> None:
         result.second = any_left = builder.icmp_unsigned("!=", left, WORD(0))
         with builder.if_then(any_left):
             result.first = found = context.compile_internal(builder, first, one(whole), [rest])
-            left = builder.xor(left, builder.shl(WORD(1), context.cast(builder, found, one, types.int64)))
+            left = builder.xor(
+                left, builder.shl(WORD(1), context.cast(builder, found, one, types.int64))
+            )
             builder.store(builder.insert_value(rest, left, 0), args[0])
         return result._getvalue()
 
@@ -345,7 +354,7 @@ def _as_plain(kind: types.Type) -> types.Type:
     return types.int64 if issubclass(_operand(kind).kind, MarkedInt) else kind
 
 
-def _add_template(function: object, resolve: Callable[..., object], is_first: bool) -> None:
+def _add_template(function: object, resolve: Callable[..., Call | None], is_first: bool) -> None:
     """Have `resolve` name, from the types of a call, another function and types to call it with."""
     # numba tries templates for one kind of processor before those for any, which are its own.
     for target in ("cpu", "gpu") if is_first else ("generic",):
@@ -356,7 +365,7 @@ def _add_template(function: object, resolve: Callable[..., object], is_first: bo
             def generic(self, args: tuple[types.Type, ...], named: dict[str, object]) -> object:
                 if not (found := resolve(*args, *named.values())):
                     return None
-                body, wanted = found  # type: ignore[misc]
+                body, wanted = found
                 self.context.refresh()  # a rule may have just made its function
                 self.callee = self.context.resolve_value_type(body)
                 given = dict(zip(named, wanted[len(args) :], strict=True))
@@ -371,12 +380,12 @@ def _add_template(function: object, resolve: Callable[..., object], is_first: bo
 def compile_by_rules(function: Callable[..., object], rules: Rules) -> None:
     """Compile calls to `function` as `rules` say. They raise `InputError` for a slip."""
 
-    def resolve(*given: types.Type) -> tuple[object, ...] | None:
+    def resolve(*given: types.Type) -> Call | None:
         try:
             rule = rules(*map(_operand, given))
         except InputError as error:
             raise Refusal(str(error)) from None
-        return rule and (rule.body, tuple(map(_converted, given, rule.kinds)))
+        return (rule.body, tuple(map(_converted, given, rule.kinds))) if rule else None
 
     _add_template(function, resolve, is_first=True)
 
@@ -392,7 +401,7 @@ def compile_as_plain_numbers() -> None:
         functions |= {getattr(operator, name)}  # which may have an array on one side
     for function in functions:
 
-        def resolve(*given: types.Type, function: object = function) -> tuple[object, ...] | None:
+        def resolve(*given: types.Type, function: object = function) -> Call | None:
             plain = tuple(map(_as_plain, given))
             return None if plain == given else (function, plain)
 

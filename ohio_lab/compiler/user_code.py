@@ -137,7 +137,9 @@ def _register_helpers(functions: Iterable[FunctionType]) -> None:
     for function in set(functions) - _registered:
         if HELPER_MARK in vars(function) or is_users_file(function.__code__.co_filename):
             _registered.add(register_jitable(function))  # a GPU cannot check bounds
-            overload(function, _HELPER_OPTIONS, strict=False, target="cpu")(for_every_type(function))
+            overload(function, _HELPER_OPTIONS, strict=False, target="cpu")(
+                for_every_type(function)
+            )
 
 
 def compile_policy(
@@ -199,7 +201,10 @@ def struct_converter(new_class: type) -> Kernel:
     new = compiled_type(new_class)
 
     def emit(
-        context: BaseContext, builder: llvm.IRBuilder, signature: Signature, args: Sequence[llvm.Value]
+        context: BaseContext,
+        builder: llvm.IRBuilder,
+        signature: Signature,
+        args: Sequence[llvm.Value],
     ) -> llvm.Value:
         old_model, model = (context.data_model_manager[t] for t in (signature.args[0], new))
         values = cgutils.unpack_tuple(builder, args[1])

@@ -6,6 +6,7 @@ from typing import Self
 
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.bots.naming import BotSource, find_bot, is_built_in
+from ohio_lab.bots.user_view import user_view
 from ohio_lab.core.match import as_points
 from ohio_lab.core.presets import RulesSource, game_rules
 from ohio_lab.core.round import Round, new_round
@@ -95,7 +96,7 @@ class State:
 
     def view(self) -> SeatView:
         """Return what the player sees, as a bot is given it. Later moves do not change it."""
-        return self.current_round().known.view
+        return user_view(self.current_round().known.view)
 
     def apply(self, move: int | str) -> None:
         """Make a move. An illegal one raises `InputError`, and changes nothing."""

@@ -18,7 +18,6 @@ import ohio_lab as ol
 from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.bots.naming import find_bot, find_bots, is_built_in
 from ohio_lab.bots.part import bots_of
-from ohio_lab.bots.user_bots import policy_from
 from ohio_lab.compiler.jit import OPTIONS
 from ohio_lab.core.game import games
 from ohio_lab.live.players import read_players
@@ -117,7 +116,7 @@ def test_nonsense_is_not_a_move(move):
     [
         (lambda view: view.cards / 4, "whole number"),
         (lambda view: view.hands, "no 'hands'. Did you mean 'hand'"),
-        (lambda view: view.sevens + len(view.hand), "ol.count"),
+        (lambda view: view.sevens + view.hand(), "leave out the brackets"),
         (lambda view, caution: 0, "default"),
     ],
 )
@@ -159,70 +158,6 @@ def test_each_gives_any_legal_bids_in_order():
     assert ol.each(np.int64(-1)) == compiled_each(-1) == tuple(range(64))
 
 
-# The usual slips
-
-A_LIST, A_DICT = [0, 1], {0: 1}
-
-
-def loops(view):
-    for card in view.legal:
-        return card
-
-
-@ol.helper
-def size(cards):
-    return len(cards)
-
-
-def reads_a_closed_over_list():
-    bids = [0, 1]
-    return lambda view: bids[0]
-
-
-SLIPS_IN_ANY_BOT = [
-    (loops, "for card in view.legal:", "for card in ol.each(cards)"),
-    (lambda view: size(view.hand), "return len(cards)", "ol.count(cards)"),
-    (lambda view: 3 in view.hand, "3 in view.hand", "cards >> card & 1"),
-    (lambda view: view.legal[0], "view.legal[0]", "ol.lowest(cards)"),
-    (lambda view: max(view.legal), "max(view.legal)", "ol.each(cards)"),
-    (lambda view: sorted(view.legal)[0], "sorted(view.legal)", "ol.each(cards)"),
-    (lambda view: view.hand(), "view.hand()", "leave out the brackets"),
-    (lambda view: view.trump, "view.trump", "Did you mean 'trumps'"),
-]
-
-
-def assert_shows(error, line, advice):
-    before, quoted, after = str(error).split("`")
-    assert "test_own_bots.py, line " in before and line in quoted and advice in after
-    assert "\n" not in str(error)
-
-
-@pytest.mark.parametrize(
-    ("function", "line", "advice"),
-    [
-        *SLIPS_IN_ANY_BOT,
-        (lambda view: A_LIST[0], "A_LIST[0]", "Make it a tuple"),
-        (lambda view: A_DICT[0], "A_DICT[0]", "compiled=False"),
-        (reads_a_closed_over_list(), "bids[0]", "Make it a tuple"),
-        (lambda view: cheat(view), "cheat(view)", "@ol.helper"),
-        (lambda view: ol.card("AS"), 'ol.card("AS")', "above the bot"),
-        (lambda view: sum(c for c in ol.each(view.hand)), "sum(c for", "square brackets"),
-        (lambda view: unheard_of, "unheard_of", "is not defined"),  # noqa: F821
-    ],
-)
-def test_a_slip_in_a_compiled_bot_shows_the_line_and_what_to_write(function, line, advice):
-    with pytest.raises(ol.InputError) as refusal:
-        policy_from(function, compiled=True).compiled(OHIO)
-    assert_shows(refusal.value, line, advice)
-
-
-@pytest.mark.parametrize(("function", "line", "advice"), SLIPS_IN_ANY_BOT)
-def test_a_slip_in_a_plain_bot_shows_the_same(function, line, advice):
-    with pytest.raises(ol.BotError) as fault:
-        move_of(function, "AS", "none")
-    assert_shows(fault.value, line, advice)
-
-
 def test_a_notebook_shows_the_message_and_the_users_own_lines(monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # which IPython replaces
@@ -233,7 +168,7 @@ def test_a_notebook_shows_the_message_and_the_users_own_lines(monkeypatch, tmp_p
             "import ohio_lab as ol\ndef mine(view):\n    return 1 // 0",
             "ol.simulate(bots=mine, games=1, seed=1)",
             "ol.rules(players=1)",
-            "@ol.bot\ndef sized(view):\n    return len(view.hand)",
+            "@ol.bot\ndef sized(view):\n    return view.hand.size",
         ):
             shell.run_cell(cell, store_history=True)
     finally:
@@ -245,7 +180,7 @@ def test_a_notebook_shows_the_message_and_the_users_own_lines(monkeypatch, tmp_p
     ]  # fmt: skip
     assert "BotError" in fault[-1] and "raised ZeroDivisionError" in fault[-1]
     assert len(refusal) == 3 and "players must be" in refusal[-1]
-    assert len(slip) == 3 and "Cell In[4], line 3, `return len(view.hand)`" in slip[-1]
+    assert len(slip) == 3 and "Cell In[4], line 3, `return view.hand.size`" in slip[-1]
 
 
 # What a bot cannot do
@@ -493,3 +428,29 @@ def test_a_path_that_cannot_be_looked_up_is_refused(path):
 def test_a_switch_may_be_one_or_nought():
     typed = [identity(f"expert(likeliest={value})") for value in (1, "true", 0, "false")]
     assert typed[0] == typed[1] != typed[2] == typed[3]
+
+
+def test_a_name_cannot_steer_a_terminal():
+    def mine(view, motto=""):
+        return min(view.legal)
+
+    assert ol.bot(mine, compiled=False, name="a\x1b[2J").name == "a�[2J"
+    assert ol.bot(mine, compiled=False, motto="\x1b[2J").name == "mine(motto=�[2J)"
+
+
+def test_a_number_of_thousands_of_digits_is_refused(compiled):
+    with pytest.raises(ol.InputError, match="too large"):
+        find_bot(f"master(samples={'9' * 5000})")
+    for bot in (compiled, find_bot("casual")):
+        with pytest.raises(ol.InputError, match="thousands of digits"):
+            bot(**{next(iter(bot.parameters)): 10**5000})
+
+
+def test_a_users_bot_is_compiled_when_made_and_not_under_the_first_runs_notice(compiled):
+    assert compiled_policies(compiled, OHIO)[0].function.overloads
+
+
+def test_a_state_gives_the_same_view_as_a_bot_has():
+    view = ol.State("ohio", cards=3, seed=1).view()
+    assert isinstance(view, ol.View) and list(view.legal) == [0, 1, 2, 3]
+    assert len(view.hand) == 3 and view.turned.suit == view.trumps

@@ -93,7 +93,8 @@ def answering(check):
 
 @pytest.mark.parametrize("is_compiled", [True, False])
 @pytest.mark.parametrize(
-    ("check", "position", "move"), [(facts, PLAYING, "AS"), (loops, PLAYING, "AS"), (bids, BIDDING, 0)]
+    ("check", "position", "move"),
+    [(facts, PLAYING, "AS"), (loops, PLAYING, "AS"), (bids, BIDDING, 0)],
 )
 def test_what_a_beginner_would_write_works(check, position, move, is_compiled):
     assert move_of(ol.bot(answering(check), compiled=is_compiled), **position) == move

@@ -292,7 +292,10 @@ def compile_operators() -> None:
         compile_by_rules(op, partial(binary_rule, op))
     for op in objects.SET_OPERATORS:
         compile_by_rules(getattr(operator, f"i{op.__name__.strip('_')}"), partial(binary_rule, op))
-    truth: dict[type, Callable[..., object]] = {Card: objects.is_something, MarkedInt: _is_not_nought}
+    truth: dict[type, Callable[..., object]] = {
+        Card: objects.is_something,
+        MarkedInt: _is_not_nought,
+    }
     by_kind: dict[Callable[..., object], dict[type, Callable[..., object]]] = {
         bool: truth,
         operator.truth: truth,

@@ -1,12 +1,12 @@
 """One person's decisions in a folder of saved games and drills, and how they change over time."""
 
-from __future__ import annotations
-
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
-from ohio_lab import __version__
 from ohio_lab.analysis.study import Layout, Study
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import PathSource, hidden_beside, user_path, write_file
@@ -25,11 +24,12 @@ from ohio_lab.bots.built_in import rollout_bot
 from ohio_lab.bots.naming import find_bots
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.round import Round
+from ohio_lab.engine.interrupts import stop_with_result
 from ohio_lab.live.coach import HINT_SEED, Coach, Decision
 from ohio_lab.live.players import USUAL_PERSON, PlayersSource, checked_name, recipes_in
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import coach_of
-from ohio_lab.live.session import usual_folder
+from ohio_lab.live.session import started_at, usual_folder
 from ohio_lab.render.chart import Chart, Stacks
 from ohio_lab.render.result import Column, counted
 from ohio_lab.stats.intervals import Estimate, game_mean, with_ends
@@ -38,6 +38,11 @@ from ohio_lab.store.records import RecordedGame, read_drill, read_game
 
 SAMPLES = 400  # fewer than the coach's, since a folder holds thousands of decisions
 GRADES = TypeAdapter(dict[str, list[tuple[str, float]]])  # by a digest of all that they follow from
+# The code that a grade follows from, beside the bots' weights. GAME is the game's folder.
+GRADERS = (
+    "bots/*.py", "games/GAME/bots/*.py", "analysis/estimates.py", "analysis/chances.py",
+    "live/coach.py",
+)  # fmt: skip
 LOSS = Column("mean_loss", "Points lost a decision", ".2f")
 COLUMNS = (
     Column("date", "Date"), Column("kind", "Kind"), Column("n", "Decisions"), LOSS,
@@ -60,17 +65,30 @@ class Choice(NamedTuple):
 
     @property
     def topic(self) -> str:
-        return presenter_of(self.before).topics_of((self.decision.move.value, self.decision.best))[
-            0
-        ]
+        moves = (self.decision.move.value, self.decision.best)
+        return presenter_of(self.before).topics_of(moves)[0]
 
 
 class Saved(NamedTuple):
     """A file that has the player in it."""
 
+    path: Path
+    started: datetime
     kind: str  # game or drill
     games: list[RecordedGame]  # a drill has one for each answer
     seat: int
+
+    @property
+    def place(self) -> tuple[datetime, str]:
+        """What to sort by. Among names, drill 10 comes after drill 9."""
+        return self.started, re.sub(r"\d+", lambda number: number[0].zfill(12), self.path.name)
+
+
+@cache
+def _graders_digest(game: str) -> bytes:
+    package = Path(__file__).parents[1]
+    files = [file for each in GRADERS for file in sorted(package.glob(each.replace("GAME", game)))]
+    return sha256("".join(file.read_text("utf-8") for file in files).encode()).digest()
 
 
 @dataclass
@@ -91,12 +109,12 @@ class Practice:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.folder} is a file. Name the folder that your games are in.")
 
-    def files(self) -> list[Path]:
-        """List the records, oldest first."""
+    def _saved(self) -> list[Saved]:
+        """Read the records, oldest first."""
         if not self.path.is_dir():
             raise InputError(f"There is no folder {self.path} of saved games and drills.")
         found = [p for p in self.path.iterdir() if p.suffix.lower() == ".jsonl" and p.is_file()]
-        return sorted(found, key=lambda path: (path.stat().st_mtime, path.name))
+        return sorted(filter(None, map(self._read, sorted(found))), key=lambda saved: saved.place)
 
     def _own_seat(self, path: Path, game: RecordedGame, people: list[int]) -> int:
         """A lone person is taken to be the player, unless both have names and they differ."""
@@ -116,9 +134,8 @@ class Practice:
             games = answers or [read_game(path, None)[0]]
             people = [seat for seat, bot in enumerate(recipes_in(games[0])) if bot is None]
             people = [games[0].rounds[0].moves[-1].seat] if answers else people
-            return Saved(
-                "drill" if answers else "game", games, self._own_seat(path, games[0], people)
-            )
+            kind, seat = "drill" if answers else "game", self._own_seat(path, games[0], people)
+            return Saved(path, started_at(path, games[0]), kind, games, seat)
         except InputError as refusal:
             self.left_out.append(printable(str(refusal)))
             return None
@@ -136,18 +153,18 @@ class Practice:
 
     def mistakes(self) -> Iterator[Choice]:
         """Give the flagged decisions from the latest round back, each round's costliest first."""
-        for saved in filter(None, map(self._read, reversed(self.files()))):
+        for saved in reversed(self._saved()):
             for choices in self._choices_in(saved):
                 flagged = [choice for choice in choices if choice.decision.is_flagged]
                 yield from sorted(flagged, key=lambda choice: -choice.points_lost)
 
-    def _losses_in(self, path: Path, saved: Saved) -> list[tuple[str, float]]:
+    def _losses_in(self, saved: Saved) -> list[tuple[str, float]]:
         """Return each decision's topic and loss. A game is slow to grade, so they are kept."""
-        game = saved.games[0].rounds[0].game
+        path, game = saved.path, saved.games[0].rounds[0].game
         coach = coach_of(saved.games[0], self.goal, self.opponents, self.samples)
         bots = filter(None, [rollout_bot(game, None, coach.goal), *coach.opponents])
         policies = [policy for bot in bots for policy in compiled_policies(bot, game)]
-        asked = (__version__, saved.seat, coach.goal, coach.samples, coach.opponents)
+        asked = (_graders_digest(game.name), saved.seat, coach.goal, coach.samples, coach.opponents)
         parts = [repr(asked).encode(), path.read_bytes(), *(each.identity for each in policies)]
         key, kept = sha256(b"".join(parts)).hexdigest(), hidden_beside(path, ".grades")
         with suppress(OSError, ValueError, KeyError):
@@ -162,48 +179,54 @@ class Practice:
 
     def progress(self) -> Study:
         """Give a row to each file, with a column for the points lost on each topic."""
-        files, rows, partial = self.files(), [], True
+        files, rows, partial = self._saved(), [], False
         lost: Counter[str] = Counter()
-        with suppress(KeyboardInterrupt), progress_bar(len(files), "files graded") as report:
-            for done, path in enumerate(files, 1):
-                if (saved := self._read(path)) and (losses := self._losses_in(path, saved)):
-                    row, by_topic = _row_of(path, saved.kind, losses)
-                    rows.append(row)
-                    lost.update(by_topic)
-                report(done)
-            partial = False
+        try:
+            with progress_bar(len(files), "files graded") as report:
+                for done, saved in enumerate(files, 1):
+                    if losses := self._losses_in(saved):
+                        row, by_topic = _row_of(saved, losses)
+                        rows.append(row)
+                        lost.update(by_topic)
+                    report(done)
+        except KeyboardInterrupt:
+            if not (partial := bool(rows) and stop_with_result()):
+                raise
         if not rows:
-            raise KeyboardInterrupt if partial else self.nothing_found("decisions to grade")
+            raise self.nothing_found("decisions to grade")
         table, topics = frame(rows), [topic for topic, _ in lost.most_common()]
         table = table.drop(columns=topics).join(table[topics].fillna(0.0))
-        worst = "No clear mistake"
+        lead = "You made no slip or mistake."
         if lost:
-            worst = f"Costliest kind: {topics[0]}, {lost[topics[0]] / lost.total():.0%} of all lost"
+            share = lost[topics[0]] / lost.total()
+            lead = f"You lose most on {topics[0].replace('-', ' ')}: {share:.0%} of all you lost."
         others = "the bots at each table, and a mix for people"
         if self.opponents is not None:
             others = ", ".join(bot.name for bot in find_bots(self.opponents))
         cut_short = ", cut short" if partial else ""
-        note = f"{worst}. {counted(table.n.sum(), 'decision')}{cut_short}, assuming {others}"
+        note = f"{counted(table.n.sum(), 'decision')}{cut_short}, assuming {others}"
         is_own = choose("goal", self.goal, GOALS) == "points"
         explanation = [
-            "Points are your own." if is_own else "Points are of the margin over the others.",
+            "Points are your own."
+            if is_own
+            else "Points are of margin: yours less the others' average.",
             "A drill deals only hard decisions, so compare drills with drills.",
             *(f"Left out: {why}" for why in self.left_out),
         ]
         layout = Layout(LOSS.label, COLUMNS, LOSS, _chart, " ".join(explanation))
-        return Study(table, note, HINT_SEED, layout, field=others, partial=partial)
+        return Study(table, note, HINT_SEED, layout, field=others, partial=partial, lead=lead)
 
 
 def _row_of(
-    path: Path, kind: str, losses: list[tuple[str, float]]
-) -> tuple[dict, dict[str, float]]:
+    saved: Saved, losses: list[tuple[str, float]]
+) -> tuple[dict[str, object], dict[str, float]]:
     by_topic = {topic: sum(n for t, n in losses if t == topic) for topic, lost in losses if lost}
     with np.errstate(all="ignore"):
         estimate = game_mean(np.array([lost for _, lost in losses]))
     row = {
-        "date": date.fromtimestamp(path.stat().st_mtime).isoformat(),
-        "file": printable(path.name),
-        "kind": kind,
+        "date": saved.started.date().isoformat(),
+        "file": printable(saved.path.name),
+        "kind": saved.kind,
         "n": len(losses),
         **with_ends(LOSS.name, Estimate(*np.maximum(estimate, 0))),
         "costliest": max(by_topic, key=by_topic.__getitem__, default=""),

@@ -22,7 +22,7 @@ from ohio_lab.live.players import (
     read_players,
     recipes_in,
 )
-from ohio_lab.live.session import SaveFile, Session
+from ohio_lab.live.session import SaveFile, Session, started_at
 from ohio_lab.store.records import RecordedGame, read_saved_game
 
 HandSource = Cards | Mapping[int | str, Cards]
@@ -132,7 +132,8 @@ def _resumed(request: Request, file: SaveFile) -> Session:
     require(all(wanted.hands[seat] == saved.hands[seat] for seat in placed), "other cards")
     require(request.trump is None or wanted.turned == saved.turned, "another trump")
     coach = request.coach_for(rules, players)
-    return Session(rules, players, game.rounds, file, coach, request.coach is not False)
+    has_coach = game.has_coach if request.coach is None else request.coach
+    return Session(rules, players, game.rounds, file, coach, has_coach, started_at(file.path, game))
 
 
 def _players_in(game: RecordedGame, path: Path) -> list[Player]:

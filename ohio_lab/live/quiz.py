@@ -1,7 +1,7 @@
 """Drills: one decision after another, each graded at once with the reason."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import datetime
 from itertools import count, islice
 from pathlib import Path
 from threading import RLock
@@ -119,6 +119,7 @@ class Quiz:
     def __init__(self, questions: Iterator[Question], most: int, seed: int, folder: Path) -> None:
         self._questions, self._most = islice(questions, most), most
         self.seed, self._folder, self.lock = seed, folder, RLock()
+        self._started = datetime.now().astimezone()
         self.file: SaveFile | None = None
         self.answers: list[tuple[Question, Decision]] = []
         self.question, self.is_over = next(self._questions), False
@@ -174,7 +175,7 @@ class Quiz:
     @property
     def verdict(self) -> Verdict:
         decisions = [d._replace(when=f"Question {n}") for n, (_, d) in enumerate(self.answers, 1)]
-        clean = f"No clear loss on {counted(len(decisions), 'decision')}."
+        clean = f"No slip or mistake in {counted(len(decisions), 'decision')}."
         ran_out = (
             " There is no more to ask." if self.is_over and len(decisions) < self._most else ""
         )
@@ -187,17 +188,16 @@ class Quiz:
         round.copy().make(move := move_in(round, typed))
         self.answers.append((self.question, self.question.coach.judge(round, move)))
         self.is_over = len(self.answers) == self._most
-        self._save(self._folder)
+        self._save()
 
-    def _save(self, folder: Path) -> None:
-        paths = (folder / f"drill-{date.today()}-{number}.jsonl" for number in count(1))
+    def _save(self) -> None:
+        paths = (self._folder / f"drill-{self._started.date()}-{n}.jsonl" for n in count(1))
         self.file = self.file or SaveFile(next(path for path in paths if not path.exists()))
-        self.file.write(
-            "".join(
-                saved_line(type(round)(round.deal, [*round.moves, answer.move]), names, bots, None)
-                for (round, names, bots, _), answer in self.answers
-            )
-        )
+        lines = []
+        for (before, names, bots, _), answer in self.answers:
+            (answered := before.copy()).apply(answer.move.value)
+            lines.append(saved_line(answered, names, bots, None, self._started))
+        self.file.write("".join(lines))
 
     def go_on(self) -> None:
         """After an answer, put the next question if there is one."""
@@ -218,12 +218,11 @@ def open_quiz(
     suited = {topic: preset for g in games().values() for topic, preset in topics_of(g).items()}
     topic = None if topic is None else choose("topic", topic, [*suited, MISTAKES])
     most, seed = whole_number("questions", questions, 1, MOST_QUESTIONS), seed_or_fresh(seed)
-    folder = practice.path
     if topic == MISTAKES:
         if rules is not None:
             raise InputError("Your mistakes keep the rules of their own games. Leave out rules.")
-        return Quiz(_own_mistakes(practice), most, seed, folder)
+        return Quiz(_own_mistakes(practice), most, seed, practice.path)
     house_rules = presets.rules(suited.get(topic or "", "ohio") if rules is None else rules)
     if topic not in (None, *(own := topics_of(game_of(house_rules)))):
         raise InputError(f"The topics of {house_rules.name} are {', '.join(own)}; not {topic}.")
-    return Quiz(_dealt(house_rules, topic, seed, practice), most, seed, folder)
+    return Quiz(_dealt(house_rules, topic, seed, practice), most, seed, practice.path)

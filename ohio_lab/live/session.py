@@ -1,6 +1,9 @@
 """A game in progress: its rounds so far, who plays them, and where they are saved."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -22,6 +25,20 @@ MAX_SAVED_BYTES = 2_000_000
 def usual_folder() -> Path:
     """Return where a terminal keeps the games and drills for which no place is named."""
     return user_data_path("ohio-lab") / "games"
+
+
+def started_at(path: Path, game: RecordedGame) -> datetime:
+    """Return when a saved game or drill began.
+
+    If the record does not say, a date in its name is surer than the file's, which a copy resets.
+    """
+    if game.started:
+        return game.started
+    changed = datetime.fromtimestamp(path.stat().st_mtime)
+    if named := re.search(r"(\d{4}-\d\d-\d\d)(?:-(\d{6})\b)?", path.name):
+        with suppress(ValueError, OSError, OverflowError):
+            return datetime.fromisoformat(f"{named[1]}T{named[2] or '1200'}").astimezone()
+    return changed.astimezone()
 
 
 class SaveFile:
@@ -76,9 +93,11 @@ class Session:
         file: SaveFile | None,
         coach: Coach,
         has_coach: bool,
+        started: datetime | None = None,
     ) -> None:
         self.rules, self._state, self.file = rules, State.of(rules, rounds), file
         self.coach, self.has_coach = coach, has_coach
+        self.started = started or datetime.now().astimezone()
         self.names = [player.name for player in players]
         self.labels = labels_for(self.names)
         self.bot_specs = [bot_spec_of(player.bot) for player in players]
@@ -170,7 +189,9 @@ class Session:
         self.save()
 
     def _line(self, round: Round) -> str:
-        return saved_line(round, self.names, self.bot_specs, self.rules)
+        return saved_line(
+            round, self.names, self.bot_specs, self.rules, self.started, self.has_coach
+        )
 
     def _note_round(self) -> None:
         self._lines[len(self.rounds) - 1 :] = [self._line(self.round)]
@@ -186,6 +207,8 @@ class Session:
         if self.file and self.file.path == file.path:
             return self.save()
         if not (file.is_blank or overwrite):
-            raise InputError(f"{file.path} already exists, and is left alone. Name another file.")
+            raise InputError(
+                f"{file.path} already exists, and is left alone. Name another file, or overwrite."
+            )
         file.write("".join(self._lines))
         self.file = file

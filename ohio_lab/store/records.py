@@ -7,13 +7,14 @@ fields of a plain trick game, and a game with others has a subclass in its `reco
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from ohio_lab.base.errors import MAX_SEED, InputError, brief, first_problem
 from ohio_lab.base.text import choose, labels_for, plain
@@ -55,6 +56,8 @@ class Line(_Place):
     bots: list[str | None] | None = None
     game_rules: dict[str, Any] | None = None
     drill: bool = False  # if so, only the last move was the person's own
+    started: AwareDatetime | None = None
+    coach: bool = True
 
 
 class Codec(Part):
@@ -198,7 +201,12 @@ def record_lines(rules: GameRules, names: Sequence[str], seed: int, chunk: Any) 
 
 
 def saved_line(
-    round: Round, names: Sequence[str], bots: Sequence[str | None], game_rules: GameRules | None
+    round: Round,
+    names: Sequence[str],
+    bots: Sequence[str | None],
+    game_rules: GameRules | None,
+    started: datetime | None = None,
+    has_coach: bool = True,
 ) -> str:
     """Write a round of a live game, with who the bots are and, on the first, the game's rules.
 
@@ -212,6 +220,10 @@ def saved_line(
         fields["drill"] = True
     elif deal.number == 1:
         fields["game_rules"] = game_rules.as_options()
+    if started and (game_rules is None or deal.number == 1):
+        fields["started"] = started.isoformat()
+    if not has_coach:
+        fields["coach"] = False
     leading = (key for key in ("format", "kind", "game", "round", "dealer") if key in fields)
     return json.dumps(dict.fromkeys(leading) | fields) + "\n"
 
@@ -304,6 +316,8 @@ class RecordedGame(NamedTuple):
     rounds: list[Round]
     names: list[str]
     bots: list[str | None] | None  # by seat, None for a person; a simulation does not say
+    started: datetime | None = None
+    has_coach: bool = True
 
 
 @contextmanager
@@ -383,7 +397,8 @@ def _as_game(deals: list[RecordedDeal], rules: GameRules | None) -> RecordedGame
         rounds.append(round.in_game(rules, previous) if is_unbroken else round)
         is_unbroken = is_unbroken and round.is_over
     line, _, names = deals[0]
-    return RecordedGame(rounds, names, line.bots if line.players else [OWN_BOT] * len(names))
+    bots = line.bots if line.players else [OWN_BOT] * len(names)
+    return RecordedGame(rounds, names, bots, line.started, line.coach)
 
 
 def read_game(path: Path, game: int | None) -> tuple[RecordedGame, bool]:

@@ -220,8 +220,8 @@ def play(
     `expert` takes the seats left over. `cards` plays one round of that size. `hand` sets up one
     round: it is the first person's cards, or a dict of them by player. `trump` is then a card, a
     suit or `"none"`. `dealer` deals first. Peskac has no `cards`, `trump` or `dealer`. The game is
-    saved in `record` after every move. `coach=False` turns off hints, undo and grades. `pace` is
-    the seconds between bots' moves.
+    saved in `record` after every move. `coach=False` turns off hints, undo and grades, and is saved
+    with the game. `pace` is the seconds between bots' moves.
 
     The coach grades by the chance of winning, or with `goal="points"` by one's own points. It
     assumes the bots that are at the table, and a mix for a person, unless `opponents` names one

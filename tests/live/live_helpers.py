@@ -21,7 +21,9 @@ PILE_UP = (
 
 
 def deals_in(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+    """Read a record, but for the time, in which two sittings of one game differ."""
+    deals = map(json.loads, Path(path).read_text().splitlines())
+    return [{key: value for key, value in deal.items() if key != "started"} for deal in deals]
 
 
 def write_deals(path, deals):

@@ -3,13 +3,23 @@
 import os
 import re
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from live_helpers import DRILL_SAMPLE, PLAYERS, SAMPLE, cards_named_in, deals_in, play_out
+from live_helpers import (
+    DRILL_SAMPLE,
+    PLAYERS,
+    SAMPLE,
+    cards_named_in,
+    deals_in,
+    play_out,
+    write_deals,
+)
 from live_widgets import View
 
 import ohio_lab as ol
+from ohio_lab.cards.notation import code
 from ohio_lab.live.history import Practice
 
 FITS = {
@@ -38,7 +48,8 @@ def saved_game(path, hand, bid, name="Ana", day=1):
     game = ol.play("ohio", [name, *PLAYERS[1:]], hand=hand, trump="9S", seed=1, record=path)
     game.move(bid)
     play_out(game)
-    os.utime(path, (noon := 86_400 * day + 43_200, noon))
+    started = datetime.fromtimestamp(86_400 * day + 43_200, UTC).isoformat()
+    write_deals(path, [deals_in(path)[0] | {"started": started}])
 
 
 @pytest.mark.parametrize("topic", FITS)
@@ -112,13 +123,39 @@ def test_progress_gives_the_loss_in_each_file_and_the_costliest_kind(command):
     assert re.search(
         r"1970-01-0. +game +1 +11.00 +small-hands.*\n1970-02-1. +game +1 +0.00", output
     )
-    assert "Costliest kind: small-hands, 100%" in output
+    assert "You lose most on small hands: 100%" in output
     assert re.search("Left out: .*list.jsonl, line 1", output)
     assert Path("chart.png").stat().st_size > 5_000
     assert "no folder" in command("progress")[2]
 
 
-def test_grades_are_kept_until_the_game_or_the_options_change(monkeypatch):
+def test_files_keep_their_order_when_copied_and_older_ones_go_by_their_names():
+    for name in ("b", "a"):
+        game = ol.play("ohio", PLAYERS, hand="AS", trump="9S", seed=1, record=f"mine/{name}.jsonl")
+        play_out(game)
+    older = ["undated", "2020-01-02-080000-7", "copy 2020-01-02-9", "copy 2020-01-02-10"]
+    for name in older:
+        write_deals(f"mine/{name}.jsonl", deals_in("mine/a.jsonl"))
+    for seconds, name in enumerate(["undated", "a", "b", *older[:0:-1]]):
+        os.utime(f"mine/{name}.jsonl", (10**9 + seconds,) * 2)
+    table = Practice("mine", None, "points", None, 40).progress().table
+    assert list(table.file) == [f"{name}.jsonl" for name in [*older, "b", "a"]]
+
+
+def test_a_drill_with_no_folder_keeps_its_answers():
+    drill = ol.drill("small-hands", questions=1, seed=2, samples=40)
+    drill.move(drill.legal[0])
+    assert list(drill.progress(40).table.kind) == ["drill"]
+
+
+def test_a_question_late_in_a_round_shows_every_card_played():
+    drill = ol.drill("minuses", questions=1, seed=1, samples=40)
+    played = {code(move.value) for move in drill._round.moves}
+    assert len(played) > 8
+    assert played <= View(drill).cards_sent & cards_named_in(repr(drill))
+
+
+def test_grades_are_kept_until_the_game_the_options_or_the_coach_change(monkeypatch):
     def loss(goal="points"):
         return Practice("mine", None, goal, None, 40).progress().table.mean_loss[0]
 
@@ -126,9 +163,13 @@ def test_grades_are_kept_until_the_game_or_the_options_change(monkeypatch):
     assert loss() == 11
     with monkeypatch.context() as patch:
         patch.setattr("ohio_lab.live.coach.advice_at", None)
+        patch.setattr("ohio_lab.__version__", "9.9")
         assert loss() == 11
         with pytest.raises(TypeError):
             loss("win")
+        patch.setattr("ohio_lab.live.history._graders_digest", lambda game: b"another coach")
+        with pytest.raises(TypeError):
+            loss()
     next(Path("mine").glob(".*")).write_text("[")
     assert loss() == 11
     Path("mine/game.jsonl").unlink()

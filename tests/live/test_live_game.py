@@ -253,3 +253,21 @@ def test_any_text_is_a_line_up_or_is_refused(typed):
         assert len(read_players(typed, ol.rules())) == 4
     except ol.InputError as error:
         assert "\n" not in str(error)
+
+
+def test_a_game_without_the_coach_is_resumed_without_it(command):
+    ol.play("ohio", PLAYERS, seed=1, record="game.jsonl", coach=False).move(0)
+    for asks in (ol.Game.hint, ol.Game.undo):
+        with pytest.raises(ol.InputError, match="without the coach"):
+            asks(ol.play(record="game.jsonl"))
+    assert "without the coach" in command("play", "--record", "game.jsonl", typed="undo\n")[1]
+    ol.play(record="game.jsonl", coach=True).undo()
+
+
+def test_saving_replaces_another_file_only_when_told_to():
+    Path("mine.jsonl").write_text("Shopping")
+    game = ol.play("ohio", PLAYERS, seed=1)
+    with pytest.raises(ol.InputError, match="left alone"):
+        game.save("mine.jsonl")
+    game.save("mine.jsonl", overwrite=True)
+    assert ol.play(record="mine.jsonl").hand == game.hand

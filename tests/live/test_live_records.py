@@ -34,7 +34,7 @@ def test_a_game_resumed_at_every_move_is_the_game_played_straight_through():
     ol.play(rules, players, seed=4, dealer=1, record="resumed.jsonl")
     for move in moves:
         ol.play(record="resumed.jsonl").move(move)
-    assert Path("resumed.jsonl").read_bytes() == Path("straight.jsonl").read_bytes()
+    assert deals_in("resumed.jsonl") == deals_in("straight.jsonl")
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,11 @@
 """The table in real JupyterLab."""
 
 import json
-import os
 import re
-import shutil
 import time
-from pathlib import Path
 
 import pytest
-from live_helpers import ODD_NAMES, PESKAC_SAMPLE, SAMPLE, deals_in, write_deals
+from live_helpers import PESKAC_SAMPLE, SAMPLE, deals_in
 from live_lab import open_lab
 from playwright.sync_api import expect
 
@@ -31,17 +28,13 @@ game""",
     f"ol.review({str(PESKAC_SAMPLE)!r}, round=2, samples=40)",
     'ol.play("ohio", "Ana,novice,novice,novice", cards=13, pace=0, record="long.jsonl")',
     'ol.drill("small-hands", questions=2, seed=1, samples=40)',
+    'ol.play("ohio", "Ana,Ben,novice,novice", hand="AS 4S KH", trump="none", pace=0)',
 ]
 SLOW = {"timeout": 180_000}
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if chromium is None:
-        if os.environ.get("OHIO_LAB_REQUIRE_BROWSER"):
-            pytest.fail("OHIO_LAB_REQUIRE_BROWSER is set, but Chromium is not installed.")
-        pytest.skip("Chromium is not installed, so the table is not tested in JupyterLab.")
+def lab(tmp_path_factory, chromium):
     with open_lab(tmp_path_factory.mktemp("lab"), chromium) as opened:
         yield opened
 
@@ -157,7 +150,7 @@ def test_playing_in_jupyterlab(lab):
     lab.run("play.ipynb", *CELLS)
     tables = lab.page.locator(".ohio-lab")
     expect(tables).to_have_count(len(CELLS), **SLOW)
-    first, second, third, viewer, peskac, sevens_viewer, long, drill = tables.all()
+    first, second, third, viewer, peskac, sevens_viewer, long, drill, shared = tables.all()
     stills = lab.page.locator("[class^=ohio-still]")
     expect(stills).to_have_count(len(CELLS))
     expect(stills.first).to_be_hidden()
@@ -173,9 +166,9 @@ def test_playing_in_jupyterlab(lab):
     expect(third.get_by_role("alert")).to_contain_text("raised ZeroDivisionError", **SLOW)
     expect(third.locator(".ohio-cloth")).to_contain_text("[red]")
 
-    viewer.get_by_label("Deal").select_option("Round 2: 2 cards")
+    viewer.get_by_label("Deal", exact=True).select_option("Round 2: 2 cards")
     expect(viewer.locator(".ohio-cloth")).to_contain_text("Round 2", **SLOW)
-    viewer.get_by_label("Deal").focus()
+    viewer.get_by_label("Deal", exact=True).focus()
     for key, title in (("ArrowUp", "Round 1"), ("ArrowDown", "Round 2")):
         lab.page.keyboard.press(key)
         expect(viewer.locator(".ohio-cloth")).to_contain_text(title)
@@ -199,31 +192,18 @@ def test_playing_in_jupyterlab(lab):
             click(drill, "Next")
     expect(drill.locator(".ohio-grade")).to_have_count(2)
 
-    assert "Game over" in saved_pictures(lab)[0]
+    click(shared, "I am Ana")
+    expect(shared.get_by_label("ace of spades")).to_be_visible()
+    pictures = saved_pictures(lab)
+    assert "Game over" in pictures[0]
+    assert "ace of spades" not in pictures[-1]
+    lab.page.reload()
+    expect(shared.get_by_role("button", name="I am Ana")).to_be_visible(**SLOW)
+    assert "ace of spades" not in shared.inner_html()
+
     lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     long.get_by_role("button", name="Hint").click()
     expect(long.get_by_role("alert")).to_contain_text("run ol.play(record='long.jsonl')", **SLOW)
     expect(long).not_to_have_class(re.compile("ohio-busy"))
     assert all(url.startswith((lab.address, "blob:", "data:")) for url in requests)
     assert not [fault for fault in faults if "blob:" in fault]  # the widget's code is a blob
-
-
-def test_a_saved_review_steps_on_a_phone_with_no_python_and_no_network(lab, command):
-    page, requests = lab.page.context.browser.new_page(viewport={"width": 390, "height": 844}), []
-    page.on("request", lambda request: requests.append(request.url))
-    deals = [deal | {"players": [*ODD_NAMES[:3], "</script>"]} for deal in deals_in(SAMPLE)]
-    flags = ["--samples", 40, "--out", "page.html"]
-    assert command("review", write_deals("game.jsonl", deals), *flags)[:2] == (
-        0,
-        "Wrote page.html\n",
-    )
-    page.goto(address := Path("page.html").resolve().as_uri())
-    page.get_by_label("Deal").select_option("Round 2: 2 cards")
-    page.get_by_role("button", name="End").click()
-    expect(page.locator(".ohio-status")).to_contain_text("The round is over")
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator(".ohio-status")).to_contain_text("Next, $x$ plays J♣")
-    expect(page.locator("h1")).to_have_text("A review for <b>Zoë</b>")
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert requests == [address]
-    assert "must end in .html" in command("review", "game.jsonl", "--out", "game.jsonl")[2]

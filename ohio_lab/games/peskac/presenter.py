@@ -127,7 +127,7 @@ class SevensPresenter(PeskacPresenter):
             f"{show(round.opening_card)} opens. In turn, lay a seven, or the next card on either "
             f"end of a suit. If you can, you must. {round.ace_text}.",
             "A player who is stuck is given a card, face down, by the player before, who picks it. "
-            f"A gift that fits {fits}.",
+            f"A gift that fits {fits}. After four turns with no card laid, it must not fit.",
         ]
 
     def split_verb(self, typed: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from ohio_lab.core.match import as_points
 from ohio_lab.core.round import Round, begin
 from ohio_lab.live.players import built_in_bot, recipes_in, seated, usual_bot
 from ohio_lab.live.presenter import presenter_of
-from ohio_lab.render.result import Summary
+from ohio_lab.render.result import Result, ResultTable
 from ohio_lab.store.records import RecordedGame
 
 
@@ -59,7 +59,7 @@ def accuracy_of(game: RecordedGame, seat: int) -> Accuracy:
     return Accuracy(labels_for(game.names)[seat], len(game.rounds), *own, *experts)
 
 
-def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Summary:
+def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Result:
     """Count each kind of round's aim apart. Where there is only one kind, give its rate too."""
     by_aim: dict[str, list[Round]] = {}
     for round in game.rounds:
@@ -78,4 +78,5 @@ def accuracy_summary(game: RecordedGame, seats: Sequence[int]) -> Summary:
             rows.append([name, *counts, *rate, str(score)])
     columns = ["Player", *by_aim, *(["Rate"] if has_rate else []), "Score"]
     note = "One game is a small sample: the coach's grades say more about skill."
-    return Summary(presenter_of(game.rounds[0]).results_heading, columns, rows, note)
+    heading = presenter_of(game.rounds[0]).results_heading
+    return Result(heading, table=ResultTable(columns, rows), notes=[note])

@@ -11,7 +11,7 @@ from ohio_lab.live.hint import Hint
 from ohio_lab.live.presenter import History
 from ohio_lab.live.scene import Scene
 from ohio_lab.live.scoreboard import Scoreboard
-from ohio_lab.render.result import Summary
+from ohio_lab.render.result import Result
 
 ActionName = Literal["move", "reveal", "go", "hint", "undo", "grade", "seek"]
 
@@ -57,11 +57,13 @@ class Grades(NamedTuple):
     heading: str
     verdict: Verdict
     places: Sequence[str] = ()  # in a review, where each decision is
+    hindsight: Sequence[str] = ()  # what all the cards show, which no grade uses
 
 
 class Retrospect(NamedTuple):
     """What only a review shows."""
 
+    story: str  # of the whole game
     place: str
     choosers: list[Chooser]
     hands: list[list[tuple[int, bool]]]  # by seat: each card, and whether it is still held
@@ -85,7 +87,7 @@ class Display(NamedTuple):
     complaint: str = ""
     hint: Hint | None = None
     grades: Sequence[Grades] = ()
-    summaries: Sequence[Summary] = ()
+    results: Sequence[Result] = ()
     scoreboard: Scoreboard | None = None
     history: History | None = None
     review: Retrospect | None = None

@@ -1,32 +1,15 @@
-"""Advice laid out for a card table, once for every face."""
+"""Advice laid out for a card table, once for every face. The words are the advice's own."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ohio_lab.analysis.advice import Advice
-from ohio_lab.analysis.estimates import Option, best_option
-from ohio_lab.core.round import Round, move_name
-from ohio_lab.live.presenter import presenter_of
+from ohio_lab.analysis.advice import GOALS, MARGIN, POINTS, WIN, Advice
+from ohio_lab.analysis.estimates import Option
+from ohio_lab.analysis.standings import is_decided
+from ohio_lab.live.presenter import percent
+from ohio_lab.render.result import Column
 
 ALIKE = 1e-9
-
-
-class Figure(NamedTuple):
-    """A column of a hint: one field of each option."""
-
-    field: str
-    heading: str
-    style: str
-    meaning: str = ""
-
-    def of(self, option: Option) -> float:
-        return float(getattr(option, self.field))
-
-
-WIN = Figure("win", "Wins the game", ".1%")
-LEAD = Figure("margin", "Lead", "+z.1f", "Lead is your points this round less the others' average.")
-POINTS = Figure("expected_score", "Points", "z.1f")
-BY_GOAL = {"win": (WIN, LEAD, POINTS), "margin": (LEAD, POINTS), "points": (POINTS,)}
 
 
 class HintRow(NamedTuple):
@@ -42,53 +25,64 @@ class Hint(NamedTuple):
 
     verdict: str
     why: list[str]
+    is_bid: bool
     columns: list[str]
     rows: list[HintRow]
     note: str
     card_chances: Mapping[int, float]  # for a bid: how often each card takes a trick
 
 
-def _figures_for(advice: Advice, best: Option, aim: str) -> list[Figure]:
-    """Lead with what the best move is best at, and leave out a chance that is already settled."""
-    options, figures = advice._options, BY_GOAL[advice.goal]
+def _deciding(advice: Advice, best: Option) -> Column:
+    """Return the first measure in which the options differ and the best one is on top."""
+    measures = [GOALS[advice.goal][0]]
+    if advice.goal == "win":
+        measures.insert(0 if is_decided(advice._options) else 1, MARGIN)
 
-    def decides(figure: Figure) -> bool:
-        values = list(map(figure.of, options))
-        return min(values) + ALIKE < max(values) <= figure.of(best) + ALIKE
+    def decides(measure: Column) -> bool:
+        values = [getattr(option, measure.name) for option in advice._options]
+        return bool(min(values) + ALIKE < max(values) <= getattr(best, measure.name) + ALIKE)
 
-    first = next(filter(decides, figures), figures[0])
-    is_settled = {option.chance for option in options} in ({0}, {1})
-    chance = [] if is_settled else [Figure("chance", f"Chance to {aim}", ".0%")]
-    return list(dict.fromkeys([first, figures[0], *chance, POINTS]))[::-1]
+    return next(filter(decides, measures), measures[0])
 
 
-def hint_of(advice: Advice, round: Round, chosen: int | None = None) -> Hint:
-    """Lay out the advice for a round's next move. The reasons are set against a move `chosen`."""
-    move = best_option(advice._options)
-    best = next(option for option in advice._options if option.move == move)
-    figures = _figures_for(advice, best, presenter_of(round).aim)
-    value = figures[-1].of
-    options = sorted(advice._options, key=lambda option: (option is not best, -value(option)))
-    floor, top = min(0, *map(value, options)), max(map(value, options))
+def _figure(advice: Advice, option: Option, measure: Column) -> str:
+    value, known = getattr(option, measure.name), advice._certain(option.move, measure.name)
+    if known is not None:
+        return "certain" if known else "none"
+    if measure is WIN and 0.01 <= value <= 0.99:
+        return f"{value:.1%}"
+    if measure.style.endswith("%"):
+        return percent(value)
+    return f"{value:+z.1f}" if measure is MARGIN else f"{value:z.1f}"
+
+
+def hint_of(advice: Advice, made: int | None = None) -> Hint:
+    """Lay out advice. The reasons are set against the move `made`, if there is one."""
+    best = next(option for option in advice._options if option.best)
+    deciding, chance = _deciding(advice, best), advice._measures[0]
+    values = {option: getattr(option, deciding.name) for option in advice._options}
+    is_settled = {_figure(advice, option, chance) for option in values} in ({"certain"}, {"none"})
+    measures = [*[chance] * (not is_settled), *[POINTS] * (deciding is not POINTS), deciding]
+    floor, top = min(0, *values.values()), max(values.values())
     rows = [
         HintRow(
             option.move,
-            [
-                move_name(option.move, round.is_bidding),
-                *(f"{f.of(option):{f.style}}" for f in figures),
-            ],
-            (value(option) - floor) / (top - floor) if top > floor else 1,
+            [advice._trial(option.move).name, *[advice._idea(option.move)] * (not advice._is_bid)]
+            + [_figure(advice, option, measure) for measure in measures],
+            (values[option] - floor) / (top - floor) if top > floor else 1,
             option is best,
-            option.move == chosen,
+            option.move == made,
         )
-        for option in options
+        for option in sorted(values, key=lambda option: (option is not best, -values[option]))
     ]
-    notes = [figure.meaning for figure in figures if figure.meaning]
+    ranking = next(words for measure, words in GOALS.values() if measure is deciding)
+    notes = [f"Ranked by {ranking}.", deciding.meaning, advice.opponents * (made is None)]
     return Hint(
-        f"The coach would {round.verb} {rows[0].cells[0]}.",
-        advice._why(chosen),
-        [round.verb.title(), *(figure.heading for figure in figures)],
+        advice.verdict,
+        advice._why(made),
+        advice._is_bid,
+        [advice._reasons.heading, *["Idea"] * (not advice._is_bid), *(m.label for m in measures)],
         rows,
-        " ".join([*notes, advice.opponents] if chosen is None else notes),
+        " ".join(filter(None, notes)),
         advice._trick_chances,
     )

@@ -31,9 +31,8 @@ class Presenter(Part):
 
     home = "presenter"
 
-    aim = "have the top score"  # what a hint gives the chance to do
-    aims_met = "Top scores"  # the heading for a count of the rounds in which that was done
-    despite_failure = ""  # ends "No clear loss" if it was not done
+    aims_met = "Top scores"  # the heading for a count of the rounds that met their aim
+    despite_failure = ""  # ends "No slip or mistake" if the aim was not met
     results_heading, sheet_key = "Results", ""
     stage_name, own_turn = "Trick", "Your"
     moves_help = "a card"
@@ -79,7 +78,7 @@ class Presenter(Part):
         return sorted(members(cards), key=lambda card: (SUIT_ORDER.index(card >> 4), -card))
 
     def has_met_aim(self, seat: int) -> bool:
-        """Say whether a seat did what `aim` says, in a finished round."""
+        """Say whether a seat met the aim of a finished round."""
         return self.round.score_of(seat) == max(map(self.round.score_of, self.round.deal.seats))
 
     def standing_of(self, seat: int) -> str:

@@ -161,7 +161,7 @@ class Quiz:
                 presenter.news(self.labels, [round.turn]),
                 self.prompt,
                 [Button("Next", "go", "Enter", is_main=True)] * (phase is Phase.ROUND_OVER),
-                hint=hint_of(answer.advice, round, answer.move.value) if answer else None,
+                hint=hint_of(answer.advice, answer.move.value) if answer else None,
                 grades=[Grades("Coach", self.verdict)] if self.answers else [],
                 history=presenter.history([round.turn]) if scene.last_trick else None,
             )

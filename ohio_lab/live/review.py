@@ -23,7 +23,7 @@ from ohio_lab.live.coach import Coach, Decision, Verdict
 from ohio_lab.live.luck import Split, luck_result, split_of, story_of, total_of
 from ohio_lab.live.players import PlayersSource, built_in_bot, find_seat, recipes_in
 from ohio_lab.live.presenter import chances_after
-from ohio_lab.render.result import Result, Summary
+from ohio_lab.render.result import Result
 from ohio_lab.store.records import RecordedGame
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class GradedGame:
         ]
         return sorted(flagged, key=lambda found: found[1].cost, reverse=True)[:COSTLIEST]
 
-    def accuracy(self, seats: list[int] | None = None) -> Summary:
+    def accuracy(self, seats: list[int] | None = None) -> Result:
         return accuracy_summary(self.game, seats or self.seats)
 
 

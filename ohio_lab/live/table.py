@@ -20,7 +20,7 @@ from ohio_lab.live.moves import move_in
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.scoreboard import Scoreboard, scoreboard_of
 from ohio_lab.live.session import Session
-from ohio_lab.render.result import Summary
+from ohio_lab.render.result import Result
 from ohio_lab.store.records import RecordedGame
 
 PACE, MAX_PACE = 0.7, 60  # seconds
@@ -126,7 +126,7 @@ class TableScreen:
         self._revealed = (-1, 0)
         self._hint: tuple[int, Hint] | None = None
         self._complaint = (-1, "")
-        self._graded: tuple[Round, list[Grades], list[Summary]] | None = None
+        self._graded: tuple[Round, list[Grades], list[Result]] | None = None
 
     @property
     def _holder(self) -> int | None:
@@ -201,7 +201,7 @@ class TableScreen:
         return None
 
     def _advise(self, round: Round, version: int) -> None:
-        hint = hint_of(self.session.coach.advice(round), round)
+        hint = hint_of(self.session.coach.advice(round))
         with self.table.lock:
             if version == self.table.version:
                 self._hint = (version, hint)

@@ -26,7 +26,7 @@ class Viewer:
     def __init__(self, graded: GradedGame, seats: list[int] | None = None) -> None:
         self.graded, self.seats = graded, seats or list(range(len(graded.labels)))
         self._costliest = cache(graded.costliest)
-        self._results = cache(lambda seat: graded.accuracy([seat]))
+        self._results = cache(lambda seat: [graded.luck(seat), graded.accuracy([seat])])
         self.places = {place_name(*place): place for place in self._every_place()}
         self._place = self.completed((graded.seats[0],))
 
@@ -82,10 +82,11 @@ class Viewer:
                 button("Next ›", "ArrowRight", step + 1, is_main=True),
                 button("End", "End", last),
             ],
-            hint=hint_of(decision.advice, round, decision.move.value) if decision else None,
-            grades=[Grades("Coach", verdict, places)],
-            summaries=[self._results(seat)],
+            hint=hint_of(decision.advice, decision.move.value) if decision else None,
+            grades=[Grades("Coach", verdict, places, graded.hindsight(whole, seat))],
+            results=self._results(seat),
             review=Retrospect(
+                graded.story(seat),
                 place_name(seat, deal, step),
                 self._choosers(seat, deal),
                 [

@@ -17,6 +17,7 @@ from ohio_lab.live.coach import SAMPLES, assumptions_in
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.review import GradedGame, coach_of, decisions_table, typed_game
 from ohio_lab.live.viewer import Viewer
+from ohio_lab.render.text import as_text
 from ohio_lab.store.records import read_game
 from ohio_lab.ui.html.saved_review import save_review
 from ohio_lab.ui.notebook.showing import ShownAsTable
@@ -88,7 +89,7 @@ class Review(ShownAsTable):
         return save_review(self._graded, path, overwrite)
 
     def __repr__(self) -> str:
-        return self._graded.accuracy().as_text()
+        return as_text(self._graded.accuracy())
 
     def _open_screen(self) -> Viewer:
         return Viewer(self._graded)

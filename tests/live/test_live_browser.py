@@ -61,7 +61,7 @@ def play_by_clicking(lab, table):
     assert deal["scores"][0] == 19
     expect(table.locator(".ohio-total td")).to_have_text(["Total", *map(str, deal["scores"])])
     expect(table.locator(".ohio-sheet th").nth(1)).to_have_text("<b>Zoë</b>")
-    expect(table).to_contain_text("<b>Zoë</b> bid 3, took 3. No clear loss.", **SLOW)
+    expect(table).to_contain_text("<b>Zoë</b> bid 3, took 3. No slip or mistake.", **SLOW)
 
 
 def play_by_keys_and_a_double_click(lab, table):

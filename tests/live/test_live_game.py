@@ -13,6 +13,7 @@ import ohio_lab as ol
 from ohio_lab.core.rules import rounds_of
 from ohio_lab.live.moves import move_in
 from ohio_lab.live.players import read_players
+from ohio_lab.live.table import TableScreen
 from ohio_lab.store.records import read_game
 from support import house_rules, recorded
 
@@ -132,6 +133,13 @@ def test_a_slip_is_explained_and_changes_nothing(rules, before, move, why):
     with pytest.raises(ol.InputError, match=why):
         game.move(move)
     assert deals_in("game.jsonl") == saved
+
+
+def test_the_prompt_says_when_you_must_trump():
+    game = ol.play(ol.rules(must_trump=True), PEOPLE, hand=HANDS, trump="diamonds")
+    for move in (0, 0, 0, 0, "AS", "2S", "5S", "8S", "4S"):
+        game.move(move)
+    assert TableScreen(game._table, [1]).show().prompt.endswith("no spades, so you must trump.")
 
 
 def test_the_cards_not_placed_are_dealt_evenly():

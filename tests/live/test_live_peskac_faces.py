@@ -37,7 +37,7 @@ def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command, mo
     flags = ["--rules", "peskac", "--players", LINE_UP, "--seed", 4, "--record", "game.jsonl"]
     status, before, _ = command("play", *flags, typed=first + "".join(lines[20:35]) + "quit\n")
     assert (status, len(deals_in("game.jsonl"))) == (0, 3)
-    for answer in ("Ace: low", "no passing", "would play", "Chance to finish first", "to give"):
+    for answer in ("Ace: low", "no passing", "Ranked by", "Chance of", "to give"):
         assert answer in before
     assert re.search(r"\nAna took \d+ trick.*Trick \d.*\nAna finished .*Turn \d", before, re.DOTALL)
     status, after, _ = command("play", *flags, "--no-coach", typed="".join(lines[35:]))

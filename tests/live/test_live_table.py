@@ -155,3 +155,30 @@ def test_a_slow_hint_holds_up_no_move_and_is_dropped_if_it_comes_too_late(monkey
         game.move(0)
         moved.set()
     assert late.result().hint is None
+
+
+@pytest.mark.parametrize("rules", ["minuses", ol.rules("peskac", schedule="sevens minuses")])
+def test_a_hints_star_has_the_longest_bar_and_a_settled_chance_has_no_column(rules):
+    game = ol.play(rules, PLAYERS, seed=1)
+    while not game.over and game.round == 1:
+        hint = game._open_screen().act(Action("hint")).hint
+        assert (hint.rows[0].is_best, hint.rows[0].bar) == (True, 1)
+        assert code(hint.rows[0].move) == game.hint().best
+        is_gone = game.kind == "minuses" and game._round.table.king_taker >= 0
+        assert not (is_gone and "K♠" in " ".join(hint.columns))
+        assert (hint.columns[0] == "Gift") == game.giving
+        game.move(game.legal[0])
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        (ol.rules(schedule=[2], must_trump=True), "you must trump if you can"),
+        (ol.rules(schedule=[2], hook="always"), "may not make the bids add up to 2"),
+        (ol.rules(schedule=[2], scoring="wizard"), "40 for 2. A miss scores from -20 to -10."),
+        (ol.rules("sevens", play_gift=True), "A gift that fits is laid at once"),
+        ("minuses", "K♠ costs 16, Q♥ 6, another queen 4 and another heart 2"),
+    ],
+)
+def test_the_table_tells_the_house_rules(rules, words):
+    assert words in View(ol.play(rules, PLAYERS, seed=1)).html

@@ -4,8 +4,10 @@ import io
 import re
 import signal
 import subprocess
+import sys
 from itertools import cycle
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from live_helpers import (
@@ -20,6 +22,7 @@ from live_helpers import (
 )
 
 import ohio_lab as ol
+from ohio_lab.ui.terminal import dialogue
 
 GAME = ["play", "--players", "Ana,expert,expert,expert", "--seed", "11", "--record", "game.jsonl"]
 SLIPS = ["", "99", "banana", "1X", "  ", "AS KS", "-1", "Q", "\x1b[A"]
@@ -98,7 +101,7 @@ def test_slips_and_commands_are_answered(command, quick_coach):
     typed += b"\nhelp\nscore\nrules\nsave copy.jsonl\n3h\nquit\n6h\n"
     status, output, _ = command("play", "--record", "game.jsonl", typed=typed)
     assert status == 0
-    for answer in ("nothing to undo", "The coach would bid", "you must follow hearts", "Hook: off"):
+    for answer in ("nothing to undo", "Ranked by your", "you must follow hearts", "Hook: off"):
         assert answer in output
     assert output.count("over the limit") == 1
     assert output.endswith("To resume: ohio-lab play --record copy.jsonl\n")
@@ -203,3 +206,15 @@ def test_two_people_at_a_real_terminal(monkeypatch):
     path = farewell.partition("--record ")[2].splitlines()[0].strip("'")
     assert ol.play(record=path).turn == "Ben"
     Path(path).unlink()
+
+
+def test_windows_classic_console_is_cleared_and_early_keys_are_dropped(monkeypatch):
+    keys, commands = ["\r", "\r"], []
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(kbhit=keys.__len__, getwch=keys.pop))
+    monkeypatch.setattr(dialogue, "sys", SimpleNamespace(platform="win32", stdin=None))
+    monkeypatch.setattr(dialogue, "os", SimpleNamespace(system=commands.append))
+    terminal = dialogue.Dialogue()
+    terminal.console.legacy_windows = True
+    terminal._clear()
+    dialogue.drop_type_ahead()
+    assert (keys, commands) == ([], ["cls"])

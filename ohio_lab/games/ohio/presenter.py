@@ -17,7 +17,7 @@ BIDS_PRICED = 4  # in the rules on show
 
 class OhioPresenter(Presenter):
     round: OhioRound
-    aim, aims_met, results_heading = "make the bid", "Bids made", "Bid accuracy"
+    aims_met, results_heading = "Bids made", "Bid accuracy"
     sheet_key = "Tricks won / bid, and points."
     moves_help = "a bid as a number, and a card"
     table_help = "(D) marks the dealer, ▶ whose turn it is, and ★ who took the trick."

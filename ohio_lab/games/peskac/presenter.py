@@ -56,7 +56,7 @@ class PeskacPresenter(Presenter):
 
 class MinusesPresenter(PeskacPresenter):
     serves = "minuses"
-    aim, aims_met = f"avoid {show(KING)}", f"{show(KING)} avoided"
+    aims_met = f"{show(KING)} avoided"
     topics = MappingProxyType({"minuses": "minuses"})
 
     def how_to_play(self) -> list[str]:
@@ -113,7 +113,7 @@ class MinusesPresenter(PeskacPresenter):
 class SevensPresenter(PeskacPresenter):
     serves = "sevens"
     round: SevensRound
-    aim, aims_met = "finish first", "Sevens won"
+    aims_met = "Sevens won"
     stage_name, own_turn = "Turn", "Your turn to"
     table_help = "The places in brackets can be filled now. ▶ marks who chooses."
     history_key = ("› led", "+ was stuck and was given this card")
@@ -212,7 +212,11 @@ class SevensPresenter(PeskacPresenter):
             held.append(Cell(short, seat.standing))
         labels, viewers = [seat.label for seat in seats], [] if viewer is None else [viewer]
         last = {_whose_turn(move): _turn_cell(move, viewers, "got ") for move in round.moves}
-        told = [self.told(move, labels, viewers) for move in round.moves[::-1] if move.is_gift]
+        told = [
+            self.told(move, labels, viewers)
+            for move in round.moves[::-1]
+            if move.receiver is not None
+        ]
         fresh = self._fresh_gifts(viewer)
         by_giver = groupby(fresh, lambda gift: labels[gift.seat])
         return scene._replace(
@@ -263,4 +267,4 @@ def _is_seen(move: Move, viewers: Collection[int]) -> bool:
 def _turn_cell(move: Move, viewers: Collection[int], gift_sign: str) -> Cell:
     if not _is_seen(move, viewers):
         return Cell("got a card")
-    return Cell(gift_sign if move.is_gift else "", card=move.value)
+    return Cell(gift_sign if move.receiver is not None else "", card=move.value)

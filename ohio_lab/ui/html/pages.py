@@ -7,10 +7,12 @@ from typing import NamedTuple, TypedDict
 
 from markupsafe import Markup
 
+from ohio_lab.analysis.advice import Advice
 from ohio_lab.cards.notation import SUIT_NAMES, SYMBOLS, code, show
 from ohio_lab.cards.sets import rank_of
 from ohio_lab.live.coach import DECISION_COLUMNS, key_to
 from ohio_lab.live.display import Display, Phase
+from ohio_lab.live.hint import hint_of
 from ohio_lab.live.players import shortened
 from ohio_lab.live.presenter import percent
 from ohio_lab.live.scene import Scene
@@ -23,6 +25,7 @@ STYLE = Path(__file__).with_name("table.css").read_text("utf-8")
 NEVER_EMOJI = {ord(suit): f"{suit}\ufe0e" for suit in SYMBOLS}
 COURT = {9: "jack", 10: "queen", 11: "king", 12: "ace"}
 NARROW_ROW, WIDE_ROW = 7, 13  # the most cards side by side that a finger can tell apart
+LONGEST_LABEL = 18  # columns of a name in a panel
 PICTURE_WIDTH = 520
 
 
@@ -64,6 +67,7 @@ def across(things: int, most: int) -> int:
 def _drawn(template: str, display: Display, **values: object) -> Markup:
     html = render(
         f"ui/templates/{template}", display=display, scene=display.scene,
+        labels=[shortened(seat.label, LONGEST_LABEL) for seat in display.scene.seats],
         chairs=chairs_at(display.scene), show=show, code=code, spoken=spoken, symbols=SYMBOLS,
         suit_names=SUIT_NAMES, shortened=shortened, percent=percent, key_to=key_to,
         decision_columns=DECISION_COLUMNS, inks=cycle(COLOURS), across=across, narrow=NARROW_ROW,
@@ -78,6 +82,11 @@ def page_of(display: Display, footnote: str = "") -> Page:
         html=str(html), version=display.version, phase=display.phase.value, step=display.step,
         due=display.due,
     )  # fmt: skip
+
+
+def hint_html(advice: Advice) -> Markup:
+    """Draw advice alone, as the table does, for a place within an element of class `ohio-lab`."""
+    return render("ui/templates/hint.html", hint=hint_of(advice), show=show).translate(NEVER_EMOJI)
 
 
 def picture_of(display: Display) -> str:

@@ -24,7 +24,7 @@ from ohio_lab.live.players import shortened
 from ohio_lab.live.presenter import History, Presenter, chances_after, percent
 from ohio_lab.live.scene import Cell, Scene, Spot
 from ohio_lab.live.scoreboard import Mark, Scoreboard
-from ohio_lab.render.result import Summary
+from ohio_lab.render.result import Result, in_words
 
 RED_SUITS = (1, 2)
 GOOD, BAD, NOTICE, QUIET = "green", "red", "bold yellow", "dim"
@@ -282,11 +282,16 @@ def verdict_parts(verdict: Verdict) -> Iterator[RenderableType]:
     yield from map(Text, verdict.why)
 
 
-def summary_parts(summary: Summary) -> Iterator[RenderableType]:
-    table = _table(summary.columns)
-    for row in summary.rows:
-        table.add_row(*map(Text, row))
-    yield from (Text(f"\n{summary.heading}", "bold"), table, Text(summary.note, QUIET))
+def result_parts(result: Result) -> Iterator[RenderableType]:
+    yield Text(f"\n{result.heading}", "bold")
+    if result.lead:
+        yield Text(result.lead)
+    if result.table:
+        table = _table(result.table.headings)
+        for row in result.table.rows:
+            table.add_row(*(Text(in_words(entry)) for entry in row))
+        yield table
+    yield Text(" ".join(result.notes), QUIET)
 
 
 def _moves_table(history: History, labels: list[str], corner: str = "") -> Table:

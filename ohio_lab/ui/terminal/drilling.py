@@ -26,7 +26,6 @@ class DrillTerminal(Dialogue):
             self._complain()
             if quiz.answers:
                 self.console.print(Group(*drawing.verdict_parts(quiz.verdict)))
-                self._say(key_to(quiz.verdict.decisions), QUIET)
             if quiz.file and quiz.file.is_current:
                 command = command_line("ohio-lab", "progress", str(quiz.file.path.parent))
                 self._say(f"Saved. To see how you are doing: {command}")
@@ -44,5 +43,7 @@ class DrillTerminal(Dialogue):
         assert quiz.answer and shown.hint
         self._say(shown.prompt, f"bold {BAD if quiz.answer.is_flagged else GOOD}")
         console.print(Group(*drawing.hint_parts(shown.hint, console.width)))
+        if len(quiz.answers) == 1:
+            self._say(key_to([quiz.answer]), QUIET)
         with self._thinking():
             quiz.go_on()

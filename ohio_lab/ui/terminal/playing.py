@@ -221,8 +221,8 @@ class Terminal(Dialogue):
             self.console.print(self._scores())
         if self.shown.due and not self.complaint:  # the game was over when it was opened
             self._act("grade")
-        for summary in self.shown.summaries:
-            self.console.print(Group(*drawing.summary_parts(summary)))
+        for result in self.shown.results:
+            self.console.print(Group(*drawing.result_parts(result)))
         self._say(f"\n{self.shown.prompt}", f"bold {GOOD}")
 
     def _take_leave(self) -> None:

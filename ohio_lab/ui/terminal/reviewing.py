@@ -28,6 +28,6 @@ def print_review(graded: GradedGame) -> None:
         if worst := [decision for _, decision in graded.costliest(seat)]:
             heading = f"Costliest decisions: {graded.labels[seat]}"
             console.print(Group(*drawing.verdict_parts(Verdict(heading, worst))))
-    console.print(Group(*drawing.summary_parts(graded.accuracy())))
+    console.print(Group(*drawing.result_parts(graded.accuracy())))
     if graded.notes:
         console.print(Text(" ".join(graded.notes)))

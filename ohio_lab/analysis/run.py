@@ -237,7 +237,7 @@ def _who_wins(bots: list[str], wins: Estimate) -> str:
         return f"Every seat holds {bots[best]}, so they differ only by luck."
     if wins.low[best] <= wins.high[rivals].max():
         return "These games do not settle which bot wins most often."
-    share = Measurement(*(each[best] for each in wins), ".0%").figure
+    share = Measurement(wins.value[best], style=".0%").figure
     where = f", in seat {best}" * (bots.count(bots[best]) > 1)
     return f"{bots[best]} wins most often: {share} of the games{where}."
 

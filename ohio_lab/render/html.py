@@ -15,7 +15,8 @@ from ohio_lab.render.markup import render
 from ohio_lab.render.result import Result, in_words
 from ohio_lab.store.folder import CHARTS, REPORT, has_run
 
-PAGE, NOTEBOOK = "render/templates/page.html", "render/templates/notebook.html"
+PAGE = "render/templates/page.html"
+NOTEBOOK = "render/templates/notebook.html"
 
 Painter = Callable[[Chart, bool], bytes]
 

@@ -87,7 +87,8 @@ def _split(ax: Axes, number: int) -> list[Axes]:
     ax.remove()
     if isinstance(figure, Figure) and not figure.axes:
         figure.set_figheight(figure.get_figheight() * number)
-    return [figure.add_subplot(row) for row in place.subgridspec(number, 1)]
+    rows = place.subgridspec(number, 1)
+    return [figure.add_subplot(rows[row]) for row in range(number)]
 
 
 def _tidy(chart: TableChart) -> pd.DataFrame:
@@ -194,11 +195,12 @@ def _bars(chart: Bars, frame: Frame, table: pd.DataFrame) -> str:
     if not chart.group:  # paler, so that the whisker shows
         shades[~table.key.isin(chart.strong)] += (1 - shades[0]) * 0.45
         shades[table.key.isin(chart.muted)] = to_rgb(MUTED)
+    errors = _errors(table)
     bars = (ax.bar if chart.upright else ax.barh)(
         places + (kinds - (len(groups) - 1) / 2) * width, table.value, width, color=shades,
         hatch=list(np.take(HATCHES, kinds, mode="wrap")), edgecolor=ax.get_facecolor(),
         linewidth=0, ecolor=rcParams["text.color"], error_kw={"linewidth": 1},
-        **{"yerr" if chart.upright else "xerr": _errors(table)},
+        xerr=None if chart.upright else errors, yerr=errors if chart.upright else None,
     )  # fmt: skip
     names = [chart.ticks.get(key, key) for key in keys]
     if chart.upright:
@@ -214,7 +216,8 @@ def _bars(chart: Bars, frame: Frame, table: pd.DataFrame) -> str:
 
 @_plot.register
 def _stacks(chart: Stacks, frame: Frame, table: pd.DataFrame) -> str:
-    ax, places, base, handles = frame.ax, range(len(table)), np.zeros(len(table)), []
+    ax, places, base = frame.ax, range(len(table)), np.zeros(len(table))
+    handles: list[Artist] = []
     ax.use_sticky_edges = False  # or the tallest bar would touch the top
     for layer, colour, hatch in zip(chart.layers, colours(len(chart.layers)), cycle(HATCHES)):
         heights, edge = np.fromiter(chart.table[layer], float), ax.get_facecolor()
@@ -265,7 +268,9 @@ def _heat_map(chart: HeatMap, frame: Frame, table: pd.DataFrame) -> str:
     key = [f"{chart.measure.label}{', in %' * chart.measure.is_share}."]
     if _whiskers(table) and not frame.is_narrow:
         key.append("± is how far off it may be (95%).")
-    return " ".join(key + ["Blank: too rare to say."] * bool(chart.fewest))
+    return " ".join(
+        key + ["Blank: too rare to say."] * bool(chart.fewest and grid.size > len(table))
+    )
 
 
 def _explain_cells(chart: HeatMap, frame: Frame, table: pd.DataFrame, labels: bool) -> None:
@@ -276,7 +281,7 @@ def _explain_cells(chart: HeatMap, frame: Frame, table: pd.DataFrame, labels: bo
         _add_scale(frame, measure)
     if engine := getattr(ax.figure.figure, "get_layout_engine", lambda: None)():
         engine.execute(ax.figure.figure)
-    width, height = ax.bbox.size * 72 / ax.figure.dpi / grid.shape[::-1]
+    width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi / grid.shape[::-1]
     size = frame.size("ytick.labelsize")
     scale = 100 if measure.is_share else 1
     digits = int(not measure.is_share and table.value.abs().max() < 20 and measure.style != ".0f")

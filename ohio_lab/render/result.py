@@ -147,7 +147,7 @@ def table_of(data: Columns, columns: Sequence[Column], best_row: int | None = No
         names = (column.name, *(interval_names(data, column) or [column.name] * 2))
         figures = list(zip(*(data[name] for name in names), strict=True))
         usual = median_high([high - low for _, low, high in figures if low < high] or [0])
-        return [Measurement(*figure, column.style, usual) for figure in figures]
+        return [Measurement(x, low, high, column.style, usual) for x, low, high in figures]
 
     shown = [column for column in columns if column.name in data]
     rows = [list(row) for row in zip(*map(entries, shown), strict=True)]

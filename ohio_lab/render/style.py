@@ -40,12 +40,12 @@ LETTER = 0.58  # the width of an average letter, over its size
 
 
 def is_untouched(name: str) -> bool:
-    return bool(rcParams[name] == rcParamsDefault[name])
+    return bool(rcParams.get(name) == rcParamsDefault.get(name))
 
 
 def setting(name: str) -> Any:
     """Return one of `rcParams`. No global setting is ever changed."""
-    return OURS[name] if name in OURS and is_untouched(name) else rcParams[name]
+    return OURS[name] if name in OURS and is_untouched(name) else rcParams.get(name)
 
 
 def colours(number: int) -> list[str]:
@@ -79,7 +79,7 @@ class Frame:
 
     def size(self, name: str) -> float:
         """Return a size of type in points. Words shrink in a small Axes, unless a size was set."""
-        points = FontProperties(size=rcParams[name]).get_size_in_points()
+        points = FontProperties(size=setting(name)).get_size_in_points()
         return float(points * (self.scale if is_untouched(name) else 1))
 
     def wrapped(self, text: object, size: float, room: float | None = None) -> str:

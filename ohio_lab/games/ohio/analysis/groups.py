@@ -14,6 +14,7 @@ from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.rules.results import MADE, OVERBID, SCORE, SCORE_SQUARED, UNDERBID, WINS
 from ohio_lab.stats.intervals import (
+    FEWEST_GAMES,
     Estimate,
     Spread,
     interval,
@@ -24,7 +25,6 @@ from ohio_lab.stats.intervals import (
 )
 
 KEY_LIMIT = 256  # above every value of a key
-ENOUGH_GAMES = 100  # of the first, to show how far a group's hands move together
 
 Filters = dict[str, list[object]]
 
@@ -112,7 +112,7 @@ class HandGroups:
         # Hands move together as much in the whole run as they do in its first games.
         scaled = measured.times(alone_in_sample / alone)
         scaled = scaled._replace(parts=measured.parts * self.n / sampled)
-        is_shown = (measured.parts >= ENOUGH_GAMES) & (measured.squares > 1e-20)
+        is_shown = (measured.parts >= FEWEST_GAMES) & (measured.squares > 1e-20)
         spread = np.where(is_shown, scaled, self._cautious(alone, measure))
         spread = np.where(sampled == self.n, measured, spread)
 

@@ -156,7 +156,8 @@ class OhioRun(Run):
         given = {"bot": bot, "cards": cards}
         filters = self._filters({key: value for key, value in given.items() if value is not None})
         bots, sizes = [self.bots.index(name) for name in self.bots], sizes_of(self.rules)
-        kept = np.isin(bots, filters.get("bot", bots)), np.isin(sizes, filters.get("cards", sizes))
+        axes = {"bot": bots, "cards": sizes}.items()
+        kept = [[value in filters.get(key, values) for value in values] for key, values in axes]
         counts = self._outcome.tallies.tricks[np.ix_(*kept)].sum(axis=(0, 1))
         bids, tricks = np.nonzero(counts)
         return frame({"bid": bids, "tricks": tricks, "n": counts[bids, tricks]})

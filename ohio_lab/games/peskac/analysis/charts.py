@@ -35,7 +35,7 @@ class PeskacCharts(RunCharts):
     def card_costs(self, kind: str = "minuses", **where: object) -> Chart:
         """What holding each card is worth, in Minuses unless `kind` says."""
         title = f"{choose('game', kind, KINDS).title()}: what holding each card is worth"
-        table = self._run.card_values(kind, **where)
+        table = self._run.card_values(kind, None, **where)
         table = table.assign(
             face=pd.Categorical(table.card.str[0], list(RANKS)).rename_categories({"T": "10"}),
             suit=pd.Categorical(table.card.str[1], list(SUITS)).rename_categories(list(SYMBOLS)),
@@ -46,7 +46,7 @@ class PeskacCharts(RunCharts):
     @Plot
     def king_takers(self, **where: object) -> Chart:
         """Who ends up with K♠, by the spades dealt."""
-        table = self._run.hand_values("minuses", **where)
+        table = self._run.hand_values("minuses", None, **where)
         return Lines(
             "Minuses: who ends up with K♠",
             table[table.feature != "hearts"],
@@ -62,13 +62,13 @@ class PeskacCharts(RunCharts):
     def places(self, **where: object) -> Chart:
         """Each bot's finishing places in Sevens."""
         place, share = Column("place", "Place"), Column("place_rate", "Share of deals", ".1%")
-        title, table = "Sevens: finishing places", self._run.places(**where)
+        title, table = "Sevens: finishing places", self._run.places("bot", **where)
         note = self._note(where)
         return Lines(title, table, place, share, note=note, group=BY_BOT, limits=(0, 1))
 
     def _worth(self, title: str, of: str, features: list[str], where: dict[str, object]) -> Chart:
-        table, note = self._run.hand_values("sevens", feature=features, **where), self._note(where)
-        number = Column("number", of)
+        table = self._run.hand_values("sevens", None, feature=features, **where)
+        number, note = Column("number", of), self._note(where)
         return Lines(title, table, number, WORTH, note=note, group=FEATURE, fewest=FEWEST)
 
     @Plot

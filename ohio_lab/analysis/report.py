@@ -11,7 +11,6 @@ from ohio_lab.base.files import writing
 from ohio_lab.render.charts import save_chart
 from ohio_lab.render.page import table_html
 from ohio_lab.render.result import Summary
-from ohio_lab.store.folder import note_charts
 from ohio_lab.store.plan import BotNote
 
 
@@ -45,7 +44,6 @@ def charts_section(folder: Path, charts: Charts, wide: Sequence[str] = ()) -> st
     """Write the charts to `charts/` in a folder, and return them as pictures within a page."""
     with writing(folder):
         (folder / "charts").mkdir(parents=True, exist_ok=True)
-        note_charts(folder, charts)
     figures = ""
     for name, (caption, draw) in charts.items():
         save_chart(draw, path := folder / "charts" / f"{name}.png", is_narrow=name not in wide)

@@ -13,7 +13,7 @@ from ohio_lab.cards.notation import show
 from ohio_lab.render.chart import Chart, HeatMap
 from ohio_lab.render.markup import render
 from ohio_lab.render.result import Result, in_words
-from ohio_lab.store.folder import CHARTS, REPORT, has_run
+from ohio_lab.store.plan import CHARTS, REPORT, has_run
 
 PAGE = "render/templates/page.html"
 NOTEBOOK = "render/templates/notebook.html"

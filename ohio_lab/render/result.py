@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass, replace
 from html import escape
 from numbers import Integral
 from pathlib import Path
-from statistics import median_high
 from typing import Any, NamedTuple
 
 from ohio_lab.base.files import PathSource
@@ -146,7 +145,8 @@ def table_of(data: Columns, columns: Sequence[Column], best_row: int | None = No
             return list(data[column.name])
         names = (column.name, *(interval_names(data, column) or [column.name] * 2))
         figures = list(zip(*(data[name] for name in names), strict=True))
-        usual = median_high([high - low for _, low, high in figures if low < high] or [0])
+        widths = sorted(high - low for _, low, high in figures if low < high) or [0]
+        usual = widths[len(widths) // 2]
         return [Measurement(x, low, high, column.style, usual) for x, low, high in figures]
 
     shown = [column for column in columns if column.name in data]

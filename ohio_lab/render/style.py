@@ -40,12 +40,12 @@ LETTER = 0.58  # the width of an average letter, over its size
 
 
 def is_untouched(name: str) -> bool:
-    return bool(rcParams.get(name) == rcParamsDefault.get(name))
+    return bool(rcParams[name] == rcParamsDefault[name])  # type: ignore[index]
 
 
 def setting(name: str) -> Any:
     """Return one of `rcParams`. No global setting is ever changed."""
-    return OURS[name] if name in OURS and is_untouched(name) else rcParams.get(name)
+    return OURS[name] if name in OURS and is_untouched(name) else rcParams[name]  # type: ignore[index]
 
 
 def colours(number: int) -> list[str]:

@@ -7,7 +7,7 @@ complete; anything beyond that is ignored, and dropped on resuming.
 import json
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, fields
 from io import BytesIO
@@ -19,15 +19,26 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from ohio_lab.base.errors import InputError, first_problem
-from ohio_lab.base.files import hidden_beside, write_file, writing
+from ohio_lab.base.files import hidden_beside, is_ours, write_file, writing
 from ohio_lab.base.text import choose, read_text
 from ohio_lab.core.game import game_of, games
-from ohio_lab.store.plan import RUN_FORMAT, BotNote, Outcome, Plan, RowsFile, part_path
+from ohio_lab.store.plan import (
+    CHARTS,
+    DEALS,
+    PLAN,
+    REPORT,
+    RUN_FORMAT,
+    TALLIES,
+    BotNote,
+    Outcome,
+    Plan,
+    RowsFile,
+    has_run,
+    part_path,
+)
 
 MAX_PLAN_BYTES = 5_000_000
-PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html", "deals", "charts"
 PARTS = f"{DEALS}/part-{'[0-9]' * 8}.parquet"
-CHART_LIST = f"{CHARTS}/.written"  # tells the report's charts from a user's own
 COUNTERS = ("games", "seconds", "record_bytes")
 
 
@@ -47,10 +58,6 @@ def _as_data(plan: Plan) -> dict[str, Any]:
     data = {"format": plan.format, "kind": game_of(plan.rules).name}
     data |= {field.name: getattr(plan, field.name) for field in fields(plan)}
     return data | {"rules": plan.rules.as_options(), "bots": [asdict(bot) for bot in plan.bots]}
-
-
-def has_run(folder: Path) -> bool:
-    return (folder / PLAN).exists()
 
 
 def read_plan(folder: Path) -> Plan:
@@ -103,11 +110,6 @@ def save_outcome(folder: Path, outcome: Outcome) -> None:
         arrays |= {f"{name}.places": places, f"{name}.counts": tally.take(places)}
     np.savez_compressed(file := BytesIO(), **arrays)
     write_file(folder / TALLIES, file.getvalue(), is_claimed=True)
-
-
-def note_charts(folder: Path, names: Iterable[str]) -> None:
-    """List the charts that a report writes, so that overwriting its run removes only those."""
-    write_file(folder / CHART_LIST, "".join(f"{name}.png\n" for name in names), is_claimed=True)
 
 
 def _check_same(folder: Path, plan: Plan) -> None:
@@ -298,8 +300,6 @@ def _close(file: BinaryIO, path: Path) -> None:
 
 
 def _remove_results(folder: Path) -> None:
-    listed = folder / CHART_LIST
-    names = read_text(listed, MAX_PLAN_BYTES).splitlines() if listed.is_file() else []
-    charts = [path for path in folder.glob(f"{CHARTS}/*.png") if path.name in names]
-    for path in (folder / TALLIES, folder / REPORT, *charts, listed):
+    charts = filter(is_ours, folder.glob(f"{CHARTS}/*.png"))
+    for path in (folder / TALLIES, folder / REPORT, *charts):
         path.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from ohio_lab.core.game import game_of
 from ohio_lab.core.rules import GameRules
 
 RUN_FORMAT = 2
+PLAN, TALLIES, REPORT, DEALS, CHARTS = "run.json", "tallies.npz", "report.html", "deals", "charts"
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,12 @@ class Outcome:
     record_checksum: int | None = 0  # format 1 has None
 
 
+def has_run(folder: Path) -> bool:
+    return (folder / PLAN).exists()
+
+
 def part_path(folder: Path, number: int) -> Path:
-    return folder / "deals" / f"part-{number:08}.parquet"
+    return folder / DEALS / f"part-{number:08}.parquet"
 
 
 def note_of(bot: Bot, rules: GameRules) -> BotNote:

@@ -10,6 +10,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
+from ohio_lab.base.files import write_file
 from ohio_lab.engine import simulation
 from ohio_lab.store import folder as stored
 from support import SAMPLES
@@ -75,9 +76,9 @@ def test_overwriting_removes_only_what_the_run_wrote():
     play(out="run")
     mine = [Path("run", name) for name in ("charts/mine.png", "deals/part-mine.parquet", ".lock")]
     Path("run/charts").mkdir()
-    for path in (*mine, Path("run/charts/scores.png")):
+    for path in mine:
         path.write_text("mine")
-    stored.note_charts(Path("run"), ["scores"])
+    write_file(Path("run/charts/scores.png"), "ours")
     assert len(play(out="run", games=3, overwrite=True).rows()) == 3 * 64
     assert [path.read_text() for path in mine] == ["mine"] * 3
     assert not Path("run/charts/scores.png").exists()

@@ -2,25 +2,24 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from ohio_lab.analysis.duplicate import Entry, Field, measure_columns, play_duplicate
 from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource, user_path, write_file, writing
-from ohio_lab.base.progress import in_notebook, progress_bar
+from ohio_lab.base.progress import progress_bar
 from ohio_lab.base.text import choose
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.naming import BotSource, find_bot
-from ohio_lab.bots.part import bots_of
 from ohio_lab.bots.training.gradients import fresh_weights
-from ohio_lab.bots.training.learner import DEALS_A_STEP, imitate, learn
+from ohio_lab.bots.training.learner import DEALS_A_STEP, learn
 from ohio_lab.bots.training.part import trainer_of
-from ohio_lab.bots.weights import Weights, load_weights, save_weights, without_quick
+from ohio_lab.bots.weights import Weights, load_weights, save_weights
 from ohio_lab.core import presets
 from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.core.rules import GameRules
+from ohio_lab.engine.interrupts import stop_with_result
 from ohio_lab.engine.workers import checked_threads
 from ohio_lab.render.chart import Chart, Lines
 from ohio_lab.render.result import MADE, POINTS, WINS, Column, Result, table_of
@@ -29,7 +28,6 @@ from ohio_lab.stats.intervals import FEWEST_GAMES
 
 STEPS, MAX_STEPS = 1_000, 10_000_000
 CHECKPOINTS = 10
-QUICK_STEPS = 8_000  # quick networks that have had fewer play clearly worse than the full ones
 TEST_DEALS, TEST_DEALS_A_STEP = 16_000, 50  # a short run gets a short test
 DEALS = Column("deals", "Deals learned from")
 
@@ -68,16 +66,16 @@ class Training(Charted):
 
 
 def _starting_weights(start: PathSource, seed: int, game: CardGame) -> tuple[Weights, bool]:
-    """Return the full networks to begin from, and whether they are untrained."""
+    """Return the networks to begin from, and whether they are untrained."""
     is_file = Path(start).suffix
     if not is_file and choose("start", start, ("expert", "nothing")) == "nothing":
         return fresh_weights(seed, game), True
-    return without_quick(load_weights(user_path(start) if is_file else None, game), game), False
+    return load_weights(user_path(start) if is_file else None, game), False
 
 
 def _test(
     path: Path, field: Bot, rules: GameRules, games: int, seed: int, threads: int
-) -> dict[str, Any]:
+) -> dict[str, object]:
     # Another seed, since the test must not be on deals that were learned from.
     played = play_duplicate(
         [Entry(rules, find_bot(path), Field((field,)))],
@@ -102,11 +100,11 @@ def train(
     threads: int | None = None,
     progress: bool = True,
 ) -> Training:
-    """Train `expert`'s networks by playing, about 512 deals a step, into the new folder `out`.
+    """Train `expert`'s networks by playing, about 1,300 deals a step, into the new folder `out`.
 
     `start` is `"expert"`, `"nothing"` or a weights file. Without `rules`, it learns a mix of all
     Ohio's house rules. Its rivals are a mixed population, or only the bot `field`. A seed gives
-    the same weights for any `threads`. A long run of Ohio ends by teaching the quick networks.
+    the same weights for any `threads`.
     """
     steps, seed = whole_number("steps", steps, 1, MAX_STEPS), seed_or_fresh(seed)
     threads, house_rules = checked_threads(threads), presets.rules(rules or "ohio")
@@ -121,7 +119,7 @@ def train(
     games = max(
         min(TEST_DEALS, TEST_DEALS_A_STEP * steps) // len(house_rules.hand_sizes), FEWEST_GAMES
     )
-    curve: list[dict[str, Any]] = []
+    curve: list[dict[str, object]] = []
 
     def checkpoint(step: int) -> None:
         path = folder / "checkpoints" / f"step-{step:08}.npz"
@@ -133,24 +131,15 @@ def train(
             write_file(folder / "curve.csv", as_csv(pd.DataFrame(curve)))
 
     checkpoint(0)
-    only_rules = house_rules if rules else None
-    curriculum = trainer_of(game).curriculum(only_rules, seed)
+    curriculum = trainer_of(game).curriculum(house_rules if rules else None, seed)
     try:
         with progress_bar(steps, "steps", progress) as report:
             for step in learn(game, weights, curriculum, rival, steps, seed, threads, is_fresh):
                 if step * CHECKPOINTS % steps < CHECKPOINTS:
                     checkpoint(step)
                 report(step)
-        if steps >= QUICK_STEPS and any(
-            shape.is_quick for shape in bots_of(game).networks.values()
-        ):
-            with progress_bar(QUICK_STEPS, "steps of the quick networks", progress) as report:
-                for step in imitate(game, weights, only_rules, QUICK_STEPS, seed, threads):
-                    report(step)
-            with writing(folder):
-                save_weights(weights, folder / "weights.npz")
     except KeyboardInterrupt:
-        if not in_notebook():
+        if not stop_with_result():
             raise
     training = Training(
         folder / "weights.npz", seed, pd.DataFrame(curve), curve[-1]["step"] < steps

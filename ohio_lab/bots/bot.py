@@ -87,4 +87,6 @@ def seats_for(bots: Sequence[Bot], game: CardGame, salted_seat: int | None = Non
     )
     seats.bidder, seats.player = addresses.swapaxes(0, 1)
     seats.salt = np.arange(len(bots)) == salted_seat
+    policies = [policy for bot in bots for policy in compiled_policies(bot, game)]
+    seats.notes_habits = any(policy.is_network or policy.rollout_policies for policy in policies)
     return seats

@@ -7,7 +7,7 @@ then added to the context and judged by two small layers.
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,9 @@ from ohio_lab.compiler.vectors import (
     relu,
     table_dtype,
 )
+from ohio_lab.core.view import SeatView
 
+Inputs = tuple[Callable[..., Vector], ...]  # of a suit, of the state and of an option
 Rating = tuple[int, float, float]  # the best option, its worth, and that of the one asked about
 
 
@@ -103,7 +105,7 @@ class Errors(NamedTuple):
 
 
 @inline
-def errors_of(view: Any, noise: float, bid_bias: float, wavering: float = 0.0) -> Errors:
+def errors_of(view: SeatView, noise: float, bid_bias: float, wavering: float = 0.0) -> Errors:
     """Return the errors of one move, whose bid_bias is off by up to `wavering` either way."""
     stream = view.table_.bots_stream ^ view.decisions_made << 40
     if wavering:
@@ -117,7 +119,7 @@ def misjudgement(errors: Errors, option: int) -> float:
 
 
 @inline
-def forget_cards(view: Any, forgetting: float, table: Record) -> None:
+def forget_cards(view: SeatView, forgetting: float, table: Record) -> None:
     """Copy the table, less the played cards below the queen in each suit that is forgotten."""
     copy_record(table, view.table_)
     for suit in range(4):
@@ -126,19 +128,18 @@ def forget_cards(view: Any, forgetting: float, table: Record) -> None:
 
 
 def rater(
-    suit_inputs: Callable[..., Vector],
-    state_inputs: Callable[..., Vector],
-    option_inputs: Callable[..., Vector],
+    readers: Inputs,
     worth_of: Callable[..., tuple[float, float]],
 ) -> Callable[..., Rating]:
     """Return a function that rates a set of options. Each argument reads what is `known`.
 
     `worth_of` gives an option's worth, and the most that any higher option could be worth.
     """
+    suit_inputs, state_inputs, option_inputs = readers
 
     # Loops, and not copies of their bodies, keep the code small enough for the processor's caches.
     @inline
-    def rate(network: Record, known: Any, options: int, asked: int, errors: Errors) -> Rating:
+    def rate(network: Record, known: object, options: int, asked: int, errors: Errors) -> Rating:
         suits, state = inputs_of(network.suit, 4), inputs_of(network.state, 1)
         for suit in range(4):
             of_suit = suit_inputs(known, suit)
@@ -169,7 +170,7 @@ def rater(
 
 
 @inline
-def log_odds(known: Any, outputs: Any, card: int, bid_bias: float) -> tuple[float, float]:
+def log_odds(known: object, outputs: np.ndarray, card: int, bid_bias: float) -> tuple[float, float]:
     """Read a card network's one output."""
     return outputs[0] / SUM_ONE, math.inf
 

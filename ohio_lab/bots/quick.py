@@ -6,11 +6,10 @@ The further the best one's lower bound is above every other's upper bound, the s
 """
 
 from collections.abc import Callable
-from typing import Any
 
 from ohio_lab.bots.network import Embedding, Errors, Rating, Shape, misjudgement
 from ohio_lab.bots.winning import approx_exp
-from ohio_lab.compiler.bits import first_bit, select
+from ohio_lab.compiler.bits import count, first_bit, last_bit, select
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.vectors import (
     LANES,
@@ -28,6 +27,9 @@ WORTH, UNCERTAINTY = range(2)  # the outputs, both in log-odds
 WIDTH = 32
 NO_WORTH = -(2**40)
 
+Level = tuple[int, int]  # a value, and how many are told apart
+Fields = tuple[tuple[Level | bool, ...], ...]
+
 
 def quick_shape(rows: tuple[int, ...], fields: tuple[int, ...]) -> Shape:
     """`rows` and `fields` are counted for a suit, the state and an option."""
@@ -36,20 +38,18 @@ def quick_shape(rows: tuple[int, ...], fields: tuple[int, ...]) -> Shape:
 
 
 def quick_rater(
-    suit_fields: Callable[..., Any],
-    state_fields: Callable[..., Any],
-    option_fields: Callable[..., Any],
-    unit: float,
+    readers: tuple[Callable[..., Fields], ...], unit: float = 1.0
 ) -> Callable[..., tuple[Rating, float]]:
     """As `rater`, with how sure the choice is too. A worth is `unit` times log-odds.
 
     Sureness is 1 where the best option's lower bound just meets a rival's upper bound, and e times
     that for each unit of log-odds between them.
     """
+    suit_fields, state_fields, option_fields = readers
 
     @inline
     def rate(
-        network: Record, known: Any, options: int, asked: int, errors: Errors
+        network: Record, known: object, options: int, asked: int, errors: Errors
     ) -> tuple[Rating, float]:
         suits = rows_of(suit_fields(known, 0)) + rows_of(suit_fields(known, 1))
         more = rows_of(suit_fields(known, 2)) + rows_of(suit_fields(known, 3))
@@ -74,3 +74,19 @@ def quick_rater(
         return rating, approx_exp(-min(max(fear, -8.0), 8.0))
 
     return rate
+
+
+@inline
+def level(value: float, levels: int) -> Level:
+    return max(int(value), 0), levels
+
+
+@inline
+def suit_ends(mine: int, unseen: int) -> tuple[int, int, int, int]:
+    """Count the unseen cards over a suit's two top cards, and under its two bottom ones."""
+    top, rest = last_bit(mine | 1), mine & (mine - 1)
+    second = last_bit(mine & ~(1 << top) | 1)
+    return (
+        count(unseen >> top), count(unseen >> second),
+        count(unseen & ~mine & (mine - 1)), count(unseen & ~rest & (rest - 1)),
+    )  # fmt: skip

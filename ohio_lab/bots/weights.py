@@ -15,7 +15,7 @@ from ohio_lab.compiler.jit import records
 from ohio_lab.compiler.vectors import ACTIVATION_ONE, SUM_ONE, WEIGHT_ONE
 from ohio_lab.core.game import CardGame
 
-WEIGHTS_FORMAT = 2  # format 1 has fewer inputs and outputs, and is read with zeros for the rest
+WEIGHTS_FORMAT = 3  # earlier ones have fewer inputs and outputs, and are read with zeros for those
 MAX_WEIGHT = 15.9
 MAX_UNPACKED_BYTES = 10_000_000
 
@@ -76,7 +76,7 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
         if isinstance(path, BytesIO):
             path.seek(0)
         with np.load(path, allow_pickle=False) as file:
-            if (version := file["format"].item()) not in (1, WEIGHTS_FORMAT):
+            if (version := file["format"].item()) not in range(1, WEIGHTS_FORMAT + 1):
                 raise ValueError(
                     f"it has format {version}, and this release reads up to {WEIGHTS_FORMAT}"
                 )
@@ -99,13 +99,13 @@ def load_weights(source: PathSource | bytes | None, game: CardGame) -> Weights:
 def _read_layer(matrix: np.ndarray, shape: Shape, layer: str, version: int) -> np.ndarray:
     inputs, outputs = getattr(shape, layer)[:2]
     if (
-        version == 1
+        version < WEIGHTS_FORMAT
         and matrix.ndim == 2
         and len(matrix) <= inputs + 1
         and matrix.shape[1] <= outputs
     ):
         # New inputs follow the old, and come before the suits' sum and the bias.
-        place = len(matrix) - 1 - (shape.suit[1] if layer == "state" else 0)
+        place = len(matrix) - 1 - (shape.suit[1] if layer == "state" and not shape.is_quick else 0)
         matrix = np.insert(matrix, [place] * (inputs + 1 - len(matrix)), 0, axis=0)
         matrix = np.pad(matrix, [(0, 0), (0, outputs - matrix.shape[1])])
     if matrix.dtype != np.int16 or matrix.shape != (inputs + 1, outputs):

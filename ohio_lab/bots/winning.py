@@ -5,7 +5,7 @@ the points still to come. After the last round that is zero, which leaves the tr
 """
 
 import math
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -20,6 +20,7 @@ TEMPERATURE = 0.92  # for each standard deviation to come
 # Beside the chance of winning, a margin of one standard deviation of the game counts this much. It
 # keeps play sensible once the game is decided.
 MARGIN_WEIGHT = 0.01
+EVEN_SLOPE = 0.2  # of an even chance of winning, for each unit of temperature
 
 
 @inline
@@ -41,6 +42,30 @@ def inverse_temperature(variance: float) -> float:
 def margin_weight(match: Record) -> float:
     """Return what a hundredth of a point of margin is worth, where a win is worth 1."""
     return MARGIN_WEIGHT / math.sqrt(match.variance + 1)
+
+
+@inline
+def usual_stake(match: Record, goal: int) -> float:
+    """Return the worth of one standard deviation of a usual round's score, in an even game."""
+    spread = math.sqrt(match.variance / (match.index + match.rounds_left + 1)) + 1
+    if goal == WIN and has_standings(match):
+        return spread * EVEN_SLOPE * inverse_temperature(match.variance)
+    return spread
+
+
+@jit
+def stake_in_round(round: Record, match: Record, position: int, goal: int) -> float:
+    """Return the worth of one standard deviation of a round's score to a player, as it begins."""
+    if goal != WIN or not has_standings(match):
+        return round.spread + 1.0
+    sharpness, weights = inverse_temperature(match.variance_left + round.spread**2), 0.0
+    top = match.totals[0]
+    for other in range(round.players):
+        top = max(top, match.totals[other])
+    for other in range(round.players):
+        weights += approx_exp(sharpness * (match.totals[other] - top))
+    chance = approx_exp(sharpness * (match.totals[position] - top)) / weights
+    return (round.spread + 1) * (chance * (1 - chance) * sharpness + margin_weight(match))
 
 
 @jit
@@ -72,5 +97,5 @@ def win_chances(totals: np.ndarray, variance: float) -> np.ndarray:
     round's scores are in the totals.
     """
     behind = totals.max(axis=-1, keepdims=True) - totals
-    weights: Any = approx_exp(cast(float, -inverse_temperature(variance) * behind))
+    weights = np.asarray(approx_exp(cast(float, -inverse_temperature(variance) * behind)))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

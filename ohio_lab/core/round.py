@@ -23,7 +23,15 @@ from ohio_lab.core.deals import PLACEMENT, FixedHands, deal_round, start_play
 from ohio_lab.core.game import CardGame, Part, game_of
 from ohio_lab.core.match import begin_match, next_round, remember
 from ohio_lab.core.rules import GameRules, rounds_of
-from ohio_lab.core.steps import Position, apply_move, is_over, receiver_of, score, view_of
+from ohio_lab.core.steps import (
+    Position,
+    apply_move,
+    is_over,
+    note_habits,
+    receiver_of,
+    score,
+    view_of,
+)
 from ohio_lab.core.worlds import can_fill, new_world
 
 T = TypeVar("T")
@@ -113,9 +121,9 @@ def suit_name(cards: int) -> str:
 @kernel
 def _begin(
     rounds: np.ndarray, index: int, deals: np.ndarray, by_position: np.ndarray, trumps: int,
-    turned: int, stream: int,
+    turned: int, stream: int, earlier: np.ndarray,
 ) -> None:  # fmt: skip
-    """Begin round `index` of a game, with each player's hand and total."""
+    """Begin round `index` of a game, with each hand and total, after any `earlier` deal."""
     deal, match = deals[0], deals[0].table.match
     begin_match(match, rounds)
     for _ in range(index):
@@ -123,6 +131,9 @@ def _begin(
     for position in range(len(by_position)):
         deal.hands[position] = by_position[position, 0]
         match.totals[position] = by_position[position, 1]
+        match.habits[position] = earlier[0].table.match.habits[position] if len(earlier) else 0
+    if len(earlier):
+        note_habits(rounds[index - 1], earlier[0].table, match)
     deal.trumps, deal.turned = trumps, turned
     start_play(rounds[index], deal, stream)
 
@@ -173,7 +184,11 @@ class Round(Part):
         self._scores = np.zeros(len(deal.hands), np.int64)
         by_position = np.array([(deal.hands[n], self.totals_before[n]) for n in self._seats])
         stream = deal_stream(deal.seed, deal.game, deal.number - 1, BOTS_STREAM)
-        _begin(self._game_rounds, index, self._deals, by_position, deal.trumps, deal.turned, stream)
+        earlier = deal.previous._deals if deal.previous and index else self._deals[:0]
+        _begin(
+            self._game_rounds, index, self._deals, by_position, deal.trumps, deal.turned, stream,
+            earlier,
+        )  # fmt: skip
         self._step = _stepper(self.game)
         self._advance(NO_MOVE)
         for move in moves:

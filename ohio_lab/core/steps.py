@@ -137,6 +137,11 @@ def note_result(round: Record, deal: Record, position: int, result: Record) -> N
     result.position, result.tricks = position, deal.table.tricks[position]
 
 
+@generic
+def note_habits(round: Record, table: Record, match: Record) -> None:
+    """Add to `match.habits` what a finished round has shown everyone of how each player plays."""
+
+
 @inline
 def rewind(round: Record, deal: Record, finished: Record) -> None:
     """Make `deal` a finished deal as it was before the first move. `move_at` then replays it."""

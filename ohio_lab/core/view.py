@@ -122,8 +122,11 @@ def _next_draw(table: Record, decisions_made: int) -> int:
 
 
 # A seat's two policies, each as the address of its kernel and that of its settings. The salt sets
-# its random draws apart from another bot's.
-SEAT = np.dtype([("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i8")], align=True)
+# its random draws apart from another bot's. Habits are noted only if a bot at the table reads them.
+SEAT = np.dtype(
+    [("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i4"), ("notes_habits", "i4")],
+    align=True,
+)
 
 
 @inline

@@ -98,9 +98,10 @@ class GpuSeating(Seating):
             for key, policy in policies.items()
         }
         seats = np.zeros(len(pairs), SEAT)
+        notes_habits = any(policy.is_network for policy in policies.values())
         for number, pair in enumerate(pairs):
             codes = ((functions.index(p.function), device_address(settings[id(p)])) for p in pair)
-            seats[number] = (*codes, number == self.salted_seat)
+            seats[number] = (*codes, number == self.salted_seat, notes_habits)
         rounds = cuda.to_device(np.array(rounds_of(self.rules)))
         return _Table(_game_kernel(game, functions), parts, cuda.to_device(seats), rounds, settings)
 

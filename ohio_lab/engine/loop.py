@@ -12,7 +12,7 @@ from ohio_lab.compiler.jit import Record, inline, kernel
 from ohio_lab.compiler.memory import copy_record
 from ohio_lab.core.deals import place_cards, shuffle, start_play
 from ohio_lab.core.match import MAX_PLAYERS, begin_match, first_seat, next_round, seat_at
-from ohio_lab.core.steps import apply_move, is_over, note_result, score, view_of
+from ohio_lab.core.steps import apply_move, is_over, note_habits, note_result, score, view_of
 from ohio_lab.core.view import SEAT, ask, is_legal
 
 FINISHED, STOPPED, ILLEGAL = 0, 1, 2
@@ -60,6 +60,8 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
                 if stop[0]:
                     return STOPPED
                 apply_move(round, deal, move)
+            if seats[0].notes_habits and match.rounds_left:
+                note_habits(round, deal.table, match)
             if len(tables):
                 copy_record(tables[number], deal.table)
             if len(logs):

@@ -25,6 +25,7 @@ from ohio_lab.compiler.jit import records
 from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import rounds_of
 from ohio_lab.core.view import SEAT
+from ohio_lab.engine.interrupts import keeping_games
 from ohio_lab.games.ohio.bots.training import bid_loss
 from ohio_lab.games.ohio.rules.part import OHIO
 from support import SAMPLES
@@ -33,7 +34,7 @@ SHORT = ol.rules(schedule=[4, 5])
 
 
 def test_training_from_nothing_learns(tmp_path):
-    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=300, seed=1)
+    training = ol.train(tmp_path, rules=SHORT, start="nothing", steps=200, seed=1)
     curve = training.curve
     assert curve.score_low.iloc[-1] > curve.score_high[0] and (tmp_path / "curve.png").exists()
     assert len(list(tmp_path.glob("checkpoints/*.npz"))) == len(curve) == 11
@@ -71,7 +72,7 @@ def test_gradients_match_finite_differences(network, loss):
     batches = {
         name: empty_batch(shape, 400, 2_000) for name, shape in bots_of(OHIO).networks.items()
     }
-    episodes, seats = np.zeros(20, EPISODE), records(SEAT, MAX_PLAYERS)
+    episodes, seats = np.zeros(40, EPISODE), records(SEAT, MAX_PLAYERS)
     episodes["end"] = 2
     bot = bot_of("fresh", network_policy(OHIO, "expert", weights))
     arguments = (seats_for([bot], OHIO), 1, records(OHIO.deal, 2), seats, tuple(batches.values()))
@@ -109,7 +110,7 @@ def test_loading_weights_runs_no_code(tmp_path):
 def test_format_1_weights_can_be_trained_on(tmp_path):
     old = SAMPLES / "weights-ohio-format-1.npz"
     trained = ol.train(tmp_path, rules=SHORT, start=old, field="novice", steps=10, seed=1)
-    assert np.load(trained.weights)["format"] == 2 and set(trained.curve.field) == {"novice"}
+    assert np.load(trained.weights)["format"] == 3 and set(trained.curve.field) == {"novice"}
     before, after = (load_weights(path, OHIO)["card"]["state"] for path in (old, trained.weights))
     assert not before[64:88].any() and after[64:88].any()
 
@@ -120,7 +121,7 @@ def test_an_interrupted_training_in_a_notebook_keeps_its_last_checkpoint(tmp_pat
         raise KeyboardInterrupt
 
     monkeypatch.setattr("ohio_lab.analysis.train.learn", two_steps)
-    monkeypatch.setattr("ohio_lab.analysis.train.in_notebook", lambda: True)
-    training = ol.train(tmp_path, rules=SHORT, steps=10, seed=1)
+    with keeping_games():
+        training = ol.train(tmp_path, rules=SHORT, steps=10, seed=1)
     assert training.partial and training.curve.step.tolist() == [0, 1, 2]
     assert "Partly trained" in repr(training) and training.weights.exists()

@@ -35,7 +35,7 @@ def row(inputs, number):
 
 
 rate = rater(
-    row, inline(lambda inputs: row(inputs, 4)), inline(lambda i, n: row(i, 5 + n)), log_odds
+    (row, inline(lambda inputs: row(inputs, 4)), inline(lambda i, n: row(i, 5 + n))), log_odds
 )
 
 
@@ -71,7 +71,7 @@ def field(levels, number):
 
 
 rate_quickly = quick_rater(
-    field, inline(lambda levels: field(levels, 4)), inline(lambda i, n: field(i, 5 + n)), 1.0
+    (field, inline(lambda levels: field(levels, 4)), inline(lambda i, n: field(i, 5 + n)))
 )
 
 

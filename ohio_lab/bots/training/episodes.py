@@ -1,25 +1,54 @@
 """Playing the matches that a network learns from, against a mixed population.
 
-One seat of each match is the learner. At each of its decisions, its options are played out on the
-same hidden cards, so the differences between them carry little luck.
+One seat of each match is the learner. In a round that is sampled, its options at each decision are
+played out on the same hidden cards, so the differences between them carry little luck. The more
+that a round could change who wins, the likelier it is to be sampled.
 """
 
-from typing import Any
+import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.training.gradients import TrainingBatch
-from ohio_lab.cards.streams import draw
+from ohio_lab.bots.network import Inputs, Rating
+from ohio_lab.bots.search import roll_out
+from ohio_lab.bots.training.gradients import MAX_EFFECT, TrainingBatch
+from ohio_lab.bots.winning import WIN, payoff, stake_in_round, usual_stake
+from ohio_lab.cards.streams import draw, scale_to_fraction
+from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.generics import generic
-from ohio_lab.compiler.jit import Record, inline, kernel
+from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.vectors import Vector, rows_of, store
 from ohio_lab.core.deals import shuffle, start_play
 from ohio_lab.core.match import MAX_PLAYERS, begin_match, first_seat, next_round, seat_at
-from ohio_lab.core.steps import apply_move, is_over, score, view_of, whole_numbers
-from ohio_lab.core.view import ask
+from ohio_lab.core.steps import apply_move, is_over, note_habits, score, view_of, whole_numbers
+from ohio_lab.core.view import SeatView, ask
 
 # A match to learn from: where its rounds start and end among all rounds, whether each is played as
 # a lone round, and by seat a place in the population. The learner is in seat 0.
-EPISODE = np.dtype([*whole_numbers("start", "end", "is_lone"), ("bots", "i8", (MAX_PLAYERS,))])
+EPISODE = np.dtype(
+    [
+        *whole_numbers("start", "end", "is_lone", "notes_habits", "goal"),
+        ("bots", "i8", (MAX_PLAYERS,)),
+    ]
+)
+USUAL_SAMPLED, LEAST_SAMPLED = 0.3, 0.12  # of rounds: with the usual stake, and with none
+MAX_EMPHASIS = 3.0
+
+Batches = tuple[TrainingBatch, ...]  # one for each of a game's networks, in order
+
+
+class Practice(NamedTuple):
+    """A round that the learner is playing. `trial` is room for its rollouts."""
+
+    round: Record
+    deal: Record
+    trial: Record
+    seats: np.ndarray
+    goal: int
+    stake: float  # the worth to the learner of one standard deviation of this round's score
+    is_sampled: bool
 
 
 @generic
@@ -28,16 +57,16 @@ def vary_deal(round: Record, deal: Record, learner: int, stream: int) -> None:
 
 
 @generic
-def rivals_move(view: Any, usual: int) -> int:
+def rivals_move(view: SeatView, usual: int) -> int:
     """Return a rival's move: the usual one, or now and then one that their policy seldom makes."""
     return usual
 
 
 @generic
 def collect_samples(
-    round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
+    view: SeatView, practice: Practice, batches: Batches, outcome: float
 ) -> tuple[int, float]:
-    """Try the learner's options, and add them to its network's batch.
+    """Add the learner's decision to its networks' batches.
 
     Return the move to make, and the outcome to which it leads if that is known, or else NaN. The
     next call in this round is given that `outcome`, which can save it a rollout.
@@ -47,24 +76,104 @@ def collect_samples(
 
 @inline
 def has_room(batch: TrainingBatch, options: int) -> bool:
-    return batch.filled[0] < len(batch.sizes) and batch.filled[1] + options <= len(batch.options)
+    """Say whether a choice between a set of options can be kept."""
+    room = len(batch.options) - batch.filled[1]
+    return batch.filled[0] < len(batch.sizes) and 1 < count(options) <= room
 
 
 @inline
-def keep_decision(batch: TrainingBatch, options: int) -> None:
-    """Keep the decision whose inputs and outcomes have just been written."""
-    batch.sizes[batch.filled[0]] = options
-    batch.filled[0] += 1
-    batch.filled[1] += options
+def row_of(batch: TrainingBatch, number: int) -> int:
+    """Return the row of one option, in the decision that is to be kept next."""
+    return batch.filled[1] + number
+
+
+@jit
+def try_option(practice: Practice, option: int) -> float:
+    """Play an option out in `practice.trial`, and return what the end is worth."""
+    roll_out(practice.round, practice.deal, practice.trial, practice.seats, option)
+    return payoff(practice.round, practice.trial.table, practice.deal.table.turn, practice.goal)
+
+
+@inline
+def _as_given(inputs: Vector) -> Vector:
+    return inputs
+
+
+def recorder(
+    inputs: Inputs, encode: Callable[..., Vector] = _as_given
+) -> Callable[[TrainingBatch, object, int], None]:
+    """Return a function that keeps a decision, whose outcomes have just been written."""
+    suit_inputs, state_inputs, option_inputs = inputs
+
+    @jit
+    def record(batch: TrainingBatch, known: object, options: int) -> None:
+        decision, row = batch.filled[0], batch.filled[1]
+        for suit in range(4):
+            store(batch.suits[decision, suit], encode(suit_inputs(known, suit)))
+        store(batch.states[decision], encode(state_inputs(known)))
+        for number in range(count(options)):
+            option = nth_bit(options, number)
+            store(batch.options[row + number], encode(option_inputs(known, option)))
+        batch.sizes[decision] = count(options)
+        batch.filled[0], batch.filled[1] = decision + 1, row + count(options)
+
+    return record
+
+
+def card_sampler(inputs: Inputs) -> Callable[..., float]:
+    """Return a function that tries every card, and keeps the decision if it mattered.
+
+    `whole` is the worth that counts as a reward of 1. It returns the outcome of the `usual` card.
+    """
+    record = recorder(inputs)
+
+    @jit
+    def sample(
+        practice: Practice, batch: TrainingBatch, known: object, options: int, usual: int,
+        outcome: float, whole: float, emphasis: float,
+    ) -> float:  # fmt: skip
+        outcome = try_option(practice, usual) if np.isnan(outcome) else outcome
+        emphasis *= min(math.sqrt(whole / practice.stake / 2), MAX_EMPHASIS)
+        matters = False
+        for number in range(count(options)):
+            card, row = nth_bit(options, number), batch.outcomes[row_of(batch, number)]
+            gain = 0.0 if card == usual else (try_option(practice, card) - outcome) / whole
+            row[0], row[1] = min(max(gain, -MAX_EFFECT), MAX_EFFECT), emphasis
+            matters |= gain != 0
+        if matters:
+            record(batch, known, options)
+        return outcome
+
+    return sample
+
+
+def distiller(
+    fields: Inputs, rate_fully: Callable[..., Rating], unit: float = 1.0
+) -> Callable[..., None]:
+    """Return a function that keeps a decision for a quick network, with the full one's worths."""
+    record = recorder(fields, rows_of)
+
+    @jit
+    def distil(
+        batch: TrainingBatch, settings: Record, view: SeatView, known: object, options: int
+    ) -> None:
+        if has_room(batch, options):
+            for number in range(count(options)):
+                option = nth_bit(options, number)
+                worth = rate_fully(settings, view, 1 << option, option, 0)[1]
+                batch.outcomes[row_of(batch, number), 0] = worth / unit
+            record(batch, known, options)
+
+    return distil
 
 
 @kernel
 def play_episodes(
     episodes: np.ndarray, rounds: np.ndarray, population: np.ndarray, stream: int,
-    deals: np.ndarray, seats: np.ndarray, batches: Any,
+    deals: np.ndarray, seats: np.ndarray, batches: Batches,
 ) -> None:  # fmt: skip
-    """Fill `batches`, one for each network. Two `deals` and the `seats` are room to work in."""
-    deal, trial, match = deals[0], deals[1], deals[0].table.match
+    """Fill `batches`. Two `deals` and the `seats` are room to work in."""
+    deal, match = deals[0], deals[0].table.match
     for number, episode in enumerate(episodes):
         schedule = rounds[episode.start : episode.end]
         for index, round in enumerate(schedule):
@@ -79,13 +188,19 @@ def play_episodes(
             shuffle(round, deal, draw(luck, 0))
             vary_deal(round, deal, learner, draw(luck, 1))
             start_play(round, deal, draw(luck, 2))
+            stake = stake_in_round(round, match, learner, episode.goal)
+            share = USUAL_SAMPLED * (stake / usual_stake(match, WIN) if episode.goal == WIN else 1)
+            is_sampled = scale_to_fraction(draw(luck, 3)) < max(share, LEAST_SAMPLED)
+            practice = Practice(round, deal, deals[1], seats, episode.goal, stake, is_sampled)
             outcome = np.nan
             while not is_over(deal.table):
                 view = view_of(round, deal)
                 if view.position == learner:
-                    move, outcome = collect_samples(round, deal, trial, seats, batches, outcome)
+                    move, outcome = collect_samples(view, practice, batches, outcome)
                 else:
                     move = rivals_move(view, ask(seats[view.position], view))
                 apply_move(round, deal, move)
+            if episode.notes_habits:
+                note_habits(round, deal.table, match)
             for position in range(round.players):
                 match.totals[position] += score(round, deal.table, position)

@@ -40,6 +40,7 @@ def empty_batch(shape: Shape, decisions: int, options: int) -> TrainingBatch:
 
 Layers = dict[str, np.ndarray]
 CEILING = np.float32(MAX_ACTIVATION / ACTIVATION_ONE)
+MAX_EFFECT = 5.0  # of one option, in units of all that is at stake
 
 # For a quick network, in log-odds.
 SOFTNESS, HOPELESS, COST_OF_ASKING, FIRST_UNCERTAINTY = 2.0, 15.0, 0.3, 3.0

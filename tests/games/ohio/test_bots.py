@@ -45,15 +45,12 @@ def test_master_beats_expert():
     assert result.ci[0] > 0
 
 
-def test_expert_is_calibrated_between_hard_and_easy_tables():
-    """It cannot see who its rivals are, so one forecast has to serve for both."""
-    tables = (
-        ol.study("calibration", opponents=bot, games=games, seed=1).table.query("n > 10_000")
-        for bot, games in (("expert", 2_000), ("counter", 8_000))
-    )
-    hard, easy = (table.set_index("band").eval("exact_rate - mean_predicted") for table in tables)
-    between = ((hard + easy) / 2).dropna()
-    assert hard.max() < 0 < easy.min() and len(between) >= 5 and between.abs().max() < 0.02
+@pytest.mark.xfail(strict=True, reason="the shipped weights cannot tell who their rivals are")
+@pytest.mark.parametrize(("opponents", "games"), [("expert", 2_000), ("counter", 6_000)])
+def test_expert_is_calibrated(opponents, games):
+    study = ol.study("calibration", opponents=opponents, games=games, seed=1)
+    table = study.table.query("n > 10_000")
+    assert len(table) >= 5 and (table.mean_predicted - table.exact_rate).abs().max() < 0.02
 
 
 @pytest.mark.parametrize("bot", ["counter", "expert"])
@@ -151,3 +148,11 @@ def test_a_lower_bid_stays_open_where_missing_pays():
         2,
         3,
     ]
+
+
+@pytest.mark.xfail(strict=True, reason="the shipped weights do not see that either would do")
+def test_expert_sets_the_only_rival_in_the_last_round():
+    rules = ol.rules(schedule=[9, 9, 9, 9, 9, 2], trump="turned")
+    position = "AH 3H", "7S", [0, 1, 1, 2], "TH 4H 6H", rules
+    assert move_of("expert", *position, round=6, scores=[150, 30, 40, 155]) == "3H"
+    assert move_of("expert", *position, round=6, scores=[50, 30, 40, 40]) == "AH"

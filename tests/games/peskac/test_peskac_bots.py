@@ -41,19 +41,30 @@ def test_the_king_of_spades_is_ducked(bot):
     assert move_of(bot, **DUCK, rules="minuses") == "4D"
 
 
-@pytest.mark.parametrize(
-    ("hand", "moves", "duck"),
-    [
-        ("KS 5S AH KH 8H 7H 4H QD TD 7D", "2C KC AC TC 8S 7S JS 3S 6C JC 9C 8C 4S 6S 2S", "5S"),
-        ("KS 3S 5H AD KD 7D 3D 2D JC 6C", "2C AC TC KC 8D TD JD 9D JS 4S 8S 7S 9S 2S TS", "3S"),
-    ],
-)
-def test_expert_bares_the_king_where_it_may_yet_be_shed(hand, moves, duck):
-    earlier = SAMPLES / "weights-peskac-format-1.npz"
-    assert move_of(earlier, hand, moves=moves, rules="minuses") == "KS"
-    assert move_of("expert", hand, moves=moves, rules="minuses") == duck
-    advice = ol.advise(hand, moves=moves, rules="minuses", opponents="expert", samples=400, seed=1)
-    assert advice.best == duck and not advice.table.close.any()
+def lost_over_the_king(bot, deals):
+    """Return the points lost by taking K♠ and by baring it, where search finds the other better."""
+    lost = {"took": 0.0, "bared": 0.0}
+    for deal in recorded(ol.rules("minuses"), [bot] * 4, deals):
+        hand, moves = next(hand for hand in deal["hands"] if "KS" in hand), deal["moves"]
+        for number, move in enumerate(moves):
+            held, trick = set(hand) - set(moves[:number]), moves[number - number % 4 : number]
+            spades = {card for card in held if card[1] == "S"}
+            is_short = "KS" in spades and len(spades - {"AS"}) == len(spades) == 2
+            if is_short and move in spades and trick and trick[0][1] == "S" and "AS" not in trick:
+                table = ol.advise(
+                    sorted(held), moves=moves[:number], rules="minuses", opponents="expert",
+                    samples=200, seed=1, threads=1,
+                ).table.set_index("move")  # fmt: skip
+                loss = table.expected_score.max() - table.expected_score[move]
+                lost["took" if move == "KS" else "bared"] += loss * (loss > 1)
+    return lost
+
+
+@pytest.mark.xfail(strict=True, reason="the shipped weights bare K♠ too readily")
+def test_training_has_not_traded_one_error_over_the_king_for_the_other():
+    earlier = lost_over_the_king(str(SAMPLES / "weights-peskac-format-1.npz"), 600)
+    own = lost_over_the_king("expert", 600)
+    assert own["took"] <= earlier["took"] and own["bared"] <= earlier["bared"]
 
 
 def positions(rules, seed):

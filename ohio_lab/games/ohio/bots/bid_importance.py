@@ -7,18 +7,14 @@ import numpy as np
 
 from ohio_lab.bots.winning import OWN_POINTS, WIN, approx_exp, inverse_temperature, margin_weight
 from ohio_lab.compiler.bits import select, unsigned
-from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import record_maker
 from ohio_lab.core.match import MAX_PLAYERS, has_standings
 from ohio_lab.games.ohio.rules.dtypes import NO_BID
 from ohio_lab.games.ohio.rules.view import View
 
-EVEN_SLOPE = 0.2  # of an even chance of winning, for each unit of temperature
 LIKELY_MADE = 0.6  # the chance that a bid which can still be made will be
-UNSETTLED_IN_PLAY, UNSETTLED_IN_BIDDING = (
-    0.15,
-    0.5,
-)  # the share of this round's variance to allow for
+UNSETTLED_IN_PLAY, UNSETTLED_IN_BIDDING = 0.15, 0.5  # the share of a round's variance to allow for
 
 
 @inline
@@ -53,9 +49,10 @@ def _prospects(view: View, position: int) -> tuple[int, int]:
 
 
 # By position, the share of all that hangs on the play that hangs on that player's bid. `whole` is
-# that much, in the units of `payoff`.
+# that much, in the units of `payoff`. The last two are the player's own chances of winning.
 BID_IMPORTANCE = np.dtype(
-    [(name, "f8", (MAX_PLAYERS,)) for name in ("shares", "made", "missed")] + [("whole", "f8")]
+    [(name, "f8", (MAX_PLAYERS,)) for name in ("shares", "made", "missed")]
+    + [(name, "f8") for name in ("whole", "if_made", "if_missed")]
 )
 new_importance = record_maker(BID_IMPORTANCE)
 
@@ -78,7 +75,9 @@ def _add_chances_of_winning(view: View, importance: Record) -> None:
     for position in range(view.players):
         made, missed = importance.made[position], importance.missed[position]
         if position == me:
-            swing = made / (made + rivals) - missed / (missed + rivals)
+            importance.if_made = made / (made + rivals)
+            importance.if_missed = missed / (missed + rivals)
+            swing = importance.if_made - importance.if_missed
         else:
             rest = max(rivals - math.sqrt(made * missed), 0.0)
             swing = LIKELY_MADE * own_made / ((own_made + rest + missed) * (own_made + rest + made))
@@ -89,6 +88,37 @@ def _add_chances_of_winning(view: View, importance: Record) -> None:
             )
             swing *= made - missed
         importance.shares[position] = weight * importance.shares[position] + abs(swing)
+
+
+@inline
+def _beats(total: float, other: float) -> float:
+    return (total > other) + 0.5 * (total == other)
+
+
+@inline
+def _chance_over(total: float, made: float, missed: float) -> float:
+    """Return the chance that a final total beats a rival's, which is one of two."""
+    return LIKELY_MADE * _beats(total, made) + (1 - LIKELY_MADE) * _beats(total, missed)
+
+
+@jit
+def _add_final_chances(view: View, importance: Record) -> None:
+    """As `_add_chances_of_winning` in the last round, where a single point can decide."""
+    me, made, missed = view.position, importance.made, importance.missed
+    for position in range(view.players):
+        importance.shares[position] *= margin_weight(view.table_.match)
+    for is_made in range(2):
+        total, odds = (made[me], LIKELY_MADE) if is_made else (missed[me], 1 - LIKELY_MADE)
+        chance = 1.0
+        for rival in range(view.players):
+            chance *= 1.0 if rival == me else _chance_over(total, made[rival], missed[rival])
+        for rival in range(view.players):
+            if chance and rival != me:
+                swing = abs(_beats(total, missed[rival]) - _beats(total, made[rival]))
+                but_for_them = chance / _chance_over(total, made[rival], missed[rival])
+                importance.shares[rival] += odds * but_for_them * swing
+        importance.if_missed, importance.if_made = importance.if_made, chance
+    importance.shares[me] += abs(importance.if_made - importance.if_missed)
 
 
 @inline
@@ -103,7 +133,10 @@ def weigh_bids(view: View, goal: int, importance: Record) -> None:
         )
     whole = 0.1 * stake_of(view, view.bid)  # tricks may still score when every bid is settled
     if goal == WIN and has_standings(view.table_.match):
-        _add_chances_of_winning(view, importance)
+        if view.rounds_left:
+            _add_chances_of_winning(view, importance)
+        else:
+            _add_final_chances(view, importance)
         whole *= margin_weight(view.table_.match)
     for position in range(view.players):
         whole += importance.shares[position]
@@ -132,6 +165,37 @@ def chance_with(standing: Standing, points: float) -> float:
 def worth_of(standing: Standing, points: float) -> float:
     """Return what scoring `points` is worth in the units of `payoff`, less a constant."""
     return chance_with(standing, points) + standing.per_point * points
+
+
+@inline
+def is_final(view: View, standing: Standing) -> bool:
+    """Say whether the bidder plays to win, and this round settles it."""
+    return view.rounds_left == 0 and standing.inverse_temperature > 0
+
+
+@jit
+def final_chance(view: View, points: float) -> float:
+    """Return the chance of winning with `points` in the last round, which rises in steps."""
+    totals, round, chance = view.table_.match.totals, view.round_, 1.0
+    fair_miss = points_off_by(view, round.cards // round.players, 1)
+    fair_make = (round.usual_score - (1 - LIKELY_MADE) * fair_miss) / LIKELY_MADE
+    for rival in range(view.players):
+        lead, bid = totals[view.position] + points - totals[rival], view.table_.bids[rival]
+        if bid != NO_BID:
+            missed = points_off_by(view, bid, -1 if bid else 1)
+            chance *= _chance_over(lead, points_off_by(view, bid, 0), missed)
+        elif rival != view.position:
+            if_made = chance_with(Standing(fair_make, 2 / (round.spread + 1), 0.0, 1.0), lead)
+            chance *= LIKELY_MADE * if_made + (1 - LIKELY_MADE) * _beats(lead, fair_miss)
+    return chance
+
+
+@inline
+def utility(view: View, standing: Standing, points: float) -> float:
+    """As `worth_of`, but by `final_chance` where that applies."""
+    if is_final(view, standing):
+        return final_chance(view, points) + standing.per_point * points
+    return worth_of(standing, points)
 
 
 @inline
@@ -180,13 +244,3 @@ def weigh_standing(view: View, goal: int, importance: Record) -> Standing:
     )
     unit = (worth_of(standing, usual + spread) - worth_of(standing, usual - spread)) / 2
     return Standing(behind, sharpness, standing.per_point, unit)
-
-
-@inline
-def usual_stake(view: View, goal: int) -> float:
-    """Return the worth of one standard deviation of a usual round's score, in an even game."""
-    match = view.table_.match
-    spread = math.sqrt(match.variance / (match.index + match.rounds_left + 1)) + 1
-    if goal == WIN and has_standings(match):
-        return spread * EVEN_SLOPE * inverse_temperature(match.variance)
-    return spread

@@ -1,16 +1,20 @@
 """The inputs of the network that forecasts bids. `features` gives their order and scale."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ohio_lab.bots.network import depth
 from ohio_lab.bots.winning import WIN
-from ohio_lab.cards.sets import DECK_SIZE
-from ohio_lab.compiler.bits import count
+from ohio_lab.cards.sets import DECK_SIZE, TWOS, suit_cards
+from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.vectors import Vector, vector
+from ohio_lab.core.match import has_standings
 from ohio_lab.games.ohio.bots.bid_importance import (
     Standing,
     chance_with,
+    final_chance,
+    is_final,
     points_off_by,
     stake_of,
     weigh_standing,
@@ -20,6 +24,8 @@ from ohio_lab.games.ohio.bots.card_sense import certain_tricks
 from ohio_lab.games.ohio.bots.features import (
     HandSummary,
     clip,
+    habit_features,
+    own_form,
     payoff_shape,
     previous_position,
     rivals_form,
@@ -29,7 +35,7 @@ from ohio_lab.games.ohio.bots.features import (
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
-SIZES = (24, 48, 20)  # the inputs for a suit, the state and a bid
+SIZES = (30, 64, 24)  # the inputs for a suit, the state and a bid
 
 
 class Threats(NamedTuple):
@@ -42,6 +48,7 @@ class Threats(NamedTuple):
     nils: float
     ambition: float  # the part of the tricks that they bid
     stake: float  # in standard deviations of the round's score
+    chief: float  # the largest share
 
 
 class BidChoice(NamedTuple):
@@ -68,16 +75,27 @@ def bid_choice(view: View, goal: int, importance: Record, by_chance: bool) -> Bi
         nils += share * (bid == 0)
         ambition += share * bid / view.cards
         at_stake += share * stake_of(view, bid) / (view.round_.spread + 1)
+    chief = 0.0
+    for position in range(view.players):
+        chief = max(chief, shares[position])
     threats = Threats(
         shares[next_position(view.round_, view.position)], shares[previous_position(view)],
-        shares[view.first_leader], heard, nils, ambition, clip(at_stake / 2, 3),
+        shares[view.first_leader], heard, nils, ambition, clip(at_stake / 2, 3), chief,
     )  # fmt: skip
     return BidChoice(summarise_hand(view), standing, threats, goal == WIN, by_chance)
 
 
 @inline
 def suit_inputs(known: BidChoice, suit: int) -> Vector:
-    return vector(suit_features(known.summary, suit))
+    view, cards = known.summary.seen, suit_cards(suit)
+    mine, unseen = view.hand & cards, view.unseen & cards
+    honours, low_cards = count(mine >> 16 * suit + 9), count(mine & TWOS * 0x1F)
+    fourth_bottom = 1 << nth_bit(mine, 3) & mine if count(mine) > 3 else 0
+    covers = depth(fourth_bottom, unseen, known.summary.opponents.density)[0]
+    lengths = count(mine) == 3, count(mine) >= 5, count(mine) >= 7
+    return vector(
+        suit_features(known.summary, suit) + (2 * honours, 2 * low_cards, covers) + lengths
+    )
 
 
 @inline
@@ -87,7 +105,7 @@ def _bid_above_share(view: View, position: int) -> float:
 
 
 @inline
-def _the_round(summary: HandSummary) -> tuple[Any, ...]:
+def _the_round(summary: HandSummary) -> tuple[float, ...]:
     view, cards, heard = summary.seen, summary.seen.cards, bids_heard(summary.seen)
     hand_size, one_card, two_cards, smallness = cards / 6, cards == 1, cards == 2, 1 / cards
     extra_players, three_play, no_trump = view.players - 4, view.players == 3, view.trumps == 0
@@ -109,7 +127,7 @@ def _the_round(summary: HandSummary) -> tuple[Any, ...]:
 
 
 @inline
-def _bids_and_hand(summary: HandSummary) -> tuple[Any, ...]:
+def _bids_and_hand(summary: HandSummary) -> tuple[float, ...]:
     view, cards, heard = summary.seen, summary.seen.cards, bids_heard(summary.seen)
     nils = highest_bid = 0
     for position in range(heard):
@@ -136,7 +154,7 @@ def _bids_and_hand(summary: HandSummary) -> tuple[Any, ...]:
 
 
 @inline
-def _the_match(known: BidChoice) -> tuple[Any, ...]:
+def _the_match(known: BidChoice) -> tuple[float, ...]:
     view, standing, threats = known.summary.seen, known.standing, known.threats
     match, usual, spread = view.table_.match, view.round_.usual_score, view.round_.spread
     form, progress = (
@@ -158,8 +176,32 @@ def _the_match(known: BidChoice) -> tuple[Any, ...]:
 
 
 @inline
+def _the_finish(known: BidChoice) -> tuple[float, ...]:
+    view, heeds = known.summary.seen, known.standing.inverse_temperature > 0
+    is_last, missed = is_final(view, known.standing), points_off_by(view, 1, -1)
+    if_missed = (
+        final_chance(view, missed) if is_last else heeds * chance_with(known.standing, missed)
+    )
+    is_lone, heard = not has_standings(view.table_.match), bids_heard(view)
+    first_nil, last_nil = view.bid_of(0) == 0, (heard > 0) & (view.bid_of(heard - 1) == 0)
+    # Bids that are far from adding up come from players who do not bid as the network does.
+    surplus = (view.total_bid - heard * view.cards / view.players) / view.cards
+    return (
+        own_form(view), is_lone, is_last, heeds & (view.rounds_left == 1),
+        heeds / (1 + view.rounds_left), if_missed, known.threats.chief, first_nil, last_nil,
+        clip(max(4 * surplus - 1, 0.0), 3), clip(max(-4 * surplus - 1, 0.0), 3), view.players == 2,
+    )  # fmt: skip
+
+
+@inline
 def state_inputs(known: BidChoice) -> Vector:
-    return vector(_the_round(known.summary) + _bids_and_hand(known.summary) + _the_match(known))
+    return vector(
+        _the_round(known.summary)
+        + _bids_and_hand(known.summary)
+        + _the_match(known)
+        + _the_finish(known)
+        + habit_features(known.summary.seen)
+    )
 
 
 @inline
@@ -184,6 +226,8 @@ def option_inputs(known: BidChoice, bid: int) -> Vector:
     stake = clip(stake_of(view, bid) / (view.round_.spread + 1) / 2, 3)
     chance_if_made = chance_with(standing, made) * (standing.inverse_temperature > 0)
     lead_if_made = clip(standing.inverse_temperature * (made - standing.behind) / 3, 2)
+    final_if_made = final_chance(view, made) if is_final(view, standing) else 0.0
+    out_of_reach = clip(max(bid - 1.5 * known.summary.strength - trump.length - 1, 0.0) / 4, 3)
     return vector(
         (
             bid, is_nil, is_one, is_two, is_all, share, over_strength, over_trumps, is_forced,
@@ -191,4 +235,8 @@ def option_inputs(known: BidChoice, bid: int) -> Vector:
         )
         + payoff_shape(view, bid)
         + (is_nearly_all, stake, chance_if_made, lead_if_made)
+        + (final_if_made, out_of_reach, bid == 3, is_nil & (view.trumps == 0))
     )  # fmt: skip
+
+
+INPUTS = suit_inputs, state_inputs, option_inputs

@@ -1,18 +1,30 @@
 """The inputs of the network that ranks cards. `features` gives their order and scale."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ohio_lab.bots.inference import (
+    LikelyHand,
+    LikelyHands,
+    answers,
+    denied_by_ducking,
+    expected_count,
+    hand_reader,
+    lacks,
+)
 from ohio_lab.bots.network import depth, height, in_suit, unbeaten_score
-from ohio_lab.cards.sets import ONE_SUIT, TWOS, above, below, suit_of
+from ohio_lab.cards.sets import ONE_SUIT, TWOS, above, below, suit_cards, suit_of
 from ohio_lab.cards.tricks import beating
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
-from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import item_at
 from ohio_lab.compiler.vectors import Vector, vector
+from ohio_lab.core.past_plays import PastPlay
 from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, weigh_bids
 from ohio_lab.games.ohio.bots.features import (
     HandSummary,
     clip,
+    habit_features,
+    own_form,
     payoff_shape,
     previous_position,
     rivals_form,
@@ -22,7 +34,7 @@ from ohio_lab.games.ohio.bots.features import (
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
-SIZES = (30, 88, 40)  # the inputs for a suit, the state and a card
+SIZES = (36, 108, 52)  # the inputs for a suit, the state and a card
 SHARE_STEPS = 250  # of a share that is packed by suit
 
 
@@ -51,6 +63,9 @@ class Targets(NamedTuple):
 class CardChoice(NamedTuple):
     summary: HandSummary
     targets: Targets
+    hands: LikelyHands
+    shares: tuple[float, float, float]  # of those three players, in the stakes
+    chances: tuple[float, float]  # of winning the game, if the bid is made and if it is missed
 
 
 @inline
@@ -91,13 +106,30 @@ def targets_of(view: View, goal: int, importance: Record) -> Targets:
 
 
 @inline
-def card_choice(view: View, goal: int, importance: Record) -> CardChoice:
-    """Read a position in the play. It fills in `importance` too."""
-    return CardChoice(summarise_hand(view), targets_of(view, goal, importance))
+def _denied_by(table: Record, play: PastPlay) -> int:
+    """A content player ducks as high as they can, and a hungry one wins if it is sure to hold."""
+    need = table.bids[unsigned(play.position)] - play.tricks
+    follows = play.led >> play.card & 1 != 0
+    passes = (need > 0) & (play.winners >> play.card & 1 == 0) & (play.is_last | (not follows))
+    untaken = select(passes, play.winners & select(follows, play.led, table.trumps), 0)
+    return select(need == 0, denied_by_ducking(play), untaken)
+
+
+_read_hands = hand_reader(_denied_by)
 
 
 @inline
-def _rivals_in_suit(known: CardChoice, start: int) -> tuple[Any, ...]:
+def card_choice(view: View, goal: int, importance: Record) -> CardChoice:
+    """Read a position in the play. It fills in `importance` too."""
+    hands = _read_hands(view, view.first_leader, view.trumps)
+    targets, third = targets_of(view, goal, importance), importance.shares[hands[2].position]
+    shares = targets.following, targets.across, third
+    chances = importance.if_made, importance.if_missed
+    return CardChoice(summarise_hand(view), targets, hands, shares, chances)
+
+
+@inline
+def _rivals_in_suit(known: CardChoice, start: int) -> tuple[float, ...]:
     """Say who with a stake has shown out of a suit, and what the chief rival has played in it."""
     targets, opponents = known.targets, known.summary.opponents
     played, unseen = targets.chief_played >> start & ONE_SUIT, opponents.unseen >> start & ONE_SUIT
@@ -109,9 +141,60 @@ def _rivals_in_suit(known: CardChoice, start: int) -> tuple[Any, ...]:
     return content_voids, hungry_voids, chief_is_void, chief_played, chief_top, chief_bottom
 
 
+@jit
+def _if_played(known: CardChoice, card: int) -> tuple[float, ...]:
+    """Say how the next three players are likely to answer a card: in this trick, and in any."""
+    view = known.summary.seen
+    holds = no_exit = is_master = 1.0
+    traps = starves = could_trap = could_starve = frees = 0.0
+    for number in range(3):
+        hand = item_at(known.hands, number)
+        need, share = need_of(view, hand.position), item_at(known.shares, number)
+        must, can, void = answers(hand, card)
+        is_there, is_content, is_hungry = hand.possible != 0, need == 0, need > 0
+        can += void * (hand.likely & view.trumps & ~suit_of(card) != 0)
+        trap, starve = share * is_content * must, share * (is_hungry & is_there) * (1 - can)
+        holds *= 1 - hand.is_later * (
+            must + (0.4 + 0.4 * is_hungry - 0.4 * is_content) * (can - must)
+        )
+        no_exit, is_master = no_exit * (1 - must), is_master * (1 - can)
+        traps, starves = traps + hand.is_later * trap, starves + hand.is_later * starve
+        could_trap, could_starve = could_trap + trap, could_starve + starve
+        frees += share * (is_content & is_there) * void
+    return (
+        4 * could_trap, 1 - no_exit, 4 * frees, holds, 4 * traps, 4 * starves, 4 * could_starve,
+        is_master,
+    )  # fmt: skip
+
+
 @inline
 def suit_inputs(known: CardChoice, suit: int) -> Vector:
-    return vector(suit_features(known.summary, suit) + _rivals_in_suit(known, 16 * suit))
+    cards, hands = suit_cards(suit), known.hands
+    mine = known.summary.seen.hand & cards
+    lowest = _if_played(known, first_bit(mine | 1 << 16 * suit + 12))
+    return vector(
+        suit_features(known.summary, suit)
+        + _rivals_in_suit(known, 16 * suit)
+        + ((mine != 0) * lowest[0], (mine != 0) * lowest[1], lowest[2])
+        + (lacks(hands[0], cards), lacks(hands[1], cards), lacks(hands[2], cards))
+    )
+
+
+@inline
+def _bid_and_trumps(view: View, hand: LikelyHand) -> tuple[bool, float, float]:
+    bid = select(hand.possible != 0, view.table_.bids[unsigned(hand.position)], 1)
+    return bid == 0, 2 * bid / view.cards, expected_count(hand, view.trumps) / 2
+
+
+@inline
+def _the_finish(known: CardChoice) -> tuple[float, ...]:
+    """Say whether the player needs their own bid as well as a rival's miss, or only either."""
+    view, (if_made, if_missed) = known.summary.seen, known.chances
+    can_do_without, may_rest = if_missed / (if_made + 1e-3), (1 - if_made) / (1.001 - if_missed)
+    return (
+        if_made, if_missed, clip(can_do_without, 1), clip(1 - may_rest, 1), own_form(view),
+        (if_made > 0) & (view.rounds_left == 0), view.bid == 0,
+    )  # fmt: skip
 
 
 @inline
@@ -132,7 +215,7 @@ def _stake_by_need(view: View, position: int, share: float) -> tuple[float, floa
 
 
 @inline
-def _own_bid(summary: HandSummary) -> tuple[Any, ...]:
+def _own_bid(summary: HandSummary) -> tuple[float, ...]:
     view, trump = summary.seen, summary.trump
     left, need = view.tricks_left, view.tricks_needed
     next_trick = points_off_by(view, view.bid, 1 - need) - points_off_by(view, view.bid, -need)
@@ -156,7 +239,7 @@ def _own_bid(summary: HandSummary) -> tuple[Any, ...]:
 
 
 @inline
-def _this_trick(summary: HandSummary) -> tuple[Any, ...]:
+def _this_trick(summary: HandSummary) -> tuple[float, ...]:
     view, opponents, trump = summary.seen, summary.opponents, summary.trump
     left, follows, winner_need = view.tricks_left, view.led != 0, need_of(view, max(view.winner, 0))
     leads, is_last, is_next_to_last = not follows, view.players_after == 0, view.players_after == 1
@@ -202,11 +285,13 @@ def state_inputs(known: CardChoice) -> Vector:
                 2 * targets.hungry, 2 * targets.critical, 2 * targets.nils, 2 * targets.ambitious,
             )
         )
+        + (_bid_and_trumps(view, known.hands[0]) + _bid_and_trumps(view, known.hands[1]))
+        + (_bid_and_trumps(view, known.hands[2]) + _the_finish(known) + habit_features(view))
     )  # fmt: skip
 
 
 @inline
-def _card_in_trick(summary: HandSummary, card: int) -> tuple[Any, ...]:
+def _card_in_trick(summary: HandSummary, card: int) -> tuple[float, ...]:
     view, unseen, density, suit = (
         summary.seen,
         summary.opponents.unseen,
@@ -228,7 +313,7 @@ def _card_in_trick(summary: HandSummary, card: int) -> tuple[Any, ...]:
 
 
 @inline
-def _card_in_hand(summary: HandSummary, card: int) -> tuple[Any, ...]:
+def _card_in_hand(summary: HandSummary, card: int) -> tuple[float, ...]:
     view, opponents, holding = summary.seen, summary.opponents, item_at(summary.holdings, card >> 4)
     suit, winners, unseen = suit_of(card), view.winners, opponents.unseen
     wins, over, under = winners >> card & 1 != 0, view.hand & above(card), view.hand & below(card)
@@ -275,10 +360,17 @@ def option_inputs(known: CardChoice, card: int) -> Vector:
     wins, winner_need = view.winners >> card & 1 != 0, need_of(view, max(view.winner, 0))
     spoils_winner = 2 * targets.winner * select(wins, winner_need > 0, winner_need == 0)
     spares_later = 2 * targets.later_content * wins
+    could_trap, exits, frees, holds, traps, starves, could_starve, is_master = _if_played(
+        known, card
+    )
+    must, can, _ = answers(known.hands[0], card)
     return vector(
         _card_in_trick(known.summary, card)
         + _card_in_hand(known.summary, card)
         + (_rivals_in_suit(known, card & 48) + (spoils_winner, spares_later))
+        + (could_trap, exits, frees, could_starve, is_master, must, can)
+        + (wins * holds, wins * traps, wins * starves, wins * holds * (view.tricks_needed == 0))
+        + (wins * holds * 2 * targets.later_content,)
     )
 
 
@@ -293,3 +385,6 @@ def without_blunders(view: View, targets: Targets, cards: int) -> int:
     elif need == 0 and view.players_after == 0 and made > points_off_by(view, bid, 1):
         safe = cards if targets.winner * winner_need > 0 else cards & ~view.winners
     return safe or cards
+
+
+INPUTS = suit_inputs, state_inputs, option_inputs

@@ -8,7 +8,6 @@ keeps the quick answer if it is sure enough for what is at stake, and else calls
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from ohio_lab.bots.network import (
     settings_dtype,
 )
 from ohio_lab.bots.quick import quick_rater
+from ohio_lab.bots.winning import usual_stake
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.calls import compiled_once
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
@@ -30,11 +30,11 @@ from ohio_lab.compiler.memory import record_maker, record_reader
 from ohio_lab.compiler.vectors import LANES, SUM_ONE
 from ohio_lab.games.ohio.bots import bid_inputs, card_inputs, quick_inputs
 from ohio_lab.games.ohio.bots.bid_importance import (
-    Standing,
+    is_final,
     new_importance,
-    usual_stake,
+    points_off_by,
+    utility,
     weigh_standing,
-    worth_of,
 )
 from ohio_lab.games.ohio.bots.card_sense import distinct_cards, sensible_bids
 from ohio_lab.games.ohio.bots.hidden_card import hidden_chance
@@ -76,14 +76,15 @@ def _odds(shortfall: int) -> int:
 
 
 @inline
-def _own_worth(standing: Standing, chance: float, made: float, missed: float) -> float:
-    worth = chance * worth_of(standing, made) + (1 - chance) * worth_of(standing, missed)
+def _own_worth(known: bid_inputs.BidChoice, chance: float, made: float, missed: float) -> float:
+    view, standing = known.summary.seen, known.standing
+    worth = chance * utility(view, standing, made) + (1 - chance) * utility(view, standing, missed)
     return worth / standing.unit
 
 
 @inline
 def _bid_worth(
-    known: bid_inputs.BidChoice, outputs: Any, bid: int, bid_bias: float
+    known: bid_inputs.BidChoice, outputs: np.ndarray, bid: int, bid_bias: float
 ) -> tuple[float, float]:
     """Return a bid's worth, and the most that a higher one could be worth."""
     round, peak, total, enough, points = known.summary.seen.round_, outputs[0], 0, 0, 0
@@ -109,16 +110,11 @@ def _bid_worth(
     effect, ceiling = known.heeds_rivals * outputs[RIVALS_OUTPUT] / SUM_ONE, math.inf
     if reach < 0.5 and round.points[cards, 0] <= round.points[bid, 0] <= made:
         most = max(made, round.points[cards, cards])
-        ceiling = _own_worth(known.standing, reach, most, missed) + effect
-    return _own_worth(known.standing, chance, made, missed) + effect, ceiling
+        ceiling = _own_worth(known, reach, most, missed) + effect
+    return _own_worth(known, chance, made, missed) + effect, ceiling
 
 
-_rate_bids = rater(
-    bid_inputs.suit_inputs, bid_inputs.state_inputs, bid_inputs.option_inputs, _bid_worth
-)
-_rate_cards = rater(
-    card_inputs.suit_inputs, card_inputs.state_inputs, card_inputs.option_inputs, log_odds
-)
+_rate_bids, _rate_cards = rater(bid_inputs.INPUTS, _bid_worth), rater(card_inputs.INPUTS, log_odds)
 
 
 def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
@@ -135,8 +131,8 @@ def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: 
 
 _SIGNATURE = (SETTINGS, View, int, int, int), (int, float, float)
 _call_fully = compiled_once(_rate_fully, *_SIGNATURE)
-_rate_bids_quickly = quick_rater(*quick_inputs.BID, BID_UNIT)
-_rate_cards_quickly = quick_rater(*quick_inputs.CARD, 1.0)
+_rate_bids_quickly = quick_rater(quick_inputs.BID, BID_UNIT)
+_rate_cards_quickly = quick_rater(quick_inputs.CARD)
 
 
 @inline
@@ -145,18 +141,31 @@ def rate_fully(settings: Record, view: View, options: int, asked: int, wanted: i
     return _call_fully((settings, view, options, asked, wanted))
 
 
+@inline
+def suits_quick_network(view: View) -> bool:
+    """Say whether it has learned this scoring. For a card, any will do in which a miss costs."""
+    if view.round_.is_familiar or view.bidding:
+        return view.round_.is_familiar != 0
+    misses = (
+        points_off_by(view, view.bid, -1 if view.bid else 1),
+        points_off_by(view, view.bid, 1 if view.bid < view.cards else -1),
+    )
+    return points_off_by(view, view.bid, 0) > max(misses)
+
+
 def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -> Rating:
     importance, networks = new_importance(), settings.networks
     # A quick network has no forecast of tricks: to give a chance from, or for a casual to misjudge.
     needs_forecast = view.bidding and (wanted == CHANCE or settings.optimism or settings.bid_noise)
-    if settings.has_quick and view.round_.is_familiar and not needs_forecast:
+    if settings.has_quick and suits_quick_network(view) and not needs_forecast:
         errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
         if view.bidding:
             bidder = quick_inputs.bid_features(view, settings.goal, importance)
             rating, sureness = _rate_bids_quickly(
                 networks.quick_bid, bidder, options, asked, errors
             )
-            stake = BID_RISK * bidder.standing.unit if rating[0] < RARE_BID else math.inf
+            is_beyond_it = rating[0] >= RARE_BID or is_final(view, bidder.standing)
+            stake = math.inf if is_beyond_it else BID_RISK * bidder.standing.unit
         else:
             player = quick_inputs.card_features(view, settings.goal, importance)
             options = card_inputs.without_blunders(view, player.targets, options)
@@ -165,7 +174,9 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
             )
             stake = CARD_RISK * importance.whole
         # The more that hangs on a move, the surer the quick network must be.
-        if stake < settings.risk_tolerance * sureness * usual_stake(view, settings.goal):
+        if stake < settings.risk_tolerance * sureness * usual_stake(
+            view.table_.match, settings.goal
+        ):
             return rating
     return rate_fully(settings, view, options, asked, wanted)
 
@@ -203,7 +214,7 @@ def hidden_bid(view: View, goal: int) -> int:
     points, gain = view.round_.points, 0.0
     for tricks, odds in enumerate((1 - chance, chance)):
         gain += odds * (
-            worth_of(standing, points[1, tricks]) - worth_of(standing, points[0, tricks])
+            utility(view, standing, points[1, tricks]) - utility(view, standing, points[0, tricks])
         )
     return view.nearest_bid(1.0 if gain > 0 else 0.0)
 

@@ -3,13 +3,13 @@
 Their order and levels are part of the weights format.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ohio_lab.bots.network import in_suit
-from ohio_lab.bots.quick import quick_shape
+from ohio_lab.bots.quick import Fields, Level, level, quick_shape, suit_ends
 from ohio_lab.bots.winning import WIN
 from ohio_lab.cards.sets import ONE_SUIT, masters
-from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
+from ohio_lab.compiler.bits import count, first_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.games.ohio.bots.bid_importance import Standing, need_of, points_off_by, weigh_standing
 from ohio_lab.games.ohio.bots.bid_inputs import bids_heard
@@ -18,42 +18,33 @@ from ohio_lab.games.ohio.bots.features import (
     OpponentSummary,
     previous_position,
     rivals_form,
+    rivals_habits,
     summarise_opponents,
 )
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
-Fields = tuple[Any, ...]
-
 
 @inline
-def _level(value: float, levels: int) -> tuple[int, int]:
-    return max(int(value), 0), levels
-
-
-@inline
-def _ends(mine: int, unseen: int) -> tuple[int, int, int, int]:
-    """Count the unseen cards over a suit's two top cards, and under its two bottom ones."""
-    top, rest = last_bit(mine | 1), mine & (mine - 1)
-    second = last_bit(mine & ~(1 << top) | 1)
-    return (
-        count(unseen >> top), count(unseen >> second),
-        count(unseen & ~mine & (mine - 1)), count(unseen & ~rest & (rest - 1)),
-    )  # fmt: skip
+def _habits(view: View) -> tuple[Level, Level]:
+    if view.table_.match.index == 0:
+        return (0, 5), (0, 3)
+    by_shedding, by_waiting, sureness = rivals_habits(view)
+    return level(4 * (by_shedding + by_waiting) - 0.5, 5), level(3 * sureness + 0.5, 3)
 
 
 class QuickCardFeatures(NamedTuple):
     seen: View
     opponents: OpponentSummary
     targets: Targets
-    density: tuple[int, int]
-    aim: tuple[int, int]
-    place: tuple[int, int]
+    density: Level
+    aim: Level
+    place: Level
     winners: int
 
 
 @inline
-def _need(view: View, position: int) -> tuple[int, int]:
+def _need(view: View, position: int) -> Level:
     """Say whether a player needs no trick, one, more or all the rest, or has lost their bid."""
     need, left = need_of(view, position), view.tricks_left
     return select((need < 0) | (need > left), 4, select(need == left, 3, min(need, 2))), 5
@@ -73,7 +64,7 @@ def card_suit(known: QuickCardFeatures, suit: int) -> Fields:
     view, start = known.seen, 16 * suit
     mine, unseen = view.hand >> start & ONE_SUIT, known.opponents.unseen >> start & ONE_SUIT
     is_trump, length, outstanding = view.trumps >> start & 1 != 0, count(mine), count(unseen)
-    top, second, _, _ = _ends(mine, unseen)
+    top, second, _, _ = suit_ends(mine, unseen)
     return (
         (is_trump, (length, 5), (top, 7), (second, 7)),
         (is_trump, (length, 4), (outstanding, 10), (in_suit(known.opponents.voids, start), 3)),
@@ -106,6 +97,7 @@ def card_state(known: QuickCardFeatures) -> Fields:
         (place, aim, known.winners == 0, known.winners == view.legal, view.hand & view.led != 0),
         ((threats, 6), known.density, is_ruffed, trump_led),
         ((view.players - 3, 5), view.must_trump, (1 + (next_trick > 0) - (next_trick < 0), 3), aim),
+        _habits(view) + (view.trumps == 0, view.players == 2),
     )
 
 
@@ -116,7 +108,7 @@ def card_option(known: QuickCardFeatures, card: int) -> Fields:
     wins, is_trump = known.winners >> card & 1 != 0, view.trumps >> card & 1 != 0
     higher, outstanding, own_higher = count(unseen >> rank), count(unseen), count(mine >> rank) - 1
     lower, own_lower = outstanding - higher, count(mine) - own_higher - 1
-    top, second, bottom, second_bottom = _ends(mine ^ 1 << rank, unseen)
+    top, second, bottom, second_bottom = suit_ends(mine ^ 1 << rank, unseen)
     over = mine >> rank & -2
     gap_above = select(over != 0, count(unseen >> rank & ~over & (over - 1)), -1)
     led = first_bit(select(view.led != 0, view.led, 1 << start))
@@ -139,16 +131,16 @@ class QuickBidFeatures(NamedTuple):
     seen: View
     standing: Standing
     heeds_rivals: bool
-    density: tuple[int, int]
+    density: Level
     per_spread: float
-    lead: tuple[int, int]
+    lead: Level
 
 
 @inline
 def bid_features(view: View, goal: int, importance: Record) -> QuickBidFeatures:
     standing, per_spread = weigh_standing(view, goal, importance), 1 / (view.round_.spread + 1)
     density = int(5.5 * (view.players - 1) * view.cards / count(view.unseen)), 5
-    lead = _level(
+    lead = level(
         5.5 + 1.2 * standing.inverse_temperature * (view.round_.usual_score - standing.behind), 9
     )
     return QuickBidFeatures(view, standing, goal == WIN, density, per_spread, lead)
@@ -159,7 +151,7 @@ def bid_suit(known: QuickBidFeatures, suit: int) -> Fields:
     view, start = known.seen, 16 * suit
     mine, unseen = view.hand >> start & ONE_SUIT, view.unseen >> start & ONE_SUIT
     kind, length = ((view.trumps >> start & 1) + 2 * (view.trumps == 0), 3), count(mine)
-    top, second, bottom, second_bottom = _ends(mine, unseen)
+    top, second, bottom, second_bottom = suit_ends(mine, unseen)
     return (
         (kind, (length, 8), (top, 8), known.density),
         (kind, (length, 6), (top, 4), (second, 8)),
@@ -179,17 +171,18 @@ def bid_state(known: QuickBidFeatures) -> Fields:
     plays_last = (after_leader == view.players - 1) | (after_leader == -1)
     place = select(after_leader == 0, 0, select(plays_last, 1, 2 + (after_leader != 1))), 4
     excess = 2 * (view.total_bid - heard * cards / view.players)
-    swing = _level(8 * known.standing.inverse_temperature * view.round_.spread, 12)
+    swing = level(8 * known.standing.inverse_temperature * view.round_.spread, 12)
     nil_gain = (points_off_by(view, 0, 0) - points_off_by(view, 0, 1)) * known.per_spread
     one_gain = (points_off_by(view, 1, 0) - points_off_by(view, 1, -1)) * known.per_spread
     return (
         ((cards - 1, 14), (view.players - 3, 8), view.trumps == 0),
         ((cards - 1, 9), place, view.trumps == 0, view.must_trump),
-        ((heard, 5), _level(8.5 + excess, 17), heard == view.players - 1),
+        ((heard, 5), level(8.5 + excess, 17), heard == view.players - 1),
         ((heard, 4), (nils, 4), (highest_bid, 7), view.trumps == 0),
         (known.lead, swing),
-        (known.heeds_rivals, _level(4.5 + 1.5 * rivals_form(view), 9), view.round_.hook != 0),
-        (_level(3 * nil_gain, 9), _level(3 * one_gain, 9)),
+        (known.heeds_rivals, level(4.5 + 1.5 * rivals_form(view), 9), view.round_.hook != 0),
+        (level(3 * nil_gain, 9), level(3 * one_gain, 9)),
+        _habits(view) + (view.trumps == 0, view.players == 2),
     )
 
 
@@ -206,12 +199,12 @@ def bid_option(known: QuickBidFeatures, bid: int) -> Fields:
     return (
         ((bid, 14), (view.cards - 1, 14), view.trumps == 0),
         ((max(excess + 6, 0), 11), (view.players - 1 - bids_heard(view), 5)),
-        ((bid, 4), _level(4 + 8 * gain, 40)),
-        (known.lead, _level(1 + 2 * gain, 12)),
-        (_level(3 * over_cost, 12), _level(3 * under_cost, 12)),
+        ((bid, 4), level(4 + 8 * gain, 40)),
+        (known.lead, level(1 + 2 * gain, 12)),
+        (level(3 * over_cost, 12), level(3 * under_cost, 12)),
     )
 
 
 CARD, BID = (card_suit, card_state, card_option), (bid_suit, bid_state, bid_option)
-CARD_SHAPE = quick_shape(rows=(730, 1230, 2090), fields=(2, 10, 7))
-BID_SHAPE = quick_shape(rows=(2631, 987, 859), fields=(4, 7, 5))
+CARD_SHAPE = quick_shape(rows=(730, 1290, 2090), fields=(2, 11, 7))
+BID_SHAPE = quick_shape(rows=(2631, 1047, 859), fields=(4, 8, 5))

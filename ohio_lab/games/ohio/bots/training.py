@@ -1,58 +1,61 @@
 """What Ohio's networks learn from: the games, unusual deals and bids, and each decision."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import cycle, islice, product
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.bots.search import roll_out
 from ohio_lab.bots.training import episodes
-from ohio_lab.bots.training.episodes import has_room, keep_decision
-from ohio_lab.bots.training.gradients import Batch, TrainingBatch, centred
+from ohio_lab.bots.training.episodes import (
+    Batches,
+    Practice,
+    card_sampler,
+    distiller,
+    has_room,
+    recorder,
+    row_of,
+    try_option,
+)
+from ohio_lab.bots.training.gradients import MAX_EFFECT, Batch, TrainingBatch, centred
 from ohio_lab.bots.training.part import Trainer
-from ohio_lab.bots.winning import WIN, inverse_temperature, payoff
 from ohio_lab.cards.sets import DECK_SIZE, NO_CARD, suit_cards
 from ohio_lab.cards.streams import draw, scale_below, scale_to_fraction
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, jit
 from ohio_lab.compiler.memory import record_maker
-from ohio_lab.compiler.vectors import rows_of, store
 from ohio_lab.core.deals import PLACEMENT, place_cards
-from ohio_lab.core.match import MAX_PLAYERS, has_standings
+from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.presets import rules
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import score
 from ohio_lab.core.view import ask
 from ohio_lab.games.ohio.bots import bid_inputs, card_inputs, expert, quick_inputs
-from ohio_lab.games.ohio.bots.bid_importance import EVEN_SLOPE, new_importance, worth_of
-from ohio_lab.games.ohio.bots.features import clip
+from ohio_lab.games.ohio.bots.bid_importance import is_final, new_importance, utility
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, MIN_PLAYERS, ONE_CARD_RULES, ROUND
 from ohio_lab.games.ohio.rules.house_rules import PRESETS, Rules
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
-from ohio_lab.games.ohio.rules.view import View, view_of
+from ohio_lab.games.ohio.rules.view import View
 
 GAMES = 1_200
-DEFAULT_SHARE, PRESET_SHARE = (
-    0.42,
-    0.1,
-)  # of those games; the rest are short, so they have fewer deals
+DEFAULT_SHARE, PRESET_SHARE = 0.55, 0.08  # of those; the rest are short, and so have fewer deals
 # Of deals: play alone brings too few long, solid suits, and too few huge bids to defend against.
 FREAK_SHARE, RIVAL_FREAK_SHARE, HUGE_BID_SHARE = 0.05, 0.02, 0.03
 STRAY_SHARE = 0.1  # of learners' bids: search and hooks ask how to play for an unlikely bid
+PLAYERS_SHARES = 0.16, 0.15, 0.24, 0.12, 0.09, 0.08, 0.06, 0.05, 0.05  # of house rules, from two up
+MADE_FORMULAS = "5 + cards if bid == 0 else 10 + bid", "5 * bid + cards", "20 + bid^2", "3 + bid"
+MISSED_FORMULAS = "0", "-bid", "-5 * abs(bid - tricks)", "tricks if tricks > bid else -bid"
 BIDS_TRIED = 4
-MAX_EMPHASIS, MAX_EFFECT, EFFECT_WEIGHT = 3.0, 5.0, 2.0
+EFFECT_WEIGHT = 2.0
 
 
 _new_placement = record_maker(PLACEMENT)
 
 
 def _house_rules(random: np.random.Generator) -> Rules:
-    players = int(random.choice(range(3, 11), p=[0.18, 0.28, 0.14, 0.11, 0.1, 0.07, 0.06, 0.06]))
+    players = int(random.choice(range(2, 11), p=PLAYERS_SHARES))
     simultaneous, stripped = random.random() < 0.15, random.integers(1, 8) * (random.random() < 0.3)
     scoring: dict = {"system": random.choice(list(SYSTEMS))}
     if random.random() < 0.25:
@@ -60,15 +63,18 @@ def _house_rules(random: np.random.Generator) -> Rules:
             "made": random.choice([1, 3, 10, 30]),
             "per_trick": random.choice([-1, 0, 1, 2]),
         }
+    if random.random() < 0.12:
+        scoring = {"made": random.choice(MADE_FORMULAS), "missed": random.choice(MISSED_FORMULAS)}
     return rules(
         players=players,
         lowest_card=2 + stripped,
         schedule=random.integers(
-            1, (DECK_SIZE - 4 * stripped) // players + 1, random.integers(2, 8)
+            1, min((DECK_SIZE - 4 * stripped) // players, MAX_CARDS) + 1, random.integers(2, 8)
         ),
         trump=random.choice(["turned", "random", "none"], p=[0.5, 0.25, 0.25]),
         hook=bool(not simultaneous and random.random() < 0.4),
         bidding="simultaneous" if simultaneous else "in-turn",
+        first_bid="dealer" if random.random() < 0.12 else "after-dealer",
         first_lead="dealer" if random.random() < 0.2 else "after-dealer",
         must_trump=bool(random.random() < 0.2),
         one_card=random.choice(ONE_CARD_RULES, p=[0.9, 0.05, 0.05]),
@@ -128,122 +134,64 @@ def _rivals_move(view: View, usual: int) -> int:
     return usual
 
 
+_record_bids, _sample_cards = recorder(bid_inputs.INPUTS), card_sampler(card_inputs.INPUTS)
+_distil_bid = distiller(quick_inputs.BID, expert.rate_fully, expert.BID_UNIT)
+_distil_card = distiller(quick_inputs.CARD, expert.rate_fully)
+
+
 @jit
-def _study_bids(
-    round: Record, deal: Record, trial: Record, seats: np.ndarray, batch: TrainingBatch
-) -> int:
+def _sample_bids(view: View, settings: Record, practice: Practice, batch: TrainingBatch) -> int:
     """Try the best bids and a random one, and return the bid to go on with."""
-    view = view_of(round, deal)
-    settings, importance = expert.settings_at(seats[view.position].bidder[1]), new_importance()
-    known, untried = bid_inputs.bid_choice(view, settings.goal, importance, False), view.legal
-    size, chosen = min(BIDS_TRIED, count(untried)), -1
+    known = bid_inputs.bid_choice(view, practice.goal, new_importance(), False)
+    size, tried, chosen = min(BIDS_TRIED, count(view.legal)), 0, -1
     stray = view.random_below(size) if view.random() < STRAY_SHARE else 0
     for number in range(size):
+        untried = view.legal & ~tried
         bid = nth_bit(untried, view.random_below(count(untried)))
         if number < BIDS_TRIED - 1:
             sensible = untried & expert.options_of(view)
-            bid = expert.rate(settings, view, sensible or untried, bid, expert.WORTH)[0]
-        untried ^= 1 << bid
-        chosen, row = bid if number == stray else chosen, batch.filled[1] + number
-        roll_out(round, deal, trial, seats, bid)
-        own = worth_of(known.standing, score(round, trial.table, view.position))
-        effect = payoff(round, trial.table, view.position, settings.goal) - own
-        store(batch.options[row], bid_inputs.option_inputs(known, bid))
-        batch.outcomes[row, 0], batch.outcomes[row, 1] = bid, trial.table.tricks[view.position]
-        batch.outcomes[row, 2], batch.outcomes[row, 3] = round.cards, effect / known.standing.unit
-        batch.outcomes[row, 4] = known.heeds_rivals
-    for suit in range(4):
-        store(batch.suits[batch.filled[0], suit], bid_inputs.suit_inputs(known, suit))
-    store(batch.states[batch.filled[0]], bid_inputs.state_inputs(known))
-    keep_decision(batch, size)
+            bid = expert.rate_fully(settings, view, sensible or untried, bid, expert.WORTH)[0]
+        tried, chosen = tried | 1 << bid, bid if number == stray else chosen
+    for number in range(size):
+        bid, row, end = (
+            nth_bit(tried, number),
+            batch.outcomes[row_of(batch, number)],
+            practice.trial.table,
+        )
+        worth = try_option(practice, bid)
+        effect = worth - utility(view, known.standing, score(view.round_, end, view.position))
+        row[0], row[1], row[2] = bid, end.tricks[view.position], view.cards
+        row[3], row[4] = effect / known.standing.unit, known.heeds_rivals
+    _record_bids(batch, known, tried)
     return chosen
 
 
-@jit
-def _study_cards(
-    round: Record, deal: Record, trial: Record, seats: np.ndarray, batch: TrainingBatch, usual: int,
-    outcome: float,
-) -> float:  # fmt: skip
-    """Try every card, and keep the decision if it mattered. Return the usual one's worth."""
-    view, importance, start = view_of(round, deal), new_importance(), batch.filled[1]
-    goal = expert.settings_at(seats[view.position].player[1]).goal
-    known = card_inputs.card_choice(view, goal, importance)
-    options = card_inputs.without_blunders(view, known.targets, expert.options_of(view))
-    typical = round.spread + 1.0
-    if goal == WIN and has_standings(deal.table.match):
-        typical *= EVEN_SLOPE * inverse_temperature(deal.table.match.variance)
-    emphasis, matters = min(math.sqrt(importance.whole / typical / 2), MAX_EMPHASIS), False
-    first = 0.0
-    for number in range(count(options) if count(options) > 1 else 0):
-        card, row = nth_bit(options, number), start + number
-        worth = outcome
-        if card != usual or np.isnan(outcome):
-            roll_out(round, deal, trial, seats, card)
-            worth = payoff(round, trial.table, view.position, goal)
-        outcome = worth if card == usual else outcome
-        first = worth if number == 0 else first
-        batch.outcomes[row, 0] = clip((worth - first) / importance.whole, MAX_EFFECT)
-        batch.outcomes[row, 1], matters = emphasis, matters or worth != first
-        store(batch.options[row], card_inputs.option_inputs(known, card))
-    if matters:
-        for suit in range(4):
-            store(batch.suits[batch.filled[0], suit], card_inputs.suit_inputs(known, suit))
-        store(batch.states[batch.filled[0]], card_inputs.state_inputs(known))
-        keep_decision(batch, count(options))
-    return outcome
-
-
-def _imitator(suit_fields: Any, state_fields: Any, option_fields: Any) -> Callable[..., None]:
-    @jit
-    def imitate(settings: Record, known: Any, options: int, batch: TrainingBatch) -> None:
-        """Keep a decision for a quick network, with the full network's worth of each option."""
-        view = known.seen
-        if count(options) > 1 and has_room(batch, count(options)):
-            for number in range(count(options)):
-                option, row = nth_bit(options, number), batch.filled[1] + number
-                worth = expert.rate_fully(settings, view, 1 << option, option, expert.WORTH)[1]
-                batch.outcomes[row, 0] = worth / expert.BID_UNIT if view.bidding else worth
-                store(batch.options[row], rows_of(option_fields(known, option)))
-            for suit in range(4):
-                store(batch.suits[batch.filled[0], suit], rows_of(suit_fields(known, suit)))
-            store(batch.states[batch.filled[0]], rows_of(state_fields(known)))
-            keep_decision(batch, count(options))
-
-    return imitate
-
-
-_imitate_bid, _imitate_card = _imitator(*quick_inputs.BID), _imitator(*quick_inputs.CARD)
-
-
-@jit
-def _imitate(view: View, seat: Record, cards: TrainingBatch, bids: TrainingBatch) -> None:
-    settings, options, importance = (
-        expert.settings_at(seat.player[1]),
-        expert.options_of(view),
-        new_importance(),
-    )
-    if view.bidding:
-        _imitate_bid(
-            settings, quick_inputs.bid_features(view, settings.goal, importance), options, bids
-        )
-    else:
-        known = quick_inputs.card_features(view, settings.goal, importance)
-        options = card_inputs.without_blunders(view, known.targets, options)
-        _imitate_card(settings, known, options, cards)
-
-
-@episodes.collect_samples.register(ROUND)
+@episodes.collect_samples.register(View)
 def _collect_samples(
-    round: Record, deal: Record, trial: Record, seats: np.ndarray, batches: Any, outcome: float
+    view: View, practice: Practice, batches: Batches, outcome: float
 ) -> tuple[int, float]:
-    view, (cards, bids, quick_cards, quick_bids) = view_of(round, deal), batches
-    if view.hand and round.is_familiar and has_room(quick_cards, 1):
-        _imitate(view, seats[view.position], quick_cards, quick_bids)
-    if view.bidding and view.hand and has_room(bids, BIDS_TRIED):
-        return _study_bids(round, deal, trial, seats, bids), np.nan
-    usual = ask(seats[view.position], view)
-    if not view.bidding and count(view.legal) > 1 and has_room(cards, MAX_CARDS):
-        outcome = _study_cards(round, deal, trial, seats, cards, usual, outcome)
+    (cards, bids, quick_cards, quick_bids), seat = batches, practice.seats[view.position]
+    settings, importance = expert.settings_at(seat.player[1]), new_importance()
+    options, distils = expert.options_of(view), expert.suits_quick_network(view)
+    if view.bidding:
+        if view.hand and distils and has_room(quick_bids, options):
+            bidder = quick_inputs.bid_features(view, practice.goal, importance)
+            if not is_final(view, bidder.standing):
+                _distil_bid(quick_bids, settings, view, bidder, options)
+        if view.hand and practice.is_sampled and has_room(bids, view.legal):
+            return _sample_bids(view, settings, practice, bids), np.nan
+        return ask(seat, view), np.nan
+    usual = ask(seat, view)
+    if count(options) > 1 and (practice.is_sampled or has_room(quick_cards, options)):
+        player = quick_inputs.card_features(view, practice.goal, importance)
+        options = card_inputs.without_blunders(view, player.targets, options)
+        if distils:
+            _distil_card(quick_cards, settings, view, player, options)
+        if practice.is_sampled and has_room(cards, options):
+            known = card_inputs.card_choice(view, practice.goal, importance)
+            outcome = _sample_cards(
+                practice, cards, known, options, usual, outcome, importance.whole, 1.0
+            )
     return usual, outcome
 
 

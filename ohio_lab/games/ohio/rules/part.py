@@ -1,7 +1,7 @@
 """Ohio and its relatives, as shared code knows them."""
 
 from ohio_lab.core.game import CardGame, register
-from ohio_lab.games.ohio.rules import positions
+from ohio_lab.games.ohio.rules import habits, positions  # noqa: F401  (habits registers a step)
 from ohio_lab.games.ohio.rules.dtypes import DEAL, ROUND, TABLE
 from ohio_lab.games.ohio.rules.house_rules import PRESETS, Rules
 from ohio_lab.games.ohio.rules.results import OhioResults

@@ -1,7 +1,5 @@
 """What the Sevens network is told. The order of each tuple is part of the weights format."""
 
-from typing import Any
-
 from ohio_lab.cards.sets import suit_cards, suit_of
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.jit import inline
@@ -16,13 +14,16 @@ from ohio_lab.games.peskac.bots.runs import (
     run_of,
     waits,
 )
+from ohio_lab.games.peskac.bots.standings import Situation, threat_of
 from ohio_lab.games.peskac.rules.dtypes import ACE_HIGH, ACE_LOW, PLAYERS
 from ohio_lab.games.peskac.rules.sevens import SEVENS, neighbour
 from ohio_lab.games.peskac.rules.view import PeskacView
 
+SIZES = (40, 42, 38)  # the inputs for a suit, the state and a card
+
 
 @inline
-def _run_features(view: PeskacView, suit: int, way: int) -> tuple[Any, ...]:
+def _run_features(view: PeskacView, suit: int, way: int) -> tuple[float, ...]:
     run, laid = run_of(view, suit, way), count(along(view, view.played, suit, way))
     ahead, needed = run.mine >> laid, waits(run.mine, run.theirs)
     given = along(view, view.given, suit, way)
@@ -35,8 +36,8 @@ def _run_features(view: PeskacView, suit: int, way: int) -> tuple[Any, ...]:
 
 
 @inline
-def suit_features(view: PeskacView, number: int) -> Vector:
-    suit = suit_cards(number)
+def suit_inputs(known: Situation, number: int) -> Vector:
+    view, suit = known.seen, suit_cards(number)
     seven, following = suit & SEVENS, neighbour(view.table_, view.position, 1)
     return vector(
         (
@@ -51,7 +52,8 @@ def suit_features(view: PeskacView, number: int) -> Vector:
 
 
 @inline
-def state_features(view: PeskacView) -> Vector:
+def state_inputs(known: Situation) -> Vector:
+    view, prospects = known
     table, held = view.table_, count(view.hand)
     following, earlier = neighbour(table, view.position, 1), neighbour(table, view.position, -1)
     across = view.cards_of(view.position + 2) if table.finished == 0 else 0
@@ -68,14 +70,25 @@ def state_features(view: PeskacView) -> Vector:
         count(view.played) / 26, count(view.given), 2 * count(view.given & view.fitting),
         table.gifts_given[following], view.round_.ace & ACE_LOW != 0,
         view.round_.ace & ACE_HIGH != 0, view.round_.play_gift != 0,
+        threat_of(view, prospects, following), threat_of(view, prospects, earlier),
+        prospects.threats[2] * (across > 0), 2 * prospects.chance, 2 * prospects.appetite,
+        view.cards_of(earlier) == 1, across == 1, table.gifts_received[following],
+        table.gifts_received[earlier], (held - view.cards_of(earlier)) / 3,
     ))  # fmt: skip
 
 
 @inline
-def option_features(view: PeskacView, card: int) -> Vector:
+def option_inputs(known: Situation, card: int) -> Vector:
+    view = known.seen
     place, suit, bit = place_in_run(view, card), suit_of(card), 1 << card
     gives, lays, fits = view.giving, not view.giving, view.fitting & bit != 0
     is_closed = view.unseen & suit & SEVENS != 0
+    following, earlier = (
+        neighbour(view.table_, view.position, 1),
+        neighbour(view.table_, view.position, -1),
+    )
+    threat = threat_of(view, known.prospects, following)
+    next_cards = (bit << 1 | bit >> 1) & view.unseen & ~view.fitting
     distance = place.theirs_before + is_closed
     return vector((
         bit & SEVENS != 0, gives & fits, gives & is_closed, from_seven(card),
@@ -91,4 +104,11 @@ def option_features(view: PeskacView, card: int) -> Vector:
         count(view.hand & suit), count(view.unseen & suit), 2 * count(view.given & suit),
         view.given & (bit << 1 | bit >> 1) != 0, view.hand & suit & SEVENS != 0,
         2 * count(view.hand & suit & view.fitting),
+        gives * threat * distance / 2, lays * threat * place.freed / 2,
+        gives * place.theirs_before / view.cards_of(following),
+        lays & (next_cards != 0), lays & (next_cards & view.given != 0),
+        lays * place.freed / view.cards_of(earlier),
     ))  # fmt: skip
+
+
+INPUTS = suit_inputs, state_inputs, option_inputs

@@ -1,5 +1,7 @@
 """Tables and charts, checked against the rows that they summarise."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -84,22 +86,22 @@ def test_a_stored_run_without_its_first_games_errs_wide():
 
 
 def test_intervals_scaled_from_the_first_games_cover_the_truth():
-    def table_of(games, seed, first_games):
-        run = ol.simulate(rules, "novice", games=games, seed=seed, threads=1)
+    def table_of(run, first_games):
         run._outcome.tallies.sample[first_games:] = 0
-        return run.bid_success(["cards", "bid"]).set_index(["cards", "bid"]).dropna()
+        table = ol.OhioRun(run._plan, run._outcome, None).bid_success(["cards", "bid"])
+        return table.set_index(["cards", "bid"]).dropna()
 
-    rules = ol.rules(schedule=[2, 3, 4, 5, 5, 6])
-    truth = table_of(40_000, 0, 0)
-    for first_games in (10, 120):
-        hits = []
-        for seed in range(1, 25):
-            found = table_of(400, seed, first_games)
+    play = partial(ol.simulate, ol.rules(schedule=[2, 3, 4, 5, 5, 6]), "novice", threads=1)
+    truth, hits = table_of(play(games=100_000, seed=0), 0), {120: [], 10: []}
+    for seed in range(1, 101):  # about 1,400 intervals, so luck moves the coverage by 0.6%
+        run = play(games=400, seed=seed)
+        for first_games, held in hits.items():
+            found = table_of(run, first_games)
             true = truth.loc[found.index]
             rates = true.rate.between(found.low, found.high)
             scores = true.mean_score.between(found.score_low, found.score_high)
-            hits += zip(rates, scores, strict=True)
-        assert np.mean(hits, axis=0).min() >= 0.93
+            held += zip(rates, scores, strict=True)
+    assert min(np.mean(held, axis=0).min() for held in hits.values()) >= 0.93
 
 
 def test_the_scoreboard_is_by_whole_games(mixed_run, rows):

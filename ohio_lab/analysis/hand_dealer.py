@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ohio_lab.analysis.hand_features import SUITS, CardFeature, dealing_positions, size
+from ohio_lab.analysis.hand_features import SUITS, CardFeature, PlayFeature, dealing_positions, size
 from ohio_lab.analysis.patterns import Condition
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards.sets import ONE_SUIT
@@ -50,7 +50,7 @@ def _steps(
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Return for each suit the kind of each holding, and the next state by state and kind."""
     feature = condition.feature
-    assert isinstance(feature, CardFeature)
+    assert not isinstance(feature, PlayFeature)
     parts = [
         np.unique(feature.total(held, trumps, suit), return_inverse=True)
         for held, suit in zip(holdings, SUITS, strict=True)
@@ -121,7 +121,7 @@ class _FittingHands:
         return hands, left & -left
 
 
-class Dealer:
+class PatternDealer:
     """The `DealSource` that gives seat 0 a hand that fits. `share` is the chance that one would.
 
     `trump_draws` are as `HandFeatures.trump_draws` gives them.
@@ -133,11 +133,8 @@ class Dealer:
     ) -> None:  # fmt: skip
         conditions = [Condition("cards", CardFeature("Cards"), "=", cards), *conditions]
         cases = [_FittingHands(conditions, deck, *draw) for draw in trump_draws]
-        self._cases, self._players, self._seed = (
-            [case for case in cases if case.ways],
-            players,
-            seed,
-        )
+        self._cases = [case for case in cases if case.ways]
+        self._players, self._seed = players, seed
         ways = np.array([case.ways for case in self._cases], np.int64)
         self._urn = _Urns(np.zeros_like(ways), ways)
         self.share: float = int(ways.sum()) / sum(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,16 @@ TENS, JACKS, QUEENS, KINGS, ACES = (TWOS << RANKS.index(rank) for rank in "TJQKA
 TRICKS = Column("mean_tricks", "Tricks taken", ".2f")
 DEAL_POINTS = Column("mean_score", "Points a deal", ".1f")
 
-Results = Any  # a game's `RESULT`s, or a dict of their fields, with the seats on the last axis
+Sets = np.ndarray | int  # of cards
+# A game's `RESULT`s, or a dict of their fields, with the seats on the last axis.
+Results = np.ndarray | Mapping[str, np.ndarray]
+
+# Stricter than the reader of hands, to which the word "kings" is the king of spades.
+_RANK, _SUIT = "(10|[2-9tjqka])", "[♣♦♥♠♧♢♡♤]\ufe0f?"
+_CARDS = re.compile(
+    rf"(({_RANK}([cdhs]| ?{_SUIT})|{_SUIT} ?{_RANK}+|\w+ of (club|diamond|heart|spade)s?) *)++",
+    re.IGNORECASE,
+)
 
 
 class Hands(NamedTuple):
@@ -32,14 +42,14 @@ class Hands(NamedTuple):
 
     held: np.ndarray
     trumps: np.ndarray
-    results: Results = None
+    results: Results = MappingProxyType({})
 
 
 def dealing_positions(first_game: int, shape: tuple[int, ...]) -> np.ndarray:
     """Return the position to which each seat's cards are dealt, by game, round and seat."""
-    numbers: Any = np.indices(shape, sparse=True)
-    game, round, seat = numbers
-    return np.asarray((seat - first_seat(first_game + game, round, shape[-1])) % shape[-1])
+    game, round, seat = np.indices(shape, sparse=True)
+    first = first_seat(first_game + game, round, shape[-1])  # type: ignore[arg-type]
+    return np.asarray((seat - first) % shape[-1])
 
 
 def hands_of(chunk: Chunk) -> Hands:
@@ -49,9 +59,9 @@ def hands_of(chunk: Chunk) -> Hands:
     return Hands(held, chunk.logs["trumps"][..., None], chunk.results)
 
 
-def size(cards: Any) -> Any:
+def size(cards: Sets) -> np.ndarray:
     """Count the cards in each of an array of sets."""
-    return np.bitwise_count(cards).astype(np.int64)
+    return np.asarray(np.bitwise_count(cards), np.int64)
 
 
 @dataclass(frozen=True)
@@ -67,11 +77,11 @@ class CardFeature:
     of_suit: Callable[[np.ndarray], np.ndarray] | None = None
     finish: Callable[[np.ndarray], np.ndarray] = np.asarray
 
-    def counted(self, trumps: Any) -> Any:
+    def counted(self, trumps: Sets) -> Sets:
         """Return the set of cards that count."""
         return self.cards & {"all": DECK, "trump": trumps, "side": ~trumps}[self.suits]
 
-    def total(self, held: np.ndarray, trumps: Any, within: int = DECK) -> np.ndarray:
+    def total(self, held: np.ndarray, trumps: Sets, within: int = DECK) -> np.ndarray:
         """Return the sum over the suits `within`, before `finish`."""
         counted = self.counted(trumps) & within
         if self.of_suit is None:
@@ -88,15 +98,41 @@ class PlayFeature:
     """A number from `least` to `most` that is known only once the hand has been played."""
 
     label: str
-    of: Callable[[Results], Any]
+    of: Callable[[Results], np.ndarray]
     most: int
     least: int = 0
+    words: tuple[tuple[str, int], ...] = ()  # that stand for some of its values
 
     def __call__(self, hands: Hands) -> np.ndarray:
         return np.asarray(self.of(hands.results), np.int64)
 
 
-Feature = CardFeature | PlayFeature
+@dataclass(frozen=True)
+class FeatureSum:
+    """Features added up, each so many times: `2 * aces + kings`."""
+
+    label: str
+    terms: tuple[tuple[int, CardFeature | PlayFeature], ...]
+    finish = staticmethod(np.asarray)
+
+    def total(self, held: np.ndarray, trumps: Sets, within: int = DECK) -> np.ndarray:
+        """As `CardFeature.total`, for a sum that `is_of_cards`."""
+        cards = [(times, term) for times, term in self.terms if isinstance(term, CardFeature)]
+        return np.asarray(sum(times * term.total(held, trumps, within) for times, term in cards))
+
+    def __call__(self, hands: Hands) -> np.ndarray:
+        return np.asarray(sum(times * term(hands) for times, term in self.terms))
+
+
+Feature = CardFeature | PlayFeature | FeatureSum
+
+
+def is_of_cards(feature: Feature) -> bool:
+    """Say whether the cards dealt settle a feature, so that hands can be dealt to fit it."""
+    if isinstance(feature, FeatureSum):
+        return all(is_of_cards(term) for _, term in feature.terms)
+    return isinstance(feature, CardFeature)
+
 
 # A shape is a number in base five, whose digits say how many suits have each length.
 LENGTH_CODES = 5 ** np.arange(len(RANKS) + 1)
@@ -107,12 +143,12 @@ def length_code(suit: np.ndarray) -> np.ndarray:
 
 
 def is_shape(feature: Feature) -> bool:
-    if isinstance(feature, PlayFeature):
+    if not isinstance(feature, CardFeature):
         return False
     return feature.of_suit is length_code and feature.finish is np.asarray
 
 
-def written(feature: Feature, values: Any) -> Any:
+def written(feature: Feature, values: np.ndarray) -> np.ndarray:
     """Return a feature's values as people read them: a shape is `4-3-3-3`."""
     if not is_shape(feature):
         return values
@@ -154,21 +190,20 @@ class HandFeatures(Part):
 
     home = "analysis.hand_features"
 
-    def __init__(self, rules: Any) -> None:
+    def __init__(self, rules: GameRules) -> None:
         self.rules, self.deck = rules, int(rounds_of(rules)[0].deck)
-        self.features: dict[str, Feature] = {
+        self.features: dict[str, CardFeature | PlayFeature] = {
             **SHARED_FEATURES,
             "position": noted("Position", "position", rules.players - 1),
             "tricks": noted("Tricks taken", "tricks", max(rules.hand_sizes)),
         }
         # The first measure is the one that is charted, and `outcome` the feature that is, in a
         # study with no groups.
-        self.measures: dict[Column, Callable[[Results], Any]] = {
+        self.measures: dict[Column, Callable[[Results], np.ndarray]] = {
             TRICKS: lambda results: results["tricks"],
             DEAL_POINTS: lambda results: results["score"] / POINT,
         }
         self.outcome = "tricks"
-        self.value_words: Mapping[str, int] = {"yes": 1, "true": 1, "no": 0, "false": 0, "none": 0}
 
     def trump_draws(self) -> list[tuple[int, int]]:
         """Return the first round's equally likely trump suits, each with the cards to turn up."""
@@ -183,23 +218,19 @@ class HandFeatures(Part):
         names = {plain(name).removesuffix("s"): name for name in self.features}
         return names.get(plain(word).replace("honor", "honour").removesuffix("s"))
 
-    def find_all(self, by: Any) -> dict[str, Feature]:
+    def find_all(self, by: object) -> dict[str, Feature]:
         """Return the features in a list, or typed in one string, by name."""
         listed = [] if by is None else by if isinstance(by, Iterable) else [by]
         words = re.split("[,;]", by) if isinstance(by, str) else listed
         return dict(self.find(word) for word in words if plain(word))
 
-    def find(self, word: object) -> tuple[str, Feature]:
+    def find(self, word: object) -> tuple[str, CardFeature | PlayFeature]:
         """Return a feature and its name. Cards stand for the number of them that are held."""
         if name := self.name_of(word):
             return name, self.features[name]
-        try:
-            cards = parse_cards(str(word))
-        except InputError:
-            cards = []
-        if not cards:
+        if not _CARDS.fullmatch(str(word).strip()):
             raise unknown("feature", word, [*self.features, "or a card such as KS"])
-        check_in_deck(cards, self.deck)
+        check_in_deck(cards := parse_cards(str(word)), self.deck)
         shown = show_cards(held := sum(1 << card for card in cards))
         return str(word).strip(), CardFeature(f"Holds {shown}", held)
 

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 
 import ohio_lab as ol
 from ohio_lab.analysis import hands as asking
-from ohio_lab.analysis.hand_dealer import Dealer
+from ohio_lab.analysis.hand_dealer import PatternDealer
 from ohio_lab.analysis.hand_features import CardFeature, Hands, hand_features_of, is_shape
 from ohio_lab.analysis.patterns import SIGNS, read_pattern
 from ohio_lab.cards.sets import suit_of
@@ -33,7 +33,7 @@ comparisons = st.tuples(st.sampled_from(COUNTS), st.sampled_from(list(SIGNS)), s
 
 
 def read(text):
-    return [(each.name, each.sign, each.value) for each in read_pattern(text, OHIO)[0]]
+    return [(each.name, each.sign, each.value) for each in read_pattern(text, OHIO)]
 
 
 @given(
@@ -64,6 +64,8 @@ def test_any_text_is_read_or_refused(text):
         ("3 trumps and no aces and trump_ace", "trumps = 3, aces = 0, trump_ace > 0"),
         ("holds AS KS, holds != 2C", "AS KS = 2, 2C = 0"),
         ("shape = 3433, position = dealer, bid = nil", "shape = 4-3-3-3, position = 3, bid = 0"),
+        ("(aces + kings) >= 2, top-trumps > side aces", "aces+kings>=2, top_trumps-side_aces>0"),
+        ("3+ trumps, aces = yes, aces * 2 + 1 > 2", "trumps >= 3, aces > 0, 2 * aces > 1"),
     ],
 )
 def test_patterns_as_people_type_them(typed, plain):
@@ -76,7 +78,14 @@ def test_patterns_as_people_type_them(typed, plain):
         ({"where": "trumpz > 1"}, "Did you mean 'trumps'.*Choose from: trumps, top_trumps"),
         ({"where": "__import__('os').getcwd() = 1"}, "Unknown feature"),
         ({"where": "aces = 1 or kings = 1"}, "no 'or'"),
-        ({"where": "aces > kings"}, "compared with a number"),
+        ({"where": "aces kings >= 2"}, "Unknown feature 'aces kings'"),
+        ({"where": "no sevens"}, "Unknown feature 'sevens'"),
+        ({"where": "aces + kings"}, "no sign"),
+        ({"where": "aces / kings > 1"}, "Unknown feature"),
+        ({"where": "trumps = 2-4"}, "a range"),
+        ({"where": "trumps = dealer"}, "Unknown feature 'dealer'"),
+        ({"where": "trumps - (aces + kings) = 1"}, "without brackets"),
+        ({"where": "longest + aces = 4"}, "by itself"),
         ({"where": "aces 2"}, "no sign"),
         ({"where": "aces >= 3, kings >= 3"}, "No hand fits"),
         ({"where": "position > 1, position < 2"}, "No hand fits"),
@@ -109,11 +118,11 @@ def every_deal():
 
 
 def fitting(where, every_deal):
-    conditions, _ = read_pattern(where, SMALL)
+    conditions = read_pattern(where, SMALL)
     fits = np.ones(every_deal.shape[1], bool)
     for condition in conditions:
         fits &= condition.passes(condition.feature(Hands(*every_deal[:2])))
-    return fits, Dealer(conditions, 3, 4, SMALL.deck, SMALL.trump_draws(), 1)
+    return fits, PatternDealer(conditions, 3, 4, SMALL.deck, SMALL.trump_draws(), 1)
 
 
 @given(parts=st.lists(comparisons, max_size=4))
@@ -121,6 +130,22 @@ def fitting(where, every_deal):
 def test_the_share_is_exact(parts, every_deal):
     fits, dealer = fitting(", ".join("{} {} {}".format(*part) for part in parts), every_deal)
     assert dealer.share == pytest.approx(fits.mean(), abs=1e-12)
+
+
+@given(names=st.permutations(sorted(set(COUNTS) - {"longest"})), sign=st.sampled_from(list(SIGNS)))
+@settings(max_examples=15)
+def test_the_share_of_a_sum_is_exact(names, sign, every_deal):
+    one, two, three = (SMALL.features[name](Hands(*every_deal[:2])) for name in names[:3])
+    _, dealer = fitting("2 * {} - {} {sign} {} + 1".format(*names, sign=sign), every_deal)
+    assert dealer.share == pytest.approx(SIGNS[sign](2 * one - two, three + 1).mean(), abs=1e-12)
+
+
+def test_a_sum_is_dealt_and_repeated_in_words():
+    study = ol.hands(cards=8, where="aces + kings >= 2, bid > trumps", by="aces,kings", **QUICK)
+    fewer = math.comb(44, 8) + 8 * math.comb(44, 7)
+    assert study.share == pytest.approx(1 - fewer / math.comb(52, 8))
+    assert (study.table.aces + study.table.kings).min() == 2
+    assert "aces plus kings: at least 2; bid minus trumps held: over 0" in str(study)
 
 
 def test_each_deal_that_fits_is_as_likely_as_any_other(every_deal):

@@ -1,5 +1,6 @@
 """The features of a hand of Ohio, and a bidder whose bid is forced."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -115,11 +116,12 @@ class OhioHandFeatures(HandFeatures):
         super().__init__(rules)
         first, cards, others = rounds_of(rules)[0], max(rules.hand_sizes), rules.players - 1
         is_heard = not first.simultaneous
+        places = (("first", 0), ("last", others), ("dealer", rules.dealer_position))
         self.features = {
             **card_features(self.deck),
             **self.features,
-            "position": noted("Position (0 bids first)", "position", others),
-            "bid": noted("Bid", "bid", cards),
+            "position": replace(noted("Position (0 bids first)", "position", others), words=places),
+            "bid": replace(noted("Bid", "bid", cards), words=(("nil", 0),)),
             "leads": PlayFeature("Leads first", lambda r: r["position"] == first.first_leader, 1),
             "bidders_heard": PlayFeature(
                 "Bidders heard", lambda r: is_heard * r["position"], others
@@ -135,8 +137,6 @@ class OhioHandFeatures(HandFeatures):
             MADE: lambda results: results["bid"] == results["tricks"],
             DEAL_POINTS: self.measures[DEAL_POINTS],
         }
-        places = {"first": 0, "last": others, "dealer": rules.dealer_position}
-        self.value_words = {**self.value_words, "nil": 0, **places}
 
     def trump_draws(self) -> list[tuple[int, int]]:
         rule = rounds_of(self.rules)[0].trump_rule

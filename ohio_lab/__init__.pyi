@@ -1,12 +1,12 @@
 from .analysis.advice import Advice as Advice
 from .analysis.advice import advise as advise
-from .analysis.catalogue import at_tables as at_tables
 from .analysis.catalogue import reference as reference
 from .analysis.catalogue import study as study
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
 from .analysis.hands import hands as hands
 from .analysis.run import Run as Run
+from .analysis.side_by_side import at_tables as at_tables
 from .analysis.simulate import load as load
 from .analysis.simulate import simulate as simulate
 from .analysis.study import Study as Study

@@ -1,8 +1,9 @@
 """Is one bot better than another?"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-FIRST_LOOK, USUAL_CAP = 100, 200_000
+FIRST_STAGE, USUAL_CAP = 100, 200_000
 # Bots that seldom differ look exactly equal at first, so a narrow interval needs some differences.
 FEWEST_DIFFERENCES, GAMES_TO_CALL_EQUAL = 30, 2_000
 
@@ -94,14 +95,17 @@ class Comparison(Showable):
     @property
     def note(self) -> str:
         """The rules, games, field and seed that the result comes from."""
+        return self._note(f"against {self.field}")
+
+    def _note(self, whom: str) -> str:
         return (
             f"{rules_title(self._entries[0].rules)}: {played_games(self.games, self.partial)}, "
-            f"each played from every seat against {self.field}, seed {self.seed}"
+            f"each played from every seat {whom}, seed {self.seed}"
         )
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> dict[str, Sequence[str] | np.ndarray]:
         names = told_apart(self.bots, ["first", "second"])
-        return {"bot": names} | measure_columns(self._measured, self._entries)
+        return {"bot": names, **measure_columns(self._measured, self._entries)}
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -143,7 +147,7 @@ def compare(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Comparison:
@@ -158,14 +162,12 @@ def compare(
         raise InputError(f"precision must be above zero, not {precision}.")
     usual = GAMES if precision is None else USUAL_CAP
     cap, seed = checked_duplicate_games(usual if games is None else games), seed_or_fresh(seed)
-    house_rules, ((one, other), rivals) = (
-        game_rules(rules, cards),
-        read_table([first, second], field),
-    )
+    house_rules = game_rules(rules, cards)
+    (one, other), rivals = read_table([first, second], field)
     entries = Entry(house_rules, one, rivals, own_luck=True), Entry(house_rules, other, rivals)
 
     stages, done, is_partial = [], 0, False
-    wanted = cap if precision is None else min(cap, FIRST_LOOK)
+    wanted = cap if precision is None else min(cap, FIRST_STAGE)
     with workers_for(threads, scheduler, device) as workers:
         while done < wanted and not is_partial:
             stages.append(play_duplicate(entries, range(done, wanted), seed, workers, progress))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import cycle, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.text import plain
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.naming import BotSource, find_bots, listed_bots
+from ohio_lab.core.game import game_of
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating
@@ -25,8 +26,10 @@ MAX_MEASURED = 10_000_000  # games times entries, since each is kept
 MIXED = ("expert", "counter", "novice")
 TABLES = ("expert", "counter", "mixed")  # the fields at which a finding is checked
 
-# What is measured of each game, as the mean over the seats taken. The last two need bids.
-MEASURES = ("mean_score", "win_rate", "exact_rate", "nil_rate")
+AT_EACH_TABLE = "at each table"
+
+# What is measured of each game, as the mean over the seats taken. Its game's `rates` follow.
+MEASURES = ("mean_score", "win_rate")
 SCORE, WIN = 0, 1
 
 FieldSource = BotSource | Iterable[BotSource]
@@ -109,11 +112,11 @@ def _measure(seating: Seating, games: range, stop: np.ndarray) -> np.ndarray:
 
 
 def _play(tables: list[list[Seating]], games: range, stop: np.ndarray) -> np.ndarray:
-    entries: list[Any] = []
+    entries = []
     for seatings in tables:
         measured = [_measure(seating, games, stop) for seating in seatings]
         seats = range(seatings[0].rules.players)
-        entries.append(sum(measured[seat % len(measured)][:, seat] for seat in seats) / len(seats))
+        entries.append(np.mean([measured[seat % len(measured)][:, seat] for seat in seats], axis=0))
     shared = min(entry.shape[-1] for entry in entries)
     return np.stack([entry[:, :shared] for entry in entries], axis=1)
 
@@ -134,21 +137,22 @@ def play_duplicate(
     return np.concatenate(played) if played else np.empty((0, len(entries), 0))
 
 
-def measure_columns(measured: np.ndarray, entries: Sequence[Entry] = ()) -> dict[str, np.ndarray]:
+def measure_columns(measured: np.ndarray, entries: Sequence[Entry]) -> dict[str, np.ndarray]:
     """Return `n`, and each of `MEASURES` with its interval, by entry."""
     # Copies of one bot share the wins evenly, whatever the cards.
     even = [1 / entry.rules.players if entry.is_self_play else np.nan for entry in entries]
-    spans = {
-        "win_rate": np.where(np.isclose(measured[..., WIN].mean(axis=0), even or np.nan), 0, 1)
-    }
+    spans = {"win_rate": np.where(np.isclose(measured[..., WIN].mean(axis=0), even), 0, 1)}
+    names = (*MEASURES, *game_of(entries[0].rules).results.rates)
     columns = {"n": np.full(measured.shape[1], len(measured))}
-    for name, values in zip(MEASURES, np.moveaxis(measured, -1, 0), strict=False):
+    for name, values in zip(names, np.moveaxis(measured, -1, 0), strict=False):
         estimate = game_mean(values, is_rate=name.endswith("_rate"), span=spans.get(name))
         columns |= with_ends(name, estimate)
     return columns
 
 
-def paired(ones: np.ndarray, others: np.ndarray, is_same: Any, measure: int = SCORE) -> Estimate:
+def paired(
+    ones: np.ndarray, others: np.ndarray, is_same: np.ndarray | bool, measure: int = SCORE
+) -> Estimate:
     """Estimate one measure's difference, game by game. `is_same` marks a bot paired with itself."""
     differences = ones[..., measure] - others[..., measure]
     is_certain = is_same & ~differences.any(axis=0)

@@ -5,21 +5,20 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ohio_lab.analysis.duplicate import Field, FieldSource, played_games, read_table
-from ohio_lab.analysis.hand_dealer import Dealer
+from ohio_lab.analysis.duplicate import AT_EACH_TABLE, Field, FieldSource, played_games, read_table
+from ohio_lab.analysis.hand_dealer import PatternDealer
 from ohio_lab.analysis.hand_features import (
     DEAL_POINTS,
-    CardFeature,
     Feature,
     HandFeatures,
     PlayFeature,
     hand_features_of,
     hands_of,
+    is_of_cards,
     written,
 )
 from ohio_lab.analysis.patterns import Condition, holding, read_pattern
@@ -32,7 +31,7 @@ from ohio_lab.cards.sets import NO_CARD, suit_of
 from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating, line_up
-from ohio_lab.engine.workers import fitted, play_chunks
+from ohio_lab.engine.workers import Work, Workers, fitted, play_chunks
 from ohio_lab.render.chart import COLOURS, FEWEST, Bars, Chart
 from ohio_lab.render.result import CASES, Column, counted
 from ohio_lab.stats.intervals import binomial_interval, group_means, with_ends
@@ -71,8 +70,8 @@ def hands(
 ) -> HandStudy:
     """Deal `deals` hands that fit `where`, play each as a lone round, and group them `by` features.
 
-    `where` is comparisons, such as `"trumps >= 3, aces = 0"`. Its names, and those of `by`, include
-    `trumps`, `aces`, `voids`, `shape`, `position`, `bid` and any card; a wrong one lists them all.
+    `where` is comparisons, such as `"trumps >= 3, aces + kings = 0"`. Its names, and those of `by`,
+    include `trumps`, `aces`, `shape`, `position`, `bid` and any card; a wrong one lists them all.
 
     `hand` fixes some or all of the cards, and `trump` the turned card, the suit or `"none"`. `bid`
     forces a bid, or each of several on the same deals.
@@ -85,32 +84,34 @@ def hands(
     """
     held = [] if hand is None else parse_cards(hand)
     house_rules, lone = _lone_round(rules, cards, len(held), trump)
-    vocabulary, seed = hand_features_of(lone), seed_or_fresh(seed)
-    conditions, pattern = read_pattern(where, vocabulary)
+    features, seed = hand_features_of(lone), seed_or_fresh(seed)
+    conditions = read_pattern(where, features)
+    pattern = "; ".join(map(str, conditions))
     if held:
-        conditions.append(holding(" ".join(map(code, held)), vocabulary))
+        conditions.append(holding(" ".join(map(code, held)), features))
     bids = _read_bids(bid, lone)
-    keys = vocabulary.find_all(by)
+    keys = features.find_all(by)
     deals = whole_number("deals", deals, 1, MAX_HANDS // max(len(bids), 1))
     own, rivals = _read_table(lone, bots, opponents)
-    holders: dict[Any, Bot] = {bid: vocabulary.bidding(own, bid) for bid in bids}
+    holders: dict[int | None, Bot] = {bid: features.bidding(own, bid) for bid in bids}
     holders = holders or {None: own}
     if bids:
-        keys["bid"] = vocabulary.features["bid"]
+        keys["bid"] = features.features["bid"]
 
-    draws, trump_words = _trump_draws(vocabulary, trump)
-    size, described = lone.hand_sizes[0], [" ".join(map(show, held)), pattern, trump_words]
+    draws, trump_words = _trump_draws(features, trump)
+    size, described = lone.hand_sizes[0], [" ".join(map(show, held)), trump_words]
     asked = ", ".join(filter(None, [counted(size, "card"), *described]))
-    of_cards = [each for each in conditions if isinstance(each.feature, CardFeature)]
-    of_play = [each for each in conditions if isinstance(each.feature, PlayFeature)]
-    dealer = Dealer(of_cards, size, lone.players, vocabulary.deck, draws, seed)
+    asked += f", with {pattern}" if pattern else ""
+    of_cards = [each for each in conditions if is_of_cards(each.feature)]
+    of_play = [each for each in conditions if not is_of_cards(each.feature)]
+    dealer = PatternDealer(of_cards, size, lone.players, features.deck, draws, seed)
     if not dealer.share or not _can_be_met(of_play):
         raise InputError(f"No hand fits all of: {asked}.")
 
     others = rivals.seated(lone.players)
     seatings = {b: Seating(lone, (bot, *others), seed, source=dealer) for b, bot in holders.items()}
-    outcome = {vocabulary.outcome: vocabulary.features[vocabulary.outcome]}
-    work = partial(_play, seatings, vocabulary, of_play, keys or outcome)
+    outcome = {features.outcome: features.features[features.outcome]}
+    work = partial(_play, seatings, features, of_play, keys or outcome)
     rows, played = _play_until(deals, work, fitted(threads, *seatings.values()), progress)
     if rows.empty:
         raise InputError(
@@ -120,9 +121,10 @@ def hands(
 
     found, field = rows.deal.nunique(), rivals.name(lone.players)
     whom = "in every seat" if set(others) == {own} and not bids else f"against {field}"
-    note = f"{played_games(found, found < deals, 'deal')}, {own.name} {whom}, seed {seed}"
+    sample = f"{rules_title(house_rules)}: {played_games(found, found < deals, 'deal')}, {own.name}"
+    note, general = (f"{sample} {where}, seed {seed}" for where in (whom, AT_EACH_TABLE))
     settled = {*keys, *(each.name for each in of_play if each.sign == "=")}
-    measures = [*vocabulary.measures, *([GAIN] if len(bids) > 1 else [])]
+    measures = [*features.measures, *([GAIN] if len(bids) > 1 else [])]
     table = _tabulate(rows, keys, measures, settled, bids)
     columns = [Column(name, feature.label) for name, feature in keys.items()]
     shown = [each for each in measures if each.name.removeprefix("mean_") not in settled]
@@ -132,8 +134,16 @@ def hands(
         partial(_chart, columns) if keys else partial(_spread_chart, rows, outcome),
         _explanation(dealer.share, found, played, bids),
     )  # fmt: skip
-    note = f"{rules_title(house_rules)}: {note}"
-    return HandStudy(table, note, seed, layout, dealer.share, field=field, partial=found < deals)
+    return HandStudy(
+        table,
+        note,
+        seed,
+        layout,
+        dealer.share,
+        field=field,
+        partial=found < deals,
+        general_note=general,
+    )
 
 
 def _lone_round(
@@ -152,20 +162,20 @@ def _lone_round(
     return rules, rules.set_up_round(usual if cards is None else cards, trump)
 
 
-def _trump_draws(vocabulary: HandFeatures, trump: str | None) -> tuple[list[tuple[int, int]], str]:
+def _trump_draws(features: HandFeatures, trump: str | None) -> tuple[list[tuple[int, int]], str]:
     """Return the ways in which the trump may fall, and words for any that was named."""
-    draws = vocabulary.trump_draws()
+    draws = features.trump_draws()
     if trump is None:
-        is_choice = "trump" in vocabulary.rules.set_up_options
+        is_choice = "trump" in features.rules.set_up_options
         return draws, "no trump" if is_choice and draws == [(0, 0)] else ""
     trumps, turned = read_trump(trump)
     if turned == NO_CARD:
         return draws, f"{show(trumps.bit_length() - 1)[-1]} as trumps" if trumps else "no trump"
-    check_in_deck([turned], vocabulary.deck)
+    check_in_deck([turned], features.deck)
     return [(suit_of(turned), 1 << turned)], f"{show(turned)} turned up"
 
 
-def _read_bids(bid: Any, rules: GameRules) -> list[int]:
+def _read_bids(bid: object, rules: GameRules) -> list[int]:
     if isinstance(bid, str):
         words = re.findall(r"[^\s,;\[\]]+", bid.lower().replace("nil", "0"))
         bid = [int(word) if re.fullmatch("[0-9]{1,9}", word) else word for word in words]
@@ -173,7 +183,9 @@ def _read_bids(bid: Any, rules: GameRules) -> list[int]:
     return list(dict.fromkeys(whole_number("bid", one, 0, rules.hand_sizes[0]) for one in listed))
 
 
-def _read_table(rules: GameRules, bots: Any, opponents: FieldSource | None) -> tuple[Bot, Field]:
+def _read_table(
+    rules: GameRules, bots: FieldSource, opponents: FieldSource | None
+) -> tuple[Bot, Field]:
     if opponents is None:
         own, *others = line_up(rules, bots)
         return own, Field(tuple(others))
@@ -187,14 +199,14 @@ def _can_be_met(conditions: Sequence[Condition]) -> bool:
     """Say whether each feature of the play has a value that meets all its conditions."""
     left: dict[str, np.ndarray] = {}
     for condition in conditions:
-        feature: Any = condition.feature
-        values = left.get(condition.name, np.arange(feature.least, feature.most + 1))
-        left[condition.name] = values[condition.passes(values)]
+        if isinstance(feature := condition.feature, PlayFeature):
+            values = left.get(condition.name, np.arange(feature.least, feature.most + 1))
+            left[condition.name] = values[condition.passes(values)]
     return all(map(len, left.values()))
 
 
 def _play(
-    seatings: Mapping[Any, Seating], vocabulary: HandFeatures, conditions: Sequence[Condition],
+    seatings: Mapping[int | None, Seating], features: HandFeatures, conditions: Sequence[Condition],
     keys: Mapping[str, Feature], games: range, stop: np.ndarray,
 ) -> pd.DataFrame:  # fmt: skip
     """Play some deals with each forced bid, or with none, and return a row for each that fits."""
@@ -204,7 +216,7 @@ def _play(
         if stop[0]:
             return pd.DataFrame()
         columns = {name: feature(played) for name, feature in keys.items()}
-        columns |= {column.name: of(played.results) for column, of in vocabulary.measures.items()}
+        columns |= {column.name: of(played.results) for column, of in features.measures.items()}
         rows = pd.DataFrame({"deal": games} | {k: v[:, 0, 0] for k, v in columns.items()})
         fits = np.ones(len(games), bool) if bid is None else rows.bid.to_numpy() == bid
         scores = rows[DEAL_POINTS.name].where(fits)
@@ -215,7 +227,9 @@ def _play(
     return pd.concat(parts)
 
 
-def _play_until(deals: int, work: Any, threads: Any, progress: bool) -> tuple[pd.DataFrame, int]:
+def _play_until(
+    deals: int, work: Work[pd.DataFrame], threads: Workers, progress: bool
+) -> tuple[pd.DataFrame, int]:
     """Return the rows of the first `deals` deals that fit, and how many deals it took."""
     parts: list[pd.DataFrame] = []
     played, wanted = 0, deals

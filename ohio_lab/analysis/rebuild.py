@@ -4,7 +4,6 @@ import json
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import typer
 
@@ -16,7 +15,7 @@ from ohio_lab.analysis.topic import CountedTopic, Setup, studies_of, watch
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import write_file
 from ohio_lab.base.text import choose
-from ohio_lab.core.game import game_of, games
+from ohio_lab.core.game import games
 from ohio_lab.render.showing import as_csv
 from ohio_lab.store.folder import PLAN, TALLIES
 
@@ -34,20 +33,25 @@ def rebuild(
     if any(folder.glob("*")) and not (folder / INDEX).exists() and not overwrite:
         raise InputError(f"{folder} holds files that are not reference tables. Choose another.")
     for name in games() if game is None else [choose("game", game, games())]:
-        rules = games()[name].usual_rules
+        rules, studies = games()[name].usual_rules, studies_of(games()[name])
+        topics = {k: v for k, v in studies.topics.items() if isinstance(v, CountedTopic)}
         for field in TABLES:
-            (expert,), rivals = read_table(["expert"], field)
-            setup = Setup(rules, expert, rivals, deals // len(rules.hand_sizes), seed, None, True)
             (place := table_folder(folder, field)).mkdir(parents=True, exist_ok=True)
-            _write_studies(place, setup)
-            if studies_of(games()[name]).has_reference_run:
-                _write_run(place / name, setup)
+            for bot in dict.fromkeys(["expert", *(topic.bot for topic in topics.values())]):
+                (own,), rivals = read_table([bot], None if field == TABLES[0] else field)
+                setup = Setup(rules, own, rivals, deals // len(rules.hand_sizes), seed, None, True)
+                if own_topics := {k: v for k, v in topics.items() if v.bot == bot}:
+                    _write_studies(place, setup, own_topics)
+                if studies.has_reference_run and bot == "expert":
+                    _write_run(place / name, setup)
 
 
 def _write_run(folder: Path, setup: Setup) -> None:
     with TemporaryDirectory() as scratch:
-        options: dict[str, Any] = {"games": setup.games, "seed": setup.seed, "rows": False}
-        run = simulate(setup.rules, setup.seating().bots, out=scratch, **options)
+        bots = setup.seating().bots
+        run = simulate(
+            setup.rules, bots, games=setup.games, seed=setup.seed, out=scratch, rows=False
+        )
         folder.mkdir(exist_ok=True)
         for name in (PLAN, TALLIES):
             write_file(folder / name, Path(scratch, name).read_bytes(), is_claimed=True)
@@ -55,14 +59,7 @@ def _write_run(folder: Path, setup: Setup) -> None:
         write_file(folder / f"{name}.csv", as_csv(table), is_claimed=True)
 
 
-def _write_studies(folder: Path, setup: Setup) -> None:
-    topics = {
-        k: v
-        for k, v in studies_of(game_of(setup.rules)).topics.items()
-        if isinstance(v, CountedTopic)
-    }
-    if not topics:
-        return
+def _write_studies(folder: Path, setup: Setup, topics: dict[str, CountedTopic]) -> None:
     played, sums = watch(setup, [setup.seating()], [topic.count for topic in topics.values()])
     path = folder / INDEX  # another game's studies may be listed in it
     index = json.loads(path.read_text(encoding="utf-8"))["studies"] if path.exists() else {}

@@ -26,7 +26,7 @@ def simulate(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     device: str = "cpu",
     out: PathSource | None = None,
     rows: bool = True,

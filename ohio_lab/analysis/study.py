@@ -50,6 +50,8 @@ class Study(Showable):
     field: str = "expert"
     partial: bool = False
     lead: str = ""  # the answer in a sentence, which is of the whole table
+    general_note: str = ""  # the note as it reads for several tables at once
+    subject: str = ""  # who was playing, and for what, where the title must say so
     _filters: tuple[str, ...] = ()
 
     @property
@@ -60,7 +62,8 @@ class Study(Showable):
     @property
     def title(self) -> str:
         """What the study is of, and which of its rows have been kept."""
-        return self._layout.title + (f" ({'; '.join(self._filters)})" if self._filters else "")
+        title = f"{self._layout.title} {self.subject}".rstrip()
+        return title + (f" ({'; '.join(self._filters)})" if self._filters else "")
 
     def where(self, **values: object) -> Self:
         """Keep the rows with these values, or lists of values: `study.where(cards=8)`."""

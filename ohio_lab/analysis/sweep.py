@@ -1,6 +1,7 @@
 """What changes when one rule, or one parameter of a bot, does?"""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ohio_lab.analysis.duplicate import (
+    AT_EACH_TABLE,
     GAMES,
     Entry,
     FieldSource,
@@ -19,19 +21,23 @@ from ohio_lab.analysis.duplicate import (
     read_table,
 )
 from ohio_lab.analysis.study import Layout, Study, chart_by
+from ohio_lab.analysis.topic import studies_of
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.base.text import choose, plain
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.naming import BotSource
 from ohio_lab.core import presets
+from ohio_lab.core.game import game_of
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.workers import workers_for
-from ohio_lab.render.result import MADE, POINTS, WINS, Column
+from ohio_lab.render.chart import Chart
+from ohio_lab.render.result import POINTS, WINS, Column
 from ohio_lab.stats.intervals import with_ends
 
 MAX_VALUES = 100
+WHOLE_SYSTEMS = ("rules", "scoring")  # what a sweep varies when each row has points of its own kind
 
-ROUNDS, NILS = Column("rounds", "Rounds"), Column("nil_rate", "Bids that are nil", ".1%")
+ROUNDS = Column("rounds", "Rounds")
 DIFFERENCE = Column("difference", "Points over the first", "+.1f")
 
 Change = Callable[[Any], tuple[GameRules, Bot]]
@@ -39,7 +45,7 @@ Change = Callable[[Any], tuple[GameRules, Bot]]
 
 def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
     """Return the proper spelling of `name`, and a function that gives it a value."""
-    house = ["rules", *rules.as_options(), *rules.coefficients]
+    house = ["rules", *rules.option_names, *rules.coefficients]
     own = {(f"bot.{key}" if key in house else key): key for key in bot.parameters}
     if plain(name).startswith("bot."):
         own = {f"bot.{key}": key for key in bot.parameters}
@@ -48,15 +54,14 @@ def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
         return name, lambda value: (rules, bot(**{own[name]: value}))
     if name == "rules":
         return name, lambda value: (presets.rules(value), bot)
-    rule, _, key = name.partition(".")
-    return name, lambda value: (presets.rules(rules, **{rule: {key: value} if key else value}), bot)
+    return name, lambda value: (presets.rules(rules, **{name: value}), bot)
 
 
-def _labelled(values: Iterable[Any] | Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+def _labelled(values: Iterable[object]) -> list[tuple[object, object]]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InputError("values must be a list, or a dict from labels to values.")
 
-    def label(value: Any) -> Any:
+    def label(value: object) -> object:
         if isinstance(value, GameRules):
             return presets.rules_title(value)
         if value is None or isinstance(value, bool) or not pd.api.types.is_number(value):
@@ -71,7 +76,7 @@ def _labelled(values: Iterable[Any] | Mapping[Any, Any]) -> list[tuple[Any, Any]
 
 def sweep(
     name: str,
-    values: Iterable[Any] | Mapping[Any, Any],
+    values: Iterable[object],
     *,
     bot: BotSource = "expert",
     field: FieldSource | None = None,
@@ -80,7 +85,7 @@ def sweep(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Study:
@@ -106,24 +111,52 @@ def sweep(
         | {"rounds": [len(entry.rules.hand_sizes) for entry in entries]}
     )
 
-    is_partial, varied = len(measured) < games, Column("value", name)
+    is_partial = len(measured) < games
     whom = rivals.name(max(entry.rules.players for entry in entries))
-    note = f"{played_games(len(measured), is_partial)}, {own.name} against {whom}, seed {seed}"
+    sample = f"{played_games(len(measured), is_partial)}, {own.name}"
     if name != "rules":
-        title = presets.rules_title(base) + (f", one {cards}-card round" if cards else "")
-        note = f"{title}: {note}"
-    keys = [varied]
-    if table.rounds.nunique() > 1:
-        keys.append(ROUNDS)
-        note += (
-            f". These games have from {table.rounds.min()} to {table.rounds.max()} rounds, "
+        sample = (
+            f"{presets.rules_title(base)}{f', one {cards}-card round' if cards else ''}: {sample}"
+        )
+    note, general = (
+        ". ".join([f"{sample} {where}, seed {seed}", *_differences(name, entries)])
+        for where in (f"against {whom}", AT_EACH_TABLE)
+    )
+    layout = _layout(name, entries, table)
+    return Study(table, note, seed, layout, field=whom, partial=is_partial, general_note=general)
+
+
+def _differences(name: str, entries: list[Entry]) -> Iterator[str]:
+    """Say how the games differ, beyond what was varied."""
+    if len(rounds := {len(entry.rules.hand_sizes) for entry in entries}) > 1:
+        yield (
+            f"These games have from {min(rounds)} to {max(rounds)} rounds, "
             "and a longer one brings more points"
         )
     described = pd.DataFrame([entry.rules.describe() for entry in entries])
     if name != "rules" and len(differing := described.columns[described.nunique() > 1]) > 1:
-        note += f". The games differ in these ways: {', '.join(differing).lower()}"
-    layout = Layout(
-        f"Varying {name}", (*keys, POINTS, DIFFERENCE, WINS, MADE, NILS), POINTS, chart_by(varied),
-        "Each game is played from every seat, and differences are taken game by game.",
-    )  # fmt: skip
-    return Study(table, note, seed, layout, field=whom, partial=is_partial)
+        yield f"The games differ in these ways: {', '.join(differing).lower()}"
+
+
+def _layout(name: str, entries: list[Entry], table: pd.DataFrame) -> Layout:
+    """Lead with points only if a point is worth the same in every row."""
+    words = name.removeprefix("bot.").replace("_", " ")
+    varied = Column("value", words.capitalize())
+    keys = [varied, *[ROUNDS] * (table.rounds.nunique() > 1)]
+    rates = [rate for rate in studies_of(game_of(entries[0].rules)).rates if rate.name in table]
+    how = "Each game is played from every seat"
+    if len({entry.rules.scoring_in_words for entry in entries}) == 1:
+        columns = (*keys, POINTS, DIFFERENCE, WINS, *rates)
+        how += ", and differences are taken game by game."
+        return Layout(f"Varying {words}", columns, POINTS, chart_by(varied), how)
+    # Copies of one bot share the wins evenly under any scoring, so their wins would show nothing.
+    measure = rates[0] if rates and all(entry.is_self_play for entry in entries) else WINS
+    chart = partial(_chart_without_points, varied) if name in WHOLE_SYSTEMS else chart_by(varied)
+    how += ". The rows are scored differently, so their points cannot be compared."
+    return Layout(f"Varying {words}", (*keys, WINS, *rates, POINTS), measure, chart, how)
+
+
+def _chart_without_points(varied: Column, study: Study, measure: Column) -> Chart:
+    if measure == POINTS:
+        raise InputError("These rules are scored differently, so chart win_rate, and not points.")
+    return chart_by(varied)(study, measure)

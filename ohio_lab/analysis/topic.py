@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from ohio_lab.analysis.duplicate import Entry, Field, played_games
+from ohio_lab.analysis.duplicate import AT_EACH_TABLE, Entry, Field, played_games
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError
+from ohio_lab.base.files import PathSource
 from ohio_lab.bots.bot import Bot, policies_of
 from ohio_lab.core.game import CardGame, Part, game_of
 from ohio_lab.core.presets import rules_title
@@ -32,7 +33,7 @@ from ohio_lab.stats.tables import tabulate
 class Setup:
     """What a user has asked a topic to play. The bot sits in seat 0."""
 
-    rules: Any
+    rules: GameRules
     bot: Bot
     field: Field
     games: int
@@ -41,7 +42,7 @@ class Setup:
     progress: bool
     partial: bool = False
 
-    def seating(self, bot: Bot | None = None, rules: Any = None) -> Seating:
+    def seating(self, bot: Bot | None = None, rules: GameRules | None = None) -> Seating:
         """Seat the bot and the field, or another bot in its place, or under other rules."""
         entry = Entry(rules or self.rules, bot or self.bot, self.field)
         return Seating(entry.rules, entry.line_up, self.seed)
@@ -60,26 +61,32 @@ class Setup:
         return replace(self, games=games, partial=games < self.games)
 
     def tabulate(
-        self, keys: pd.DataFrame, sums: np.ndarray, certain: Mapping[str, Any] | None = None,
+        self, keys: pd.DataFrame, sums: np.ndarray, certain: Mapping[str, object] | None = None,
         **statistics: Statistic,
     ) -> pd.DataFrame:  # fmt: skip
         """Return `stats.tables.tabulate` of sums in which a hand is one case of a group at most."""
         hands = len(self.rules.hand_sizes) * int(self.own_seats.sum())
         return tabulate(keys, sums, hands, statistics, certain)
 
-    def study(self, table: pd.DataFrame, layout: Layout, kind: type[Study] = Study) -> Any:
+    def study(self, table: pd.DataFrame, layout: Layout, kind: type[Study] = Study) -> Study:
         """Return the answer, with a note of what was played."""
         field = self.field.name(self.rules.players)
         whom = "in every seat" if self.own_seats.all() else f"against {field}"
-        played = f"{played_games(self.games, self.partial)}, {self.bot.name} {whom}"
-        note = f"{rules_title(self.rules)}: {played}, seed {self.seed}"
-        return kind(table, note, self.seed, layout, field=field, partial=self.partial)
+        sample = f"{rules_title(self.rules)}: {played_games(self.games, self.partial)}"
+        note, general = (
+            f"{sample}, {self.bot.name} {where}, seed {self.seed}"
+            for where in (whom, AT_EACH_TABLE)
+        )
+        return kind(
+            table, note, self.seed, layout, field=field, partial=self.partial, general_note=general
+        )
 
-    def expert_weights(self) -> Any:
+    def expert_weights(self) -> PathSource | None:
         """Return the bot's weights, for a topic that looks inside `expert`."""
         if policies_of(self.bot)[0].origin != "expert":
             raise InputError(f"This study needs expert or a weights file, not {self.bot.name}.")
-        return self.bot.parameters["weights"]
+        weights: PathSource | None = self.bot.parameters["weights"]
+        return weights
 
 
 Count = Callable[..., np.ndarray]  # from a `Setup` and a logged `Chunk` of each seating, to sums
@@ -87,9 +94,9 @@ Count = Callable[..., np.ndarray]  # from a `Setup` and a logged `Chunk` of each
 
 def watch(
     setup: Setup, seatings: Sequence[Seating], counts: Sequence[Count]
-) -> tuple[Setup, list[Any]]:
+) -> tuple[Setup, list[np.ndarray]]:
     """Play the same games at each seating, and add up what each of `counts` makes of them."""
-    totals: list[Any] = [0 for _ in counts]
+    totals = [np.zeros(()) for _ in counts]
 
     def work(games: range, stop: np.ndarray) -> list[np.ndarray]:
         chunks = [seating.play(games, stop, logged=True) for seating in seatings]
@@ -109,6 +116,7 @@ class Topic:
     measure: Callable[[Setup], Study]
     games: int
     field: str | None = None
+    bot: str = "expert"
 
 
 @dataclass(frozen=True)
@@ -120,10 +128,12 @@ class CountedTopic:
     tabulate: Callable[[Setup, np.ndarray], pd.DataFrame]
     games: int = 20_000
     field: str | None = None
+    bot: str = "expert"
     kind: type[Study] = Study
+    complete: Callable[[Setup, Study], Study] = lambda _, study: study  # adds what no table holds
 
     def finish(self, setup: Setup, sums: np.ndarray) -> Study:
-        return setup.study(self.tabulate(setup, sums), self.layout, self.kind)
+        return self.complete(setup, setup.study(self.tabulate(setup, sums), self.layout, self.kind))
 
     def measure(self, setup: Setup) -> Study:
         played, (sums,) = watch(setup, [setup.seating()], [self.count])
@@ -137,6 +147,7 @@ class Studies(Part):
 
     topics: ClassVar[Mapping[str, Topic | CountedTopic]] = {}  # each `CountedTopic` is shipped
     has_reference_run = False  # whether a whole run is shipped, with its `_reference_tables`
+    rates: tuple[Column, ...] = ()  # how a table shows the game's `Results.rates`
 
     def skill_variants(self, rules: GameRules) -> dict[str, GameRules]:
         """Return, by label, the rules that the study of skill sets side by side."""
@@ -154,8 +165,8 @@ _SKILL = Layout(
     (_SYSTEM, _WINS, Column("edge", "Skill over luck", ".2f")),
     _WINS,
     chart_by(_SYSTEM),
-    "Skill over luck is the bot's mean margin over the others, divided by the standard deviation "
-    "of that margin in one game.",
+    "Skill over luck is the bot's usual lead over the others in a game, divided by how far that "
+    "lead swings (its standard deviation).",
 )
 
 

@@ -1,16 +1,16 @@
 """Which of several bots is the best?"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ohio_lab.analysis.duplicate import (
+    AT_EACH_TABLE,
     GAMES,
-    SCORE,
+    WIN,
     Entry,
     Field,
     FieldSource,
@@ -27,23 +27,27 @@ from ohio_lab.bots.naming import BotSource, listed_bots
 from ohio_lab.core.presets import RulesSource, game_rules, rules_title
 from ohio_lab.engine.workers import workers_for
 from ohio_lab.render.result import BOT, MADE, POINTS, WINS, Column
-from ohio_lab.stats.intervals import with_ends
+from ohio_lab.stats.intervals import Estimate, with_ends
+from ohio_lab.stats.ratings import ratings
 from ohio_lab.stats.tables import grid
 
 MAX_BOTS = 20
 
 FIELD = Column("field", "The field in the other seats")
-GAP = Column("gap", "Behind the leader", ".1f")
+WIN_GAP = Column("win_gap", "Behind the leader", ".1%")
+RATING = Column(
+    "rating", "Rating", ".0f",
+    "Ratings average 1500, and 400 more means winning ten times as often as a rival at the table.",
+)  # fmt: skip
 GAIN = Column("gain", "Points over the field's own bot", "+.1f")
 RANKING = Layout(
     "Tournament",
-    (BOT, Column("rank", "Rank"), POINTS, GAP, WINS, MADE),
-    POINTS,
+    (BOT, Column("rank", "Rank"), WINS, WIN_GAP, RATING, POINTS, MADE),
+    WINS,
     chart_by(BOT),
-    "Each bot held the same cards, in every seat. The gap is taken game by game, so judge a place "
-    "by it.",
+    "Each bot held the same cards, in every seat, and is ranked by the games that it won.",
 )
-PAIRS = Layout("Head to head", (BOT, FIELD, GAIN, POINTS, WINS), GAIN, heat_chart(BOT, FIELD))
+PAIRS = Layout("Head to head", (BOT, FIELD, WINS, GAIN, POINTS), WINS, heat_chart(BOT, FIELD))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,13 +66,13 @@ def tournament(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Tournament:
-    """Rank bots by their points on the same `games` games, each played from every seat.
+    """Rank bots by their wins in the same `games` games, each played from every seat.
 
-    The other seats hold each of the bots in turn, unless there is a `field`, as in `compare`.
+    The other seats hold each of the other bots in turn, unless there is a `field`, as in `compare`.
     """
     games, seed = checked_duplicate_games(games), seed_or_fresh(seed)
     house_rules, (entrants, given) = game_rules(rules, cards), read_table(listed_bots(bots), field)
@@ -82,30 +86,52 @@ def tournament(
     entries = [Entry(house_rules, bot, rivals) for bot, rivals in product(entrants, fields)]
     with workers_for(threads, scheduler, device) as workers:
         measured = play_duplicate(entries, range(games), seed, workers, progress)
-    overall = measured.reshape(len(measured), len(names), len(fields), -1).mean(axis=2)
-    leader = overall[..., SCORE].mean(axis=0).argmax()
-    gaps = paired(
-        overall[:, [leader]], overall, np.array([b == entrants[leader] for b in entrants])
+    numbers = list(product(range(len(names)), range(len(names)) if field is None else [len(names)]))
+    counted = [place for place, (bot, rival) in enumerate(numbers) if bot != rival]
+    overall = measured[:, counted].reshape(len(measured), len(names), -1, measured.shape[-1])
+    rating = ratings(
+        measured[:, counted, WIN], [numbers[i] for i in counted], house_rules.players, len(names)
     )
-    ranking = pd.DataFrame(
-        {"bot": names}
-        | measure_columns(overall, () if field is None else entries)
-        | with_ends("gap", gaps)
-    ).sort_values("mean_score", ascending=False, kind="stable", ignore_index=True)
-    ranking.insert(0, "rank", ranking.mean_score.rank(method="min", ascending=False).astype(int))
+    ranking = _ranking(
+        overall.mean(axis=2), [entries[i] for i in counted[:: overall.shape[2]]], rating
+    )
 
     rivals = [each.name(house_rules.players) for each in fields]
     pairs = grid(bot=names, field=rivals).assign(**measure_columns(measured, entries))
     order = pd.CategoricalDtype(ranking.bot[::-1])
-    pairs, layout, whom = pairs.astype({"bot": order}), replace(PAIRS, measure=POINTS), rivals[0]
+    pairs, whom = pairs.astype({"bot": order}), rivals[0]
     if field is None:
-        own_bots = measured[:, np.tile(np.arange(len(names)) * (len(names) + 1), len(names))]
+        own_bots = measured[:, [numbers.index((rival, rival)) for _, rival in numbers]]
         gains = paired(measured, own_bots, np.array([entry.is_self_play for entry in entries]))
         pairs = pairs.astype({"field": order}).assign(**with_ends("gain", gains))
-        layout, whom = PAIRS, "each of the bots in turn"
-    facts: dict[str, Any] = {"field": whom, "partial": len(measured) < games}
-    played = played_games(len(measured), facts["partial"])
-    note = f"{rules_title(house_rules)}: {played}, against {whom}, seed {seed}"
+        whom = "each of the other bots in turn"
+    is_partial = len(measured) < games
+    sample = f"{rules_title(house_rules)}: {played_games(len(measured), is_partial)}"
+    note, general = (f"{sample}, {at}, seed {seed}" for at in (f"against {whom}", AT_EACH_TABLE))
+    head_to_head = Study(pairs, note, seed, PAIRS, field=whom, partial=is_partial)
     return Tournament(
-        ranking, note, seed, RANKING, Study(pairs, note, seed, layout, **facts), **facts
-    )
+        ranking, note, seed, RANKING, head_to_head,
+        field=whom, partial=is_partial, general_note=general, lead=_verdict(ranking),
+    )  # fmt: skip
+
+
+def _ranking(measured: np.ndarray, entries: list[Entry], rating: Estimate) -> pd.DataFrame:
+    """Return a row for each bot, the most winning first, with its gaps from that one."""
+    leader = measured[..., WIN].mean(axis=0).argmax()
+    is_leader = np.array([entry.bot == entries[leader].bot for entry in entries])
+    ranking = pd.DataFrame(
+        {"bot": [entry.bot.name for entry in entries]}
+        | measure_columns(measured, entries)
+        | with_ends("gap", paired(measured[:, [leader]], measured, is_leader))
+        | with_ends(WIN_GAP.name, paired(measured[:, [leader]], measured, is_leader, WIN))
+        | with_ends(RATING.name, rating)
+    ).sort_values(WINS.name, ascending=False, kind="stable", ignore_index=True)
+    ranking.insert(0, "rank", ranking.win_rate.rank(method="min", ascending=False).astype(int))
+    return ranking
+
+
+def _verdict(ranking: pd.DataFrame) -> str:
+    leader, rest = ranking.bot[0], ranking[1:]
+    if close := " or ".join(rest.bot[~(rest.win_gap_low > 0)]):
+        return f"{leader} comes first, but these games do not show that it is better than {close}."
+    return f"{leader} wins the most games."

@@ -1,28 +1,16 @@
-"""The commands that compare, rank, study and train bots, and `notebooks`, which shows how."""
+"""The commands that compare, rank, study and train bots."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import ohio_lab
 from ohio_lab.cli import shared
 
-
-def _facts(result: Any, names: str) -> dict[str, Any]:
-    return {name: getattr(result, name) for name in names.split()}
-
-
-def _show(
-    result: Any, paths: list[Path] | None, overwrite: bool, data: dict[str, Any] | None
-) -> None:
-    """Print a result, or its `data` as JSON, and save it."""
-    if data:
-        shared.print_json(data)
-    else:
-        print(result)
-    for path in paths or ():
-        result.save(path, overwrite)
-    shared.fail_if_partial(result)
+if TYPE_CHECKING:
+    from ohio_lab.analysis.hands import HandStudy
 
 
 def compare(
@@ -46,17 +34,15 @@ def compare(
     json: shared.Json = False,
 ) -> None:
     """Give two bots the same cards, and say which wins more games."""
-    import ohio_lab
-
-    shared.check_saves(save, overwrite)
-    with shared.clean_output():
-        result = ohio_lab.compare(
-            first, second, field=field, rules=rules, games=games,
-            precision=precision, cards=cards, seed=seed, threads=threads,
-            scheduler=scheduler, device=device,
-        )  # fmt: skip
+    ask = partial(
+        ohio_lab.compare,
+        first, second, field=field, rules=rules, games=games,
+        precision=precision, cards=cards, seed=seed, threads=threads,
+        scheduler=scheduler, device=device,
+    )  # fmt: skip
     names = "games difference ci win_difference win_ci verdict bots field seed precision_reached"
-    _show(result, save, overwrite, _facts(result, f"{names} partial") if json else None)
+    data = partial(shared.facts, names=f"{names} partial")
+    shared.answer(ask, data if json else None, save, overwrite)
 
 
 def tournament(
@@ -74,22 +60,12 @@ def tournament(
     json: shared.Json = False,
 ) -> None:
     """Rank several bots in a round robin on the same cards."""
-    import ohio_lab
-
-    shared.check_saves(save, overwrite)
-    with shared.clean_output():
-        result = ohio_lab.tournament(
-            ",".join(bots),
-            field=field,
-            rules=rules,
-            games=games,
-            cards=cards,
-            seed=seed,
-            threads=threads,
-            scheduler=scheduler,
-            device=device,
-        )
-    shared.show_study(result, save, json, overwrite)
+    ask = partial(
+        ohio_lab.tournament,
+        ",".join(bots), field=field, rules=rules, games=games, cards=cards, seed=seed,
+        threads=threads, scheduler=scheduler, device=device,
+    )  # fmt: skip
+    shared.answer(ask, shared.study_data if json else None, save, overwrite)
 
 
 TOPICS = "bids, calibration, cards, trumps, shapes, guide, styles, nils, rounds, leads or skill."
@@ -98,7 +74,9 @@ TOPICS = "bids, calibration, cards, trumps, shapes, guide, styles, nils, rounds,
 def study(
     topic: Annotated[str, Argument(help=TOPICS)],
     rules: shared.Rules = "ohio",
-    bot: Annotated[str, Option(metavar="NAME", help=f"{shared.BOT_FORMS}.")] = "expert",
+    bot: Annotated[
+        str | None, Option(metavar="NAME", help=f"{shared.BOT_FORMS}. By default expert.")
+    ] = None,
     opponents: shared.Field = None,
     games: Annotated[int | None, Option(help="Each topic has its own default.")] = None,
     cards: shared.Cards = None,
@@ -109,15 +87,12 @@ def study(
     json: shared.Json = False,
 ) -> None:
     """Study hands or scoring, or make a bidding guide."""
-    import ohio_lab
-
-    shared.check_saves(save, overwrite)
-    with shared.clean_output():
-        result = ohio_lab.study(
-            topic, rules=rules, bot=bot, opponents=opponents,
-            games=games, cards=cards, seed=seed, threads=threads,
-        )  # fmt: skip
-    shared.show_study(result, save, json, overwrite)
+    ask = partial(
+        ohio_lab.study,
+        topic, rules=rules, bot=bot, opponents=opponents,
+        games=games, cards=cards, seed=seed, threads=threads,
+    )  # fmt: skip
+    shared.answer(ask, shared.study_data if json else None, save, overwrite)
 
 
 def hands(
@@ -150,20 +125,18 @@ def hands(
     json: shared.Json = False,
 ) -> None:
     """Say how hands of any pattern do: their tricks, bids and points."""
-    import ohio_lab
+    ask = partial(
+        ohio_lab.hands,
+        rules, cards=cards, where=where, by=by, hand=hand, trump=trump, bid=bid,
+        bots=bots, opponents=opponents, deals=deals, seed=seed, threads=threads,
+    )  # fmt: skip
+    shared.answer(ask, _hands_data if json else None, save, overwrite)
 
-    shared.check_saves(save, overwrite)
-    with shared.clean_output():
-        result = ohio_lab.hands(
-            rules, cards=cards, where=where, by=by, hand=hand, trump=trump, bid=bid,
-            bots=bots, opponents=opponents, deals=deals, seed=seed, threads=threads,
-        )  # fmt: skip
-    # Peskac has no bids, nor Sevens any tricks.
-    groups = [
-        {"mean_tricks": None, "exact_rate": None} | row for row in result.table.to_dict("records")
-    ]
-    facts = _facts(result, "share note seed opponents partial")
-    _show(result, save, overwrite, facts | {"groups": groups} if json else None)
+
+def _hands_data(study: "HandStudy") -> dict[str, object]:
+    lacking = {"mean_tricks": None, "exact_rate": None}  # Peskac has no bids, nor Sevens any tricks
+    groups = [lacking | row for row in study.table.to_dict("records")]
+    return shared.facts(study, "share note seed opponents partial title") | {"groups": groups}
 
 
 def train(
@@ -186,17 +159,19 @@ def train(
     json: shared.Json = False,
 ) -> None:
     """Train expert against a mixed population, or tune it for house rules."""
-    import ohio_lab
+    ask = partial(
+        ohio_lab.train, out, rules=rules, start=start, field=field, steps=steps, seed=seed,
+        threads=threads,
+    )  # fmt: skip
+    shared.answer(ask, _training_data if json else None)
 
-    training = ohio_lab.train(
-        out, rules=rules, start=start, field=field, steps=steps, seed=seed, threads=threads
-    )
-    if json:
-        curve = training.curve.to_dict("records")
-        return shared.print_json(
-            {"weights": str(training.weights), "seed": training.seed, "curve": curve}
-        )
-    print(training)
+
+def _training_data(training: "ohio_lab.Training") -> dict[str, object]:
+    curve = training.curve.to_dict("records")
+    return shared.facts(training, "seed partial") | {
+        "weights": str(training.weights),
+        "curve": curve,
+    }
 
 
 COMMANDS = (compare, tournament, study, hands, train)

@@ -1,12 +1,15 @@
-"""The commands that report on games, played by bots or people: `simulate`, `report`, `sheet`."""
+"""The commands that play a run and report on it."""
 
-import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import ohio_lab
 from ohio_lab.cli import shared
+
+if TYPE_CHECKING:
+    from ohio_lab.analysis.run import Run
 
 
 def simulate(
@@ -37,29 +40,28 @@ def simulate(
     json: shared.Json = False,
 ) -> None:
     """Play bots against each other, and print the scoreboard."""
-    import ohio_lab
 
-    resuming = f"To go on from the games kept in {out}, give the same options with --resume."
-    try:
-        with shared.clean_output():
-            run = ohio_lab.simulate(
-                rules, bots, games=games, cards=cards, seed=seed, threads=threads,
-                scheduler=scheduler, device=device, out=out, rows=rows, record=record,
-                resume=resume, overwrite=overwrite,
-            )  # fmt: skip
-    except KeyboardInterrupt:
-        if out:
-            print(resuming, file=sys.stderr)
-        raise
-    if json:
-        shared.print_json(shared.run_data(run))
-    else:
-        print(run, f"Played in {run.seconds:.1f} s.")
-        if out:
-            print(f"Report: {out / 'report.html'}")
-    if out and run.partial:
-        print(resuming, file=sys.stderr)
-    shared.fail_if_partial(run)
+    def play() -> "Run":
+        run: Run = ohio_lab.simulate(
+            rules, bots, games=games, cards=cards, seed=seed, threads=threads,
+            scheduler=scheduler, device=device, out=out, rows=rows, record=record,
+            resume=resume, overwrite=overwrite,
+        )  # fmt: skip
+        if out and run.partial:
+            print(f"To go on from the games kept in {out}, give the same options with --resume.")
+        return run
+
+    report = f"\nReport: {out / 'report.html'}" if out else ""
+    shared.answer(
+        play,
+        _run_data if json else None,
+        words=lambda run: f"{run} Played in {run.seconds:.1f} s.{report}",
+    )
+
+
+def _run_data(run: "Run") -> dict[str, object]:
+    facts = shared.facts(run, "games deals seconds seed partial")
+    return facts | {"rules": run.rules.name, "players": run._players()}
 
 
 def report(
@@ -67,12 +69,10 @@ def report(
     json: shared.Json = False,
 ) -> None:
     """Print a stored run's scoreboard, and write its report afresh."""
-    import ohio_lab
-
     run = ohio_lab.load(folder)
     page = run.report()
     if json:
-        return shared.print_json(shared.run_data(run) | {"report": str(page)})
+        return shared.print_json(_run_data(run) | {"report": str(page)})
     print(f"{run}\nReport: {page}")
 
 

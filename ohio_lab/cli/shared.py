@@ -4,13 +4,16 @@ import inspect
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from functools import partial, wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeVar
 
 from typer import Exit, Option
+
+if TYPE_CHECKING:
+    from ohio_lab.analysis.study import Study
 
 BOT_FORMS = "random, novice, counter, casual, expert, master, FILE.py:NAME or FILE.npz"
 
@@ -85,27 +88,24 @@ def clean_output() -> Iterator[None]:
         yield
 
 
-def _without_nan(value: Any) -> Any:
+def _without_nan(value: object) -> object:
     if isinstance(value, dict):
         return {key: _without_nan(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and math.isnan(value) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def print_json(data: dict[str, Any]) -> None:
+def print_json(data: Mapping[str, object]) -> None:
     print(json.dumps(_without_nan(data)))
 
 
-def run_data(run: Any) -> dict[str, Any]:
-    facts = {name: getattr(run, name) for name in ("games", "deals", "seconds", "seed", "partial")}
-    return facts | {"rules": run.rules.name, "players": run._players()}
+def facts(result: object, names: str) -> dict[str, object]:
+    return {name: getattr(result, name) for name in names.split()}
 
 
-def fail_if_partial(result: Any) -> None:
-    """End with status 1 if a lost cluster cut the games short, so that a script can tell."""
-    if result.partial:
-        raise Exit(1)
+def study_data(study: "Study") -> dict[str, object]:
+    return facts(study, "note seed field partial") | {"rows": study.table.to_dict("records")}
 
 
 def check_saves(paths: list[Path] | None, overwrite: bool = False) -> None:
@@ -116,14 +116,44 @@ def check_saves(paths: list[Path] | None, overwrite: bool = False) -> None:
         checked_target(path, overwrite)
 
 
-def show_study(
-    study: Any, paths: list[Path] | None, as_json: bool, overwrite: bool = False
-) -> None:
-    if as_json:
-        facts = {name: getattr(study, name) for name in ("note", "seed", "field", "partial")}
-        print_json(facts | {"rows": study.table.to_dict("records")})
+class Answer(Protocol):
+    @property
+    def partial(self) -> bool: ...
+
+    def save(self, path: Path, overwrite: bool, /) -> Path: ...
+
+
+AnswerT = TypeVar("AnswerT", bound=Answer)
+
+
+def answer(
+    ask: Callable[[], AnswerT], data: Callable[[AnswerT], Mapping[str, object]] | None,
+    paths: list[Path] | None = None, overwrite: bool = False, words: Callable[[AnswerT], str] = str,
+) -> None:  # fmt: skip
+    """Play the games of `ask`, print the result or its `data` as JSON, and save it.
+
+    After Ctrl-C that is done for the games so far. Any other partial result ends with status 1.
+    """
+    from ohio_lab.engine.interrupts import keeping_games
+
+    if paths:
+        check_saves(paths, overwrite)
+    with keeping_games() as job, clean_output():
+        result = ask()
+    if data:
+        print_json(data(result))
     else:
-        print(study)
+        print(words(result))
     for path in paths or ():
-        study.save(path, overwrite)
-    fail_if_partial(study)
+        result.save(path, overwrite)
+    if job.is_stopped:
+        sys.stdout.flush()
+        raise KeyboardInterrupt
+    if result.partial:
+        raise Exit(1)
+
+
+def show_study(
+    study: "Study", paths: list[Path] | None, as_json: bool, overwrite: bool = False
+) -> None:
+    answer(lambda: study, study_data if as_json else None, paths, overwrite)

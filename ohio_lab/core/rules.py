@@ -40,6 +40,11 @@ class GameRules:
         return self.players - 1
 
     @property
+    def scoring_in_words(self) -> str:
+        """Points can be compared between rules for which this is the same."""
+        return self.kind
+
+    @property
     def option_names(self) -> list[str]:
         return [field.name for field in fields(self)]  # type: ignore[arg-type]
 

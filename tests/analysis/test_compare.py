@@ -10,7 +10,8 @@ import pytest
 import ohio_lab as ol
 from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.engine import workers
-from ohio_lab.engine.interrupts import keeping_games
+from ohio_lab.engine.interrupts import keeping_games, stop_with_result
+from ohio_lab.stats.ratings import ratings
 
 QUICK = {"field": "counter", "seed": 1}
 
@@ -123,6 +124,52 @@ def test_a_tournament_ranks_its_bots():
     given = ol.tournament("novice random counter", games=100, **QUICK)
     own = result.pairs.where(field="counter").table
     assert sorted(given.table.mean_score) == sorted(own.mean_score) and given.field == "counter"
+
+
+def test_a_tournament_ranks_by_wins_and_leaves_out_self_play():
+    result = ol.tournament("novice random counter", games=60, seed=1)
+    others = result.pairs.table.query("bot != field").groupby("bot", observed=True).win_rate.mean()
+    assert result.table.win_rate.tolist() == pytest.approx(others[result.table.bot].tolist())
+    assert result.table.rating.is_monotonic_decreasing
+    assert result.table.rating.mean() == pytest.approx(1500)
+    bots = ["expert(goal=points)", "expert"]
+    table = ol.tournament(bots, field="expert", games=600, seed=1).table
+    assert table.bot[0] == "expert" and table.mean_score[0] < table.mean_score[1]
+
+
+def test_ratings_find_known_strengths_95_times_in_100():
+    truth, random = np.array([1300, 1500, 1700]), np.random.default_rng(1)
+    pairs = [(one, other) for one in range(3) for other in range(3) if one != other]
+    odds = np.array([10 ** ((truth[one] - truth[other]) / 400) for one, other in pairs])
+    fits = [ratings(random.random((300, 6)) < odds / (odds + 3), pairs, 4, 3) for _ in range(200)]
+    assert 182 <= sum(fit.low[0] < truth[0] < fit.high[0] for fit in fits) <= 197
+    assert np.mean([fit.value for fit in fits], axis=0) == pytest.approx(truth, abs=5)
+
+
+def test_a_sweep_of_systems_gives_those_systems_and_charts_no_points():
+    options = {"bot": "counter", "field": "novice", "games": 200, "seed": 1}
+    sweep = ol.sweep("scoring", ["ohio", "exact"], **options)
+    bare = ol.sweep(
+        "rules", [ol.rules().with_options({"scoring": "exact", "nil_bonus": None})], **options
+    )
+    assert sweep.table.mean_score[1] == bare.table.mean_score[0]
+    assert sweep._chart().measure.name == "win_rate"
+    with pytest.raises(ol.InputError, match="scored differently"):
+        sweep.plot(measure="mean_score")
+
+
+@pytest.mark.parametrize("cut", [0, 1])
+def test_interrupted_tables_name_what_is_missing(cut):
+    def question(field, seed):
+        if field == "random" and not cut:
+            raise KeyboardInterrupt
+        study = ol.study("trumps", bot="counter", field=field, games=5, seed=seed)
+        return replace(study, partial=field == "random" and stop_with_result())
+
+    with keeping_games():
+        result = ol.at_tables(question, fields=["novice", "random", "counter"])
+    assert result.partial and "The counter table was not played" in result.note
+    assert f"The random table was {'cut short' if cut else 'not played'}" in result.note
 
 
 def test_equal_bots_share_a_rank():

@@ -80,9 +80,9 @@ def test_rounds_and_leads(hands):
 
 
 def test_scoring_studies_find_what_must_be_so():
-    styles = ol.study("styles", games=100, seed=1).table.set_index("style")
-    assert styles.cost.iloc[0] == 0 != styles.cost["best expected score"]
-    assert (styles.cost_low[["one higher", "two lower", "two higher"]] > 0).all()
+    styles = ol.study("styles", bot="expert(goal=points)", games=100, seed=1).table
+    styles = styles.set_index("style")
+    assert (styles.cost_low.drop("best expected score") > 0).all()
     assert styles.exact_rate.idxmax() == "likeliest number"
     nils = ol.study("nils", games=2_000, seed=1).where(exposed_suits=1).table.set_index("honours")
     assert nils.gain_low[1] > 0 > nils.gain_high[5]
@@ -114,12 +114,23 @@ def printed_count(item, hand, trump, heard):
     }[item]
 
 
-def printed_bid(guide, hand, trump, heard, cards=None):
+def sure_tricks(hand, trump, turned):
+    """Let the others' trumps fall, highest first, on the highest trump that each can beat."""
+    mine, rest = [], []
+    for rank, card in enumerate(f"{rank}{trump}" for rank in "23456789TJQKA" if trump):
+        (mine if card in hand else [] if card == turned else rest).append(rank)
+    for rank in reversed(rest):
+        if beaten := [own for own in mine if own < rank]:
+            mine.remove(max(beaten))
+    return len(mine)
+
+
+def printed_bid(guide, hand, trump, heard, cards=None, sure=0):
     totals, cards = Counter(), cards or len(hand)
     for row in guide.where(cards=cards, trump=bool(trump)).table.to_dict("records"):
         totals[row["count"]] += row["tenths"] * printed_count(row["item"], hand, trump, heard)
     nearest = min(range(cards + 1), key=lambda bid: abs(10 * bid - totals["tricks"]))
-    return 0 if totals["nil"] > 0 else nearest
+    return max(sure, 0 if totals["nil"] > 0 else nearest)
 
 
 def check_guide(guide, rules):
@@ -130,7 +141,8 @@ def check_guide(guide, rules):
             hand = counted = deal["hands"][seat]
             if len(hand) == 1 and "count the cards on the others' foreheads" in str(guide):
                 counted = [card for (card,) in deal["hands"] if [card] != hand]
-            assert deal["bids"][seat] == printed_bid(guide, counted, trump, bids, len(hand))
+            sure = sure_tricks(hand, trump, deal["trump"]) if counted is hand else 0
+            assert deal["bids"][seat] == printed_bid(guide, counted, trump, bids, len(hand), sure)
             bids.append(deal["bids"][seat])
     held, bid = re.search(r"you hold (.*) with ♠ as trumps.* so bid (\d+)", guide._html()).groups()
     assert printed_bid(guide, [code(c) for c in members(ol.card_set(held))], "S", []) == int(bid)
@@ -143,6 +155,24 @@ def test_the_guide_bids_as_its_page_says():
     assert guide.cost[1] > 0 and ol.compare(guide.bot, "counter", games=50, seed=1).ci[0] > 0
     with pytest.raises(ol.BotError, match="no column"):
         move_of(guide.bot, "AS 4S", None)
+
+
+@pytest.mark.parametrize(
+    ("hand", "turned", "sure"),
+    [("AS 8H 4H 3D", "2S", 1), ("KS 8H 4H 3D", "AS", 1), ("KS QS 4H 3D", "2S", 1),
+     ("AS KS JS TS", "2S", 3)],
+)  # fmt: skip
+def test_the_guide_never_bids_below_its_sure_tricks(hand, turned, sure):
+    guide = ol.reference("guide")
+    assert move_of(guide.bot, hand, turned, [4, 4]) >= sure
+    assert move_of(guide.bot, hand, turned, [2, 2]) >= sure
+    assert "for 4 players" in guide.title and "Against expert's own bids" in guide._source()
+
+
+def test_the_bids_study_says_who_played_and_for_what():
+    for study in (ol.reference("bids"), ol.study("bids", games=3, seed=1)):
+        assert study.title == "How often each bid is made by an expert playing for points"
+    assert "playing to win" in ol.study("bids", bot="expert", games=3, seed=1).title
 
 
 def test_a_guide_knows_the_deck_and_counts_only_what_a_bidder_sees():
@@ -241,7 +271,7 @@ def test_rebuilding_makes_the_shipped_files(tmp_path):
     assert {path.name for path in tmp_path.rglob("*.*")} == shipped
     for path in tmp_path.glob("*.csv"):
         fresh, stored = read_study(tmp_path, path.stem), ol.reference(path.stem)
-        assert list(fresh.table) == list(stored.table) and "expert in every seat" in stored.note
+        assert list(fresh.table) == list(stored.table) and " in every seat" in stored.note
         assert read_study(tmp_path / "mixed", path.stem).field == "expert, counter, novice"
         stored.plot().figure.draw_without_rendering()
     assert ol.load(tmp_path / "counter" / "peskac").bots == ["expert", *["counter"] * 3]

@@ -129,6 +129,11 @@ class Rules(GameRules):
     def dealer_position(self) -> int:
         return 0 if self.first_bid == "dealer" else self.players - 1
 
+    @property
+    def scoring_in_words(self) -> str:
+        bonus = "" if self.nil_bonus is None else f", and {self.nil_bonus:g} for a nil"
+        return scoring_name(self.scoring) + bonus
+
     @cached_property
     def hand_sizes(self) -> tuple[int, ...]:
         """The cards that each player is dealt, round by round."""

@@ -3,8 +3,8 @@
 from ohio_lab.analysis.topic import CountedTopic, Studies, Topic
 from ohio_lab.core.rules import GameRules
 from ohio_lab.games.ohio.analysis.studies import bids, games, guide, hands
-from ohio_lab.games.ohio.rules.house_rules import PRESETS
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
+from ohio_lab.render.result import MADE, Column
 
 TOPICS: dict[str, Topic | CountedTopic] = {
     "bids": bids.SUCCESS,
@@ -21,13 +21,11 @@ TOPICS: dict[str, Topic | CountedTopic] = {
 
 
 class OhioStudies(Studies):
-    topics = TOPICS
+    topics, rates = TOPICS, (MADE, Column("nil_rate", "Bids that are nil", ".1%"))
 
     def skill_variants(self, rules: GameRules) -> dict[str, GameRules]:
+        named = {name: rules.with_typed_options({"scoring": name}) for name in SYSTEMS}
+        bare = named.pop("ohio").with_options({"nil_bonus": None})
         has_bonus = rules.as_options()["nil_bonus"] is not None
-        # The preset `ohio` has a nil bonus, which the scoring system of that name lacks.
-        labels = {name: f"{name}, no nil bonus" if name in PRESETS else name for name in SYSTEMS}
-        return {"these rules, with nil bonus" if has_bonus else "these rules": rules} | {
-            label: rules.with_options({"scoring": name, "nil_bonus": None})
-            for name, label in labels.items()
-        }
+        own = "these rules, with nil bonus" if has_bonus else "these rules"
+        return {own: rules, "ohio, no nil bonus": bare, **named}

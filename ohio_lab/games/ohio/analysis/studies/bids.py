@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from ohio_lab.analysis.study import Layout, Study, chart_by, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup, Topic, watch
 from ohio_lab.base.text import plain
 from ohio_lab.bots.bot import Bot, policies_of
+from ohio_lab.bots.built_in import built_in
 from ohio_lab.bots.policy import CompiledPolicy, Policy
 from ohio_lab.bots.weights import expert_settings, load_weights
 from ohio_lab.compiler.bits import last_bit
@@ -32,6 +32,7 @@ from ohio_lab.games.ohio.bots.expert import (
     settings_at,
 )
 from ohio_lab.games.ohio.rules.dtypes import DEAL
+from ohio_lab.games.ohio.rules.house_rules import ohio_only
 from ohio_lab.games.ohio.rules.part import OHIO
 from ohio_lab.games.ohio.rules.view import View
 from ohio_lab.render.chart import FEWEST, Chart, Lines
@@ -58,16 +59,26 @@ def _bids_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     return setup.tabulate(BIDS, sums, certain, **rates, mean_score=mean_of(4, POINT))
 
 
+def _with_bidder(setup: Setup, study: Study) -> Study:
+    """Say in the title who was playing, and for what."""
+    bot, goal = setup.bot, plain(setup.bot.parameters.get("goal", "points"))
+    is_expert = any(bot == built_in("expert")(goal=aim) for aim in GOALS)
+    aim = "to win the game" if goal == "win" else "for points"
+    return replace(study, subject=f"by {'an expert' if is_expert else bot.name} playing {aim}")
+
+
 SUCCESS = CountedTopic(
     Layout(
         "How often each bid is made",
         (HAND_SIZE, BID, CASES, MADE, OVER, UNDER, DEAL_POINTS),
         MADE,
         heat_chart(BID, HAND_SIZE),
-        "A bot picks the hands on which it makes each bid, so this is not any hand's chance.",
     ),
     _count_bids,
     _bids_table,
+    # A player who is out to win gambles when behind, on bids that it does not expect to make.
+    bot="expert(goal=points)",
+    complete=_with_bidder,
 )
 
 BANDS = pd.DataFrame({"band": [f"{low}–{low + 10}%" for low in range(0, 100, 10)]})
@@ -91,7 +102,7 @@ def _forecast(
 
 
 @lru_cache(maxsize=1)
-def _settings(setup: Setup) -> Any:
+def _settings(setup: Setup) -> np.ndarray:
     return expert_settings(load_weights(setup.expert_weights(), OHIO), OHIO)
 
 
@@ -128,7 +139,7 @@ CALIBRATION = CountedTopic(
 )
 
 GOALS = {"win": "best chance of winning", "points": "best expected score"}
-WAYS_TO_BID: dict[str, dict[str, Any]] = {
+WAYS_TO_BID: dict[str, dict[str, int]] = {
     "likeliest number": {"likeliest": True},
     "one lower": {"shade": -1},
     "one higher": {"shade": 1},
@@ -194,15 +205,15 @@ def _count_nils(setup: Setup, nil: Chunk, other: Chunk) -> np.ndarray:
 def _measure_nils(setup: Setup) -> Study:
     """Play each of the largest hands at no trump twice: as a nil, and as anything but."""
     cards = max(setup.rules.hand_sizes)
-    setup = replace(setup, rules=setup.rules.one_round(cards, no_trump=True))
-    vocabulary = hand_features_of(setup.rules)
+    setup = replace(setup, rules=ohio_only(setup.rules, "A nil").one_round(cards, no_trump=True))
+    features = hand_features_of(setup.rules)
     avoider = Policy("no nil", _avoider, (("weights", setup.expert_weights()),))
-    bots = vocabulary.bidding(setup.bot, 0), Bot("no nil", avoider, policies_of(setup.bot)[1])
+    bots = features.bidding(setup.bot, 0), Bot("no nil", avoider, policies_of(setup.bot)[1])
     seatings = list(map(setup.seating, bots))
     played, (sums,) = watch(setup, seatings, [_count_nils])
     table = played.tabulate(NIL_KEYS, sums, None, gain=mean_of(2, POINT), exact_rate=mean_of(1))
 
-    exposed, honours = (Column(name, vocabulary.features[name].label) for name in NIL_KEYS)
+    exposed, honours = (Column(name, features.features[name].label) for name in NIL_KEYS)
     gain = Column("gain", "Points gained by bidding nil", "+.1f")
     layout = Layout(
         "When a nil at no trump pays",

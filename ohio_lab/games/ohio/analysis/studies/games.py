@@ -7,11 +7,10 @@ from ohio_lab.analysis.hand_features import DEAL_POINTS
 from ohio_lab.analysis.study import Layout, Study, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.core.match import POINT
-from ohio_lab.core.rules import rounds_of
+from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE
-from ohio_lab.games.ohio.rules.house_rules import Rules
 from ohio_lab.render.chart import Chart, Lines
 from ohio_lab.render.result import CASES, Column
 from ohio_lab.stats.intervals import (
@@ -88,14 +87,14 @@ LEAD = Column("lead", "Lead over the best of the others")
 WINS = Column("win_rate", "Goes on to win", ".1%")
 
 
-def _step(rules: Rules) -> float:
+def _step(rules: GameRules) -> float:
     """Return a round number of points near to what making a modest bid is worth."""
     points = rounds_of(rules)["points"]
     stake = np.mean([points[i, n // 3 + 1, n // 3 + 1] for i, n in enumerate(rules.hand_sizes)])
     return float(ROUND_NUMBERS[np.abs(ROUND_NUMBERS - abs(stake) / POINT).argmin()])
 
 
-def _lead_keys(rules: Rules) -> pd.DataFrame:
+def _lead_keys(rules: GameRules) -> pd.DataFrame:
     leads = np.arange(-STEPS_EACH_WAY, STEPS_EACH_WAY + 1) * _step(rules)
     rounds = range(1, len(rules.hand_sizes) + 1)
     return grid(round=rounds, lead=pd.to_numeric(leads, downcast="integer").tolist())

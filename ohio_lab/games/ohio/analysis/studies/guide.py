@@ -2,12 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ohio_lab.analysis.duplicate import TABLES, WIN, Entry, paired, play_duplicate, read_table
+from ohio_lab.analysis.duplicate import (
+    TABLES,
+    WIN,
+    Entry,
+    Field,
+    paired,
+    play_duplicate,
+    read_table,
+)
 from ohio_lab.analysis.hand_features import SUITS, Hands, hand_features_of, hands_of
 from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.analysis.topic import CountedTopic, Setup
@@ -16,11 +23,12 @@ from ohio_lab.bots.bot import Bot, policies_of
 from ohio_lab.bots.built_in import BUILT_IN
 from ohio_lab.bots.policy import CompiledPolicy, Policy
 from ohio_lab.cards.notation import card, show_cards
-from ohio_lab.cards.sets import DECK, ONE_SUIT, suit_cards
-from ohio_lab.compiler.bits import first_bit
+from ohio_lab.cards.sets import DECK, NO_CARD, ONE_SUIT, suit_cards
+from ohio_lab.compiler.bits import first_bit, last_bit
 from ohio_lab.compiler.jit import Record, inline, kernel, records
 from ohio_lab.compiler.memory import record_reader
 from ohio_lab.core.rules import rounds_of
+from ohio_lab.engine.interrupts import stop_with_result
 from ohio_lab.engine.seating import Chunk
 from ohio_lab.games.ohio.analysis.hand_features import (
     QUEEN,
@@ -31,9 +39,10 @@ from ohio_lab.games.ohio.analysis.hand_features import (
 )
 from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE, SIZES
 from ohio_lab.games.ohio.rules.dtypes import FOREHEAD, NO_TRUMP, OPEN
+from ohio_lab.games.ohio.rules.house_rules import ohio_only
 from ohio_lab.games.ohio.rules.view import View
 from ohio_lab.render.chart import Chart, HeatMap
-from ohio_lab.render.result import Column, Result, ResultTable, counted, with_interval
+from ohio_lab.render.result import BRACKETS, Column, Result, ResultTable, counted, with_interval
 from ohio_lab.stats.intervals import end_names, with_ends
 
 # The features that the guide counts, after the number that it starts with.
@@ -93,6 +102,17 @@ def _add_up(view: View, sheet: Record, tenths: np.ndarray) -> int:
     return total
 
 
+@inline
+def sure_tricks(hand: int, trumps: int, turned: int) -> int:
+    """Return the tricks that a hand's trumps must take, however the cards are played."""
+    ahead = most = 0
+    while trumps:
+        card = last_bit(trumps)
+        ahead += 1 if hand >> card & 1 else 0 if card == turned else -1
+        most, trumps = max(most, ahead), trumps & ~(1 << card)
+    return most
+
+
 @kernel
 def bid_by_guide(view: View, address: int) -> int:
     sheet, has_trump = _sheet_at(address), int(view.trumps != 0)
@@ -100,7 +120,9 @@ def bid_by_guide(view: View, address: int) -> int:
         raise ValueError("the guide has no column for this round")
     column = sheet.tenths[view.cards, has_trump]
     is_nil = _add_up(view, sheet, column[NIL]) > 0
-    return view.nearest_bid(0.0 if is_nil else _add_up(view, sheet, column[TRICKS]) / TENTHS)
+    tricks = 0.0 if is_nil else _add_up(view, sheet, column[TRICKS]) / TENTHS
+    # Just above the sure tricks, so that a bid which the hook bars moves up.
+    return view.nearest_bid(max(tricks, sure_tricks(view.hand, view.trumps, view.turned) + 0.01))
 
 
 # The nil count is fitted to this many tenths either side of zero, so that rounding loses little.
@@ -154,7 +176,7 @@ def _whole_fit(products: np.ndarray, targets: np.ndarray, squares: float) -> np.
 def _fit(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
     """Return a row for each item of each column of the guide."""
     rules, rounds, columns = setup.rules, rounds_of(setup.rules), []
-    items = item_names(rules.deck)
+    items = item_names(int(rounds[0].deck))
     has_trump = rounds["trump_rule"] != NO_TRUMP
     for cards, trump in sorted(set(zip(rules.hand_sizes, has_trump.tolist(), strict=True))):
         same = (rounds["cards"] == cards) & (has_trump == trump)
@@ -180,6 +202,10 @@ HOW = (
     "lower of two as near."
 )
 HOW_NIL = "Where there is a nil column, add that up first, and bid nil if it comes to more than 0."
+HOW_SURE = (
+    "Never bid below your sure tricks in trumps: the ace, and each card in an unbroken run below "
+    "it, passing over the turned card. Each higher trump that is missing costs one, so K Q is one."
+)
 HOW_NO_TRUMP = "NT is no trump, where all four suits are side suits."
 HOW_ONE_CARD = {
     "forehead": "With one card, count the cards on the others' foreheads as your hand.",
@@ -211,9 +237,10 @@ class Guide(Study):
 
     cost: tuple[float, float, float] = (np.nan, np.nan, np.nan)
     cost_note: str = ""
-    cost_rows: tuple[dict[str, Any], ...] = ()
+    cost_rows: tuple[dict[str, str | float], ...] = ()
     deck: int = DECK
     one_card: str = "open"
+    model: str = "expert"  # the bot whose bids it copies, and against which it is costed
 
     _template = "games/ohio/analysis/templates/guide.html"
 
@@ -262,6 +289,8 @@ class Guide(Study):
         sentences = [HOW]
         if (self.table["count"] == "nil").any():
             sentences.append(HOW_NIL)
+        if self.table.trump.any():
+            sentences.append(HOW_SURE)
         if not self.table.trump.all():
             sentences.append(HOW_NO_TRUMP)
         if self.one_card in HOW_ONE_CARD and (self.table.cards == 1).any():
@@ -287,27 +316,29 @@ class Guide(Study):
         ]
         total, nil = tenths @ numbers
         bid = 0 if nil > 0 else min(max((total + TENTHS // 2 - 1) // TENTHS, 0), cards)
+        sure = sure_tricks(hand, SPADES if trump else 0, NO_CARD)
+        floor = f", but {counted(sure, 'trick')} cannot be lost" if sure > bid else ""
         aside = f", and the nil column to {_signed(nil)}" if tenths[NIL].any() else ""
         trumps = "with ♠ as trumps" if trump else "at no trump"
         return (
             f"Example: you hold {show_cards(hand)} {trumps}, "
             f"have heard no bids, and will lead first. {''.join(f'{term}. ' for term in terms)}"
-            f"That comes to {_signed(total)} tenths{aside}, so bid {bid}."
+            f"That comes to {_signed(total)} tenths{aside}{floor}, so bid {max(bid, sure)}."
         )
 
     def _source(self) -> str:
         losses = [
             f"{with_interval(row.cost, row.cost_low, row.cost_high)} points a game and "
             f"{with_interval(row.win_cost, row.win_cost_low, row.win_cost_high, '.1%')} of games "
-            f"against {row.field}"
+            f"with {row.field} in the other seats"
             for row in self.costs.table.itertuples()
         ]
         if not self.cost_note:
             return f"Fitted to {self.note}. Its cost has not been measured."
-        lost = "; ".join(losses) or f"{with_interval(*self.cost)} points a game"
         return (
-            f"Bidding this way loses {lost} "
-            f"({self.cost_note}; in brackets, 95% intervals). Fitted to {self.note}."
+            f"Against {self.model}'s own bids, on the same cards and with the same card play, "
+            f"bidding this way loses {'; '.join(losses)}. {BRACKETS} "
+            f"Measured on {self.cost_note}. Fitted to {self.note}."
         )
 
     def _result(self, most: int = 0) -> Result:
@@ -340,7 +371,7 @@ def _with_costs(setup: Setup, guide: Guide) -> Guide:
     """Measure the guide's bids against the bot's own: at the fitted table, and the usual three."""
     reader = Bot("guide", policies_of(guide.bot)[0], policies_of(setup.bot)[1])
     every_field = [setup.field, *(read_table([], field)[1] for field in TABLES)]
-    fields: dict[str, Any] = {}
+    fields: dict[str, Field] = {}
     for field in every_field:
         fields.setdefault(field.name(setup.rules.players), field)
     entries = [Entry(setup.rules, bot, f) for f in fields.values() for bot in (setup.bot, reader)]
@@ -360,11 +391,19 @@ def _with_costs(setup: Setup, guide: Guide) -> Guide:
     )
 
 
-class _GuideTopic(CountedTopic):
-    def finish(self, setup: Setup, sums: np.ndarray) -> Study:
-        guide: Any = super().finish(setup, sums)
-        guide = replace(guide, deck=setup.rules.deck, one_card=setup.rules.one_card)
-        return guide if setup.partial else _with_costs(setup, guide)
+def _complete(setup: Setup, guide: Study) -> Study:
+    assert isinstance(guide, Guide)
+    rules = ohio_only(setup.rules, "The guide")
+    guide = replace(
+        guide, deck=rules.deck, one_card=rules.one_card, model=setup.bot.name,
+        subject=f"for {rules.players} players",
+    )  # fmt: skip
+    try:
+        return _with_costs(setup, guide)
+    except KeyboardInterrupt:
+        if not stop_with_result():
+            raise
+        return replace(guide, partial=True)
 
 
 _VALUE = Column("tenths", "Tenths of a trick", ".0f")
@@ -375,4 +414,6 @@ _COLUMNS = (
     Column("item", "Item"),
     _VALUE,
 )
-GUIDE = _GuideTopic(Layout("Bidding guide", _COLUMNS, _VALUE, _chart), _count, _fit, kind=Guide)
+GUIDE = CountedTopic(
+    Layout("Bidding guide", _COLUMNS, _VALUE, _chart), _count, _fit, kind=Guide, complete=_complete
+)

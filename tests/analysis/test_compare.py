@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.core.game import CardGame, game_of
+from ohio_lab.analysis.topic import Studies
 from ohio_lab.engine import workers
 from ohio_lab.engine.interrupts import keeping_games, stop_with_result
 from ohio_lab.stats.ratings import ratings
@@ -221,8 +221,8 @@ def test_refusals(call, cause):
 
 
 def test_a_game_that_supplies_no_analysis_still_has_the_shared_kinds(monkeypatch, tmp_path):
-    for part in ("run_class", "topics", "skill_variants"):
-        monkeypatch.setattr(type(game_of(ol.rules("minuses"))), part, getattr(CardGame, part))
+    for part in (ol.Run, Studies):
+        monkeypatch.setattr(part, "class_for", lambda *_, part=part: part)
     run = ol.simulate("minuses", "counter", games=40, seed=1, out=tmp_path)
     assert (
         type(run) is type(ol.load(tmp_path)) is ol.Run and run.scoreboard().score_low.notna().all()

@@ -52,8 +52,9 @@ def test_stop_shows_the_result_and_drops_the_queued_cells():
     try:
         client.execute(STOPPED_CELL)
         client.execute("reached = 0")
-        replies = [client.get_shell_msg(timeout=120)["content"]["status"] for _ in range(2)]
-        assert replies == ["error", "aborted"]
+        replies = iter(lambda: client.get_shell_msg(timeout=120), None)
+        ends = (r["content"]["status"] for r in replies if r["msg_type"] == "execute_reply")
+        assert [next(ends), next(ends)] == ["error", "aborted"]
         while (message := client.get_iopub_msg(timeout=10))["msg_type"] != "execute_result":
             assert message["msg_type"] != "error"
         shown = message["content"]["data"]["text/plain"]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import ohio_lab
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.cli import shared
 
@@ -29,22 +30,37 @@ def sheet(
     columns: Annotated[
         str, Option(metavar="KIND=HEADING,...", help="Unusual headings: bid=Ansage,tricks=Stiche.")
     ] = "",
+    tab: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Read only this tab. Repeat it for more.")
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        Option(metavar="GAME", help="A game's number, name, date or tab. Repeat it for more."),
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="A folder for a page to send to the group.")
     ] = None,
+    overwrite: shared.Overwrite = False,
     json: shared.Json = False,
 ) -> None:
     """Read a group's score sheets, and fit a bot to each player."""
-    import ohio_lab
-
-    club = ohio_lab.sheet(*files, rules=rules, columns=_read_columns(columns))
-    page = out and club.report(out)
+    club = ohio_lab.sheet(
+        *files,
+        rules=rules,
+        columns=_read_columns(columns),
+        tabs=tab or (),
+        leave_out=leave_out or (),
+    )
+    page = out and club.report(out, overwrite)
     if json:
         counts = club.counts().rename(columns={"player": "name"}).assign(bot=club.bots)
         facts = {"rules": club.rules.name, "games": club.games, "deals": club.deals}
+        facts |= {"left_out": club.left_out}
         words = {"findings": club.findings(), "notes": club.notes, "problems": club.problems}
         return shared.print_json(facts | {"players": counts.to_dict("records")} | words)
-    print(club.with_bots(), club._fitted().as_text(), sep="\n\n")
+    from ohio_lab.render.text import as_text  # slow to import, for `--help`
+
+    print(club.with_bots(), as_text(club._fitted()), sep="\n\n")
     if page:
         print(f"\nReport: {page}")
 

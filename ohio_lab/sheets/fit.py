@@ -17,10 +17,10 @@ from scipy.special import softmax
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.progress import in_background, progress_bar, wait_for_compiler
 from ohio_lab.bots.bot import Bot
-from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.naming import NamedBotText, find_bot
 from ohio_lab.engine.seating import Seating
 from ohio_lab.games.ohio.rules.house_rules import Rules
-from ohio_lab.sheets.sources import Reading
+from ohio_lab.sheets.reading import Reading
 
 SEED = 1  # so that a sheet always gives the same bots
 PEERS = ("novice", "counter", "casual", "expert(goal=points)")
@@ -36,7 +36,7 @@ TABLE_DEALS = (100, 800)  # a trial table plays as many as the sheet has, within
 SWEEPS = 30
 
 
-class Dealer:
+class SheetDeals:
     """The rounds of a sheet that bots can be dealt, in `rows`, and their different `kinds`."""
 
     def __init__(self, reading: Reading) -> None:
@@ -78,14 +78,14 @@ class Dealer:
         wait_for_compiler(in_background(partial(seating.play, range(0), np.zeros(1, np.int64))))
 
 
-def peer_rows(dealer: Dealer) -> pd.DataFrame:
+def peer_rows(sheet: SheetDeals) -> pd.DataFrame:
     """Return a row for each bid of each of `PEERS`. Their deals are numbered below zero."""
-    shares = dealer.rows.drop_duplicates("deal").players.value_counts(normalize=True)
+    shares = sheet.rows.drop_duplicates("deal").players.value_counts(normalize=True)
     frames, first = [], -1
     for name in PEERS:
-        dealer.compile(bot := find_bot(name))
+        sheet.compile(bot := find_bot(name))
         for players, share in shares.items():
-            rows = dealer.play([bot] * players, share * PEER_DEALS, SEED).drop(columns="kind")
+            rows = sheet.play([bot] * players, share * PEER_DEALS, SEED).drop(columns="kind")
             frames.append(rows.assign(deal=first - rows.deal, player=f"{name.split('(')[0]} bots"))
             first -= len(rows)
     return pd.concat(frames, ignore_index=True)
@@ -104,11 +104,11 @@ def _terms(settings: np.ndarray) -> np.ndarray:
     return np.column_stack([skill, optimism, skill**2, optimism**2, skill * optimism])
 
 
-def _play_trial(dealer: Dealer, settings: np.ndarray, seed: int) -> pd.DataFrame:
+def _play_trial(sheet: SheetDeals, settings: np.ndarray, seed: int) -> pd.DataFrame:
     """Return the terms and then the figures of each bid at one table, by its kind of round."""
     casual, terms = find_bot("casual"), _terms(settings)
     bots = [casual(skill=skill, optimism=optimism) for skill, optimism in settings.tolist()]
-    rows = dealer.play(bots, np.clip(dealer.counts.sum(), *TABLE_DEALS), seed)
+    rows = sheet.play(bots, np.clip(sheet.counts.sum(), *TABLE_DEALS), seed)
     both = np.hstack([terms, (terms.sum(axis=0) - terms) / (len(bots) - 1)])
     return pd.DataFrame(both[rows.seat]).join(_figures(rows)).set_index(rows.kind)
 
@@ -149,15 +149,15 @@ def _posterior_means(
     return settings
 
 
-def fit_casuals(dealer: Dealer, names: list[str]) -> list[str]:
+def fit_casuals(sheet: SheetDeals, names: list[str]) -> list[str]:
     """Return the `casual` that plays most like each player, as it would be typed."""
-    casual, rows = find_bot("casual"), dealer.rows
+    casual, rows = find_bot("casual"), sheet.rows
     default = np.array([casual.parameters["skill"], casual.parameters["optimism"]], float)
     who, dealt = pd.factorize(rows.player)
     settings = np.tile(default, (len(dealt), 1))
     trials: list[pd.DataFrame] = []
     if len(rows):
-        dealer.compile(casual)
+        sheet.compile(casual)
         random, deals = np.random.default_rng(SEED), rows.drop_duplicates("deal")
         # Every size of table must be among them, or its rounds could not be judged.
         chosen = [*deals.drop_duplicates("players").deal]
@@ -166,8 +166,14 @@ def fit_casuals(dealer: Dealer, names: list[str]) -> list[str]:
             for scatter in SCATTERS:
                 for deal in chosen:
                     tried = random.normal(settings[who[rows.deal == deal]], scatter)
-                    trials.append(_play_trial(dealer, tried.clip(LEAST, MOST), SEED + len(trials)))
+                    trials.append(_play_trial(sheet, tried.clip(LEAST, MOST), SEED + len(trials)))
                     report(len(trials))
                 settings = _posterior_means(rows, who, _Response(pd.concat(trials)), default)
     fitted = dict(zip(dealt, settings, strict=True))
-    return ["casual(skill={:.2f}, optimism={:z.2f})".format(*fitted.get(n, default)) for n in names]
+    return [_named(name, *fitted.get(name, default)) for name in names]
+
+
+def _named(name: str, skill: float, optimism: float) -> str:
+    text = NamedBotText(f"casual(skill={skill:.2f}, optimism={optimism:z.2f})")
+    text.name = name
+    return text

@@ -1,299 +1,273 @@
 """From a score sheet's grid to its rounds, as they were written down.
 
-The headings say whether a row is one player's round or the whole table's. Nothing here knows the
-rules of the game.
+The grid is first cut into tables, each under its own headings, and a table's rows are then read in
+the one way that its headings give. Nothing here knows how the game is played.
 """
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import groupby, islice, pairwise, zip_longest
-from typing import Any
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
-from ohio_lab.base.errors import InputError, brief
-from ohio_lab.base.text import choose
-from ohio_lab.sheets.grids import Grid
-
-# What each player has in a round, and then what labels a row.
-ENTRIES = {
-    "bid": "bid, bids, call, calls, called, tricks bid, tricks called, bid tricks, bet, contract, "
-    "prediction, predicted, estimate, guess",
-    "tricks": "tricks, trick, taken, took, won, wins, got, actual, tricks taken, tricks won, "
-    "tricks made, taken tricks, won tricks, actual tricks",
-    "made": "made, made bid, bid made, made it, hit, success, exact, correct, result",
-    "missed": "missed, miss, missed bid, bid missed, failed",
-    "score": "score, scores, points, pts, round score, hand score, round points",
-    "total": "total, running total, running score, total score, total points, cumulative, "
-    "cumulative score",
-}
-LABELS = {
-    "player": "player, players, name, player name, who",
-    "round": "round, hand, deal, rd, rnd",
-    "cards": "cards, cards dealt, dealt, hand size, size, cards in hand, cards each, card count, "
-    "cards per player",
-    "game": "game, match",
-    "date": "date, day, evening, night, game date, date played",
-    "dealer": "dealer, is dealer, dealt by",
-    "seat": "seat",
-    "position": "position, bid order, bidding order, bid position",
-}
-OUTCOMES = {"tricks", "made", "missed"}
-FILLERS = {"no", "nr", "num", "number", "of", "id"}  # as in "Round no." and "No. of cards"
-GAP = re.compile(r"[\s_:/()\[\]–-]+|\.(?=[^\W_])|(?<=[a-z])(?=[A-Z])")  # between a heading's words
-NUMBER = re.compile(r"\d+([.,]\d*)?")
-# What may head a row or a column of totals. Fewer words do so where a player's name could stand.
-SUMS = re.compile(r"(?i)(grand |game |final |sub ?)?(totals?|sums?|average)( of| scores?)?:?")
-FOOTERS = re.compile(
-    r"(?i)(grand |game |final |sub ?)?(totals?|sums?|final|scores?|winner|average|place|rank)\b"
-    r"[\w ]{0,12}:?"
+from ohio_lab.base.errors import InputError
+from ohio_lab.games.ohio.rules.house_rules import Rules
+from ohio_lab.sheets.grids import DASH, Grid
+from ohio_lab.sheets.headings import (
+    ENTRIES,
+    OUTCOMES,
+    SUMS,
+    Columns,
+    Headings,
+    Row,
+    cell_at,
+    has_numbers,
+    refusal,
 )
+from ohio_lab.sheets.ledger import Ledger
+
+# Each of these may head a row of totals, or be what a real round is called.
+FOOTERS = re.compile(r"(?i)(totals?|final|scores?|winner|place|rank)\b[\w ]{0,12}:?")
+ABSENT = re.compile(r"(?i)|-|x|(s[ai]t |sitting )?out|absent|away|dnp")
+CARD = re.compile(r"(?i)(10|[2-9TJQKA]) ?[CDHS♣♦♥♠]|[CDHS♣♦♥♠](10|[2-9TJQKA])|\w+ of \w+s")
+TIME = re.compile(r"(?i)[T,\s]+(?:at )?(\d\d?):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m)?.*")
+LONGEST_PAUSE = 180  # minutes between two rounds of one evening
+TOTALS = "it holds totals"
 
 
 @dataclass
 class Written:
     """One round. `labels` and each player's entry hold text, by the kind of column."""
 
-    place: str
-    row: int
+    ledger: Ledger
+    rows: list[int]
     part: int  # changes at each heading, title and row of totals
     labels: dict[str, str]
     entries: list[dict[str, str]]
-    rules: Any = None  # a saved deal's own
+    rules: Rules | None = None  # of this round alone, if it was stored with them
     number: int = 0  # within its game, once that is known
-
-
-class NoHeadings(InputError):
-    """A grid that has no column of bids, and so may not be a score sheet at all."""
+    cards: int | None = None  # once that is known
+    fault: str = ""
 
 
 @dataclass
-class Layout:
-    """The column of each label, and of each player's entries.
+class Block:
+    """A table: the rows under one set of headings, by number. Without `columns` it is not read."""
 
-    With a row for each player, there is a `player` label and one set of entries, which has no name.
-    """
-
-    labels: dict[str, int] = field(default_factory=dict)
-    players: dict[str, dict[str, int]] = field(default_factory=dict)
-
-
-def _words(heading: str) -> str:
-    words = (word.strip(".#?*") for word in GAP.split(unicodedata.normalize("NFKC", heading)))
-    return "".join(word for word in map(str.casefold, words) if word not in FILLERS)
+    columns: Columns | None
+    headings: Row = field(default_factory=list)
+    heading_rows: list[int] = field(default_factory=list)
+    body: dict[int, Row] = field(default_factory=dict)
+    why_not: str = ""
 
 
-def _has_numbers(row: list[str]) -> bool:
-    return any(map(NUMBER.fullmatch, row))
+def written_rounds(
+    grid: Grid, headings: Headings, ledger: Ledger, notes: list[str]
+) -> list[Written]:
+    """Return a grid's rounds, and give the ledger a reason for each row that is in none."""
+    blocks, rounds = _blocks(grid, headings), []
+    if not any(block.columns or block.headings for block in blocks):
+        fullest = max(grid.rows[:50], key=lambda row: sum(map(bool, row)))
+        ledger.leave_out([*ledger.left], str(refusal("it has no column of bids", fullest)))
+        return []
+    for block in blocks:
+        if block.columns is None:
+            is_table = len(block.body) > 1 and any(map(has_numbers, [*block.body.values()][1:]))
+            ledger.leave_out([*block.body], block.why_not if is_table else "it is a title or note")
+            continue
+        lines = list(_lines(block, block.columns, headings, ledger))
+        if _is_log_of_play(block, block.columns, lines):
+            why = "it is part of a log with a row for each card played, not for each round"
+            ledger.leave_out([*block.heading_rows, *block.body], why)
+            continue
+        ledger.count(block.heading_rows, are_headings=True)
+        if unread := dict.fromkeys(filter(None, block.columns.unread(block.headings).values())):
+            notes.append(f"These columns are not read: {', '.join([*unread][:12])}.")
+        _carry_labels(lines)
+        _drop_times(lines)
+        _drop_absent(lines, notes)
+        rounds += _joined(lines) if "player" in block.columns.labels else lines
+    return rounds
 
 
-def _refusal(cause: str, row: list[str]) -> str:
-    headings = list(dict.fromkeys(filter(None, row)))
-    found = ", ".join(map(brief, headings[:12])) + (", ..." if len(headings) > 12 else "")
-    return (
-        f"{cause}. Found: {found or 'nothing'}. To name the columns, give "
-        '--columns "bid=...,tricks=..." or columns={"bid": ..., "tricks": ...}.'
-    )
-
-
-class Headings:
-    """Knows the usual names for columns, and those that a user gave in their place."""
-
-    def __init__(self, columns: Mapping[str, str] | None) -> None:
-        usual = ENTRIES | LABELS
-        if not isinstance(columns, Mapping | None):
-            raise InputError(f'columns must be like {{"bid": "Ansage"}}, not {brief(columns)}.')
-        self.named = {choose("kind of column", k, usual): v for k, v in (columns or {}).items()}
-        self.kinds = {
-            _words(name): kind
-            for kind, names in usual.items()
-            for name in names.split(",")
-            if kind not in self.named
-        } | {_words(str(name)) or str(name): kind for kind, name in self.named.items()}
-        self.read = lru_cache(maxsize=4096)(self._read)
-
-    def _read(self, heading: str) -> tuple[str, str]:
-        """Return a heading's kind and any name in it, as in `Ana's bid` or `Tricks (Ana)`."""
-        if kind := self.kinds.get(_words(heading) or heading):
-            return kind, ""
-        gaps = list(islice(GAP.finditer(heading), 20))
-        splits = [(heading[gap.end() :], heading[: gap.start()]) for gap in gaps]
-        splits += [(heading[: gap.start()], heading[gap.start() :]) for gap in gaps[::-1]]
-        for word, name in splits:
-            if (kind := self.kinds.get(_words(word), "")) in (*ENTRIES, "player"):
-                name = re.sub(r"^[\s_:./–-]+|['’]s$", "", name)
-                return kind, re.sub(r"^[(\[](.*)[)\]]$", r"\1", name)
-        return "", ""
-
-    def has_bids(self, row: list[str]) -> bool:
-        return any(self.read(cell)[0] == "bid" for cell in row)
-
-    def layout(self, above: list[str], row: list[str], below: list[str]) -> tuple[Layout, bool]:
-        """Read the headings in `row`, and say whether the names are in the row below."""
-        columns = [self.read(cell) for cell in row]
-        kinds = [kind for kind, name in columns if not name]
-        if "player" in kinds or any(kind == "bid" and name for kind, name in columns):
-            return self._checked(columns, row), False
-        names_below = kinds.count("bid") == 1 or not any(above)
-        names_below &= not _has_numbers(below)
-        return self._checked(self._with_names(row, below, names_below, above), row), names_below
-
-    def _with_names(
-        self, row: list[str], below: list[str], names_below: bool, above: list[str]
-    ) -> list[tuple[str, str]]:
-        """Join two rows of headings. A heading over several columns is written in one of them."""
-        cells = list(zip_longest(row, below if names_below else above, fillvalue=""))
-        kinds = [self.read(cell)[0] for cell, _ in cells]
-        groups: list[list[int]] = []
-        for at, (cell, other) in enumerate(cells):
-            if not cell and self.read(other)[0] in LABELS:
-                kinds[at] = self.read(other)[0]
-            elif not cell and other and names_below and at:
-                kinds[at] = kinds[at - 1]
-            if kinds[at] in ENTRIES:
-                if names_below or not groups or kinds[at] in (kinds[i] for i in groups[-1]):
-                    groups.append([])
-                groups[-1].append(at)
-        names: dict[int, str] = {}
-        for group in groups:
-            if len(found := {cells[at][1] for at in group} - {""}) == 1:
-                names |= dict.fromkeys(group, found.pop())
-        return [(kind, names.get(at, "")) for at, kind in enumerate(kinds)]
-
-    def _checked(self, columns: list[tuple[str, str]], row: list[str]) -> Layout:
-        layout, by_player = Layout(), ("player", "") in columns
-        spellings: dict[str, str] = {}
-        for at, (kind, name) in enumerate(columns):
-            if not by_player and (kind, name) == ("tricks", "") and ("cards", "") not in columns:
-                kind = "cards"  # the tricks that there are to be won
-            if kind in LABELS and not name:
-                found = layout.labels
-            elif kind and by_player != bool(name) and not SUMS.fullmatch(name):
-                found = layout.players.setdefault(spellings.setdefault(name.casefold(), name), {})
-            else:
+def _blocks(grid: Grid, headings: Headings) -> list[Block]:
+    numbers = [number for number, row in enumerate(grid.rows, 1) if any(row)]
+    rows = [grid.rows[number - 1] for number in numbers]
+    blocks, skip_to = [Block(None, why_not="it is above the headings")], 0
+    for at, (number, row) in enumerate(zip(numbers, rows, strict=True)):
+        last = blocks[-1]
+        if at < skip_to:
+            continue
+        if last.columns and has_numbers(row):
+            last.body[number] = row
+        elif stacked := headings.stacked_columns(row, rows[at + 1 : at + 200]):
+            blocks.append(Block(stacked, row, [number]))
+        elif headings.has_bids(row) and not (last.columns and last.columns.marker is not None):
+            above, below = rows[at - 1] if at else [], [*rows[at + 1 : at + 2], []][0]
+            try:
+                columns, names_at = headings.columns(above, row, below)
+            except InputError as error:
+                blocks.append(Block(None, row, body={number: row}, why_not=str(error)))
                 continue
-            if found.setdefault(kind, at) != at and (name or by_player or kind != "cards"):
-                whose = f" of {name}" if name else ""
-                raise InputError(_refusal(f"Two columns could each be the {kind}{whose}", row))
-        for name, found in list(layout.players.items()):
-            whose = f" for {name}" if name else ""
-            if "bid" not in found and not OUTCOMES & {*found}:
-                del layout.players[name]
-            elif "bid" not in found or not OUTCOMES & {*found}:
-                lacks = "the tricks taken, or of whether the bid was made"
-                lacks = lacks if "bid" in found else "the bids"
-                raise InputError(_refusal(f"There is no column{whose} of {lacks}", row))
-        if not layout.players:
-            cause = "There is no column of players, and no name in or above each heading of bids"
-            raise InputError(_refusal(cause, row))
-        for kind in self.named.keys() - {kind for kind, _ in columns}:
-            raise InputError(_refusal(f"There is no column {brief(self.named[kind])}", row))
-        return layout
+            blocks.append(Block(columns, row, [number, numbers[at + names_at]]))
+            last.body.pop(numbers[at + names_at], None)
+            skip_to = at + 1 + names_at
+        elif renamed := _renamed(last, row, headings):
+            blocks.append(Block(renamed, last.headings, [number]))
+        elif headings.heads_a_table(row) and (last.columns or not last.headings):
+            why_not = "it is in a table that has no column of bids"
+            blocks.append(Block(None, body={number: row}, why_not=why_not))
+        else:
+            last.body[number] = row
+    return [block for block in blocks if block.columns or block.body]
 
-    def rounds(self, grid: Grid) -> list[Written]:
-        """Return a grid's rounds, under as many sets of headings as it has."""
-        filled = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
-        rows = [row for _, row in filled]
-        tables: list[tuple[Layout, dict[int, Written]]] = []
-        headings: list[str] = []
-        refusal, part, skip_to = None, 0, 0
-        for at, (number, row) in enumerate(filled):
-            if at < skip_to:
-                continue
-            has_numbers = _has_numbers(row)
-            if not (has_numbers and tables) and sum(map(bool, row)) > 1 and self.has_bids(row):
-                above, below = rows[at - 1] if at else [], [*rows[at + 1 : at + 2], []][0]
-                try:
-                    layout, names_below = self.layout(above, row, below)
-                except InputError as error:  # it may be only a title
-                    refusal = refusal or InputError(f"{grid.place}, row {number}: {error}")
-                    continue
-                if tables and not _has_numbers(above):
-                    tables[-1][1].pop(at - 1, None)
-                tables.append((layout, {}))
-                refusal, headings, skip_to, part = None, row, at + 1 + names_below, part + 1
-            elif refusal and has_numbers:
-                raise refusal
-            elif not tables:
-                continue
-            elif not has_numbers and (renamed := self._renamed(tables[-1][0], row, headings)):
-                tables.append((renamed, {}))
-                part += 1
-            elif line := _read_row(tables[-1][0], row, Written(grid.place, number, part, {}, [])):
-                tables[-1][1][at] = line
-            else:
-                part += 1
-        if not tables:
-            fullest = max(rows[:20], key=lambda row: sum(map(bool, row)), default=[])
-            raise refusal or NoHeadings(_refusal(f"{grid.place} has no column of bids", fullest))
-        rounds = [r for layout, lines in tables for r in _as_rounds(layout, [*lines.values()])]
-        for round in rounds:
-            round.labels.setdefault("date", grid.title)
-        return rounds
 
-    def _renamed(self, layout: Layout, row: list[str], headings: list[str]) -> Layout | None:
-        """Return the layout after a new row of names, where the headings are not written again."""
+def _renamed(block: Block, row: Row, headings: Headings) -> Columns | None:
+    """Return the columns after a new row of names, where the headings are not written again."""
+    if block.columns and block.columns.marker is None:
         with suppress(InputError):
-            renamed, _ = self.layout(row, headings, [])
-            if renamed != layout and len(renamed.players) > 1:
+            renamed, names_at = headings.columns(row, block.headings, ["0"])
+            if names_at and renamed != block.columns and len(renamed.players) > 1:
                 return renamed
-        return None
+    return None
 
 
-def _read_row(layout: Layout, row: list[str], line: Written) -> Written | None:
-    """Fill `line` from a row, unless the row is a title or totals."""
+def _lines(block: Block, columns: Columns, headings: Headings, ledger: Ledger) -> Iterator[Written]:
+    """Give a table's rows, but for titles and totals. Alternate rows are given as one."""
+    part, last = block.heading_rows[0], None
+    for number, row in block.body.items():
+        labels = {kind: cell_at(row, at).strip(DASH) for kind, at in columns.labels.items()}
+        if "player" in labels:
+            labels["player"] = cell_at(row, columns.labels["player"])
+        entries = [
+            {"player": name} | {kind: cell_at(row, at) for kind, at in own.items()}
+            for name, own in columns.players.items()  # unless `Player 1` heads the names
+        ]
+        line = Written(ledger, [number], part, labels, entries)
+        if columns.marker is not None:
+            kind, name = headings.read(cell_at(row, columns.marker))
+            labels["round"] = name or labels.get("round", "")
+            for entry in entries:
+                entry[kind] = entry.pop("either")
+            if last and kind in ENTRIES and _continues(last, line, kind):
+                last.rows.append(number)
+                for whole, entry in zip(last.entries, entries, strict=True):
+                    whole |= entry
+                continue
+            for entry in entries:
+                entry |= {"bid": ""} | entry
+        if why := _why_no_round(line, row):
+            ledger.leave_out([number], why)
+            part, last = number, None
+        else:
+            yield (last := line)
 
-    def cells(columns: dict[str, int]) -> dict[str, str]:
-        return {kind: row[at] if at < len(row) else "" for kind, at in columns.items()}
 
-    line.labels = cells(layout.labels)
-    for name, columns in layout.players.items():
-        entry = cells(columns)
-        if any(entry.get(kind) for kind in ("bid", *OUTCOMES)) or line.labels.get("player"):
-            line.entries.append({"player": name} | entry)  # unless `Player 1` heads the names
+def _continues(last: Written, line: Written, kind: str) -> bool:
+    """Say whether a row of one kind of entry belongs to the round above it."""
+    is_alike = all(text in ("", last.labels[key]) for key, text in line.labels.items())
+    return is_alike and not any(entry.get(kind) for entry in last.entries)
+
+
+def _why_no_round(line: Written, row: Row) -> str:
     first, *others = filter(None, row)
-    name = line.labels.get("player", "")
-    words = {first, line.labels.get("round", "")} - {name}
-    is_totals = SUMS.fullmatch(name) or any(map(FOOTERS.fullmatch, words))
-    is_numbered = _has_numbers([line.labels.get(kind, "") for kind in ("round", "cards")])
-    is_title = not others and not _has_numbers([first])
-    is_empty = not line.entries and not is_numbered
-    return None if is_title or is_empty or is_totals else line
+    labels = line.labels
+    name, is_numbered = labels.get("player", ""), has_numbers([labels.get("round", "")])
+    has_size, bids = has_numbers([labels.get("cards", "")]), [e["bid"] for e in line.entries]
+    words = {labels.get("round", "")} if is_numbered else {labels.get("round", ""), first} - {name}
+    if any(map(SUMS.fullmatch, {name, *words})):
+        return TOTALS
+    is_a_round = has_size or ("cards" not in labels and all(bids)) or (name and all(bids))
+    if not is_a_round and any(map(FOOTERS.fullmatch, words)):
+        return TOTALS
+    if not others and not has_numbers([first]) and not name:
+        return "it is a title or note"
+    cells = [entry.get(kind) for entry in line.entries for kind in ("bid", *OUTCOMES)]
+    return "" if name or is_numbered or has_size or any(cells) else "it has no bids"
 
 
-def _as_rounds(layout: Layout, lines: list[Written]) -> Iterator[Written]:
-    """Give whole rounds, with the labels that were written only where they change."""
-    by_player = "player" in layout.labels
+def _is_log_of_play(block: Block, columns: Columns, lines: list[Written]) -> bool:
+    """Say whether the same bids are written again and again, beside a column of changing cards."""
+    bids = defaultdict(list)
+    for line in lines:
+        bids[line.labels.get("player")].append([entry["bid"] for entry in line.entries])
+    repeats = [a == b for own in bids.values() for a, b in pairwise(own)]
+    for at, heading in columns.unread(block.headings).items():
+        if 2 * sum(repeats) >= max(len(repeats), 1) and not re.search("(?i)trump|turn", heading):
+            cells = [cell_at(row, at) for row in block.body.values()]
+            changes = [a != b and bool(CARD.fullmatch(a)) for a, b in pairwise(cells)]
+            if sum(changes) >= 0.8 * len(changes):
+                return True
+    return False
+
+
+def _carry_labels(lines: list[Written]) -> None:
+    """Fill in the labels that were written only where they change."""
     for before, line in pairwise(lines):
-        same_round = by_player and line.labels.get("round", "") in ("", before.labels.get("round"))
-        for kind in ("game", "date", *(("round", "cards") if same_round else ())):
+        is_same_round = line.labels.get("round", "") in ("", before.labels.get("round"))
+        in_round = ("round", "cards") if is_same_round and "player" in line.labels else ()
+        for kind in ("game", "date", *in_round):
             if line.labels.get(kind) == "":
                 line.labels[kind] = before.labels[kind]
-    if not by_player:
-        yield from lines
-        return
 
-    def key(line: Written) -> tuple[Any, ...]:
+
+def _drop_times(lines: list[Written]) -> None:
+    """Give the rounds of one evening one date, past midnight too. A game's start time is kept."""
+    stamps = Counter((line.labels.get("date", ""), line.labels.get("player")) for line in lines)
+    if 2 * list(stamps.values()).count(1) < len(stamps):
+        return
+    evening, last_day, last_minute = "", "", None
+    for line in lines:
+        if time := TIME.search(stamp := line.labels.get("date", "")):
+            hour = int(time[1]) % 12 + 12 * (time[3] in "pP") if time[3] else int(time[1])
+            day, minute = stamp[: time.start()], 60 * hour + int(time[2])
+            is_soon = last_minute is not None and (minute - last_minute) % 1440 < LONGEST_PAUSE
+            goes_on = is_soon and (day == last_day or minute < (last_minute or 0))
+            line.labels["date"] = evening = evening if goes_on else day
+            last_day, last_minute = day, minute
+
+
+def _drop_absent(lines: list[Written], notes: list[str]) -> None:
+    """Take out the players who sat a round out. Where no bid is written 0, a dash is one."""
+    entries = [entry for line in lines for entry in line.entries]
+    dashed = [entry for entry in entries if entry["bid"] == DASH]
+    if dashed and not any(re.fullmatch(r"(?i)0+([.,]0*)?|nil|zero", e["bid"]) for e in entries):
+        notes.append("No bid is written as 0, so a dash is read as a bid of none.")
+        for entry in dashed:
+            entry["bid"] = "0"
+    for line in lines:
+        line.entries = [
+            entry
+            for entry in line.entries
+            if not all(ABSENT.fullmatch(entry.get(kind, "")) for kind in ("bid", *OUTCOMES))
+        ]
+
+
+def _joined(lines: list[Written]) -> Iterator[Written]:
+    """Join the rows of a sheet that has one for each player into whole rounds."""
+
+    def key(line: Written) -> tuple[str | None, ...]:
         size = None if "round" in line.labels else line.labels.get("cards")
         return *map(line.labels.get, ("game", "date", "round")), size
 
     groups = [list(run) for _, run in groupby(lines, key)]
     is_scattered = 2 * len(groups) > len(lines)  # as when a sheet has been sorted by name
-    if is_scattered or {"game", "round"} <= layout.labels.keys():
+    if is_scattered or all({"game", "round"} <= line.labels.keys() for line in lines[:1]):
         by_key = defaultdict(list)
         for line in lines:
             by_key[key(line)].append(line)
         groups = list(by_key.values())
-    for group in groups:
-        for round in _split_repeats(group, "round" in layout.labels):
-            entries = [entry | line.labels for line in round for entry in line.entries]
-            yield Written(round[0].place, round[0].row, round[0].part, round[0].labels, entries)
+    for round in (round for group in groups for round in _split_repeats(group)):
+        present = [line for line in round if line.entries] or round
+        for line in round:
+            if not line.entries:
+                line.ledger.leave_out(line.rows, f"{line.labels['player']} sat the round out")
+        entries = [entry | line.labels for line in present for entry in line.entries]
+        yield replace(round[0], rows=[n for line in present for n in line.rows], entries=entries)
 
 
-def _split_repeats(lines: list[Written], is_numbered: bool) -> list[list[Written]]:
+def _split_repeats(lines: list[Written]) -> list[list[Written]]:
     """Tell apart the rounds that have the same labels, such as Ohio's four of 13 cards."""
     turns: Counter[str] = Counter()
     rounds = defaultdict(list)
@@ -301,5 +275,5 @@ def _split_repeats(lines: list[Written], is_numbered: bool) -> list[list[Written
         name = line.labels["player"].casefold()
         rounds[turns[name]].append(line)
         turns[name] += 1
-    is_a_slip = is_numbered and len(set(turns.values())) > 1
+    is_a_slip = "round" in lines[0].labels and len(set(turns.values())) > 1
     return [lines] if is_a_slip else list(rounds.values())

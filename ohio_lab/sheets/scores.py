@@ -1,4 +1,4 @@
-"""Checking the scores on a sheet against the rules, and finding the system that they follow."""
+"""A sheet's scores: whether the rules give them, and what they say where no tricks were noted."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,11 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.games.ohio.rules.house_rules import Rules, points_in
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
 from ohio_lab.render.result import counted
+from ohio_lab.sheets.cells import BLANKS, count_in, number_in
+from ohio_lab.sheets.headings import SCORES
 from ohio_lab.sheets.layouts import Written
-from ohio_lab.sheets.rounds import Played, number_in
+from ohio_lab.sheets.rounds import Played, round_alone
 
 MOST_NAMED = 3  # examples in a message about many rounds
 GAMES_TRIED = 20  # under each other scoring system
@@ -36,21 +39,88 @@ def _points(rules: Rules, round: Played) -> list[list[float]]:
 Scores = list[tuple[Played, list[float | None], list[float | None]]]
 
 
+def _scores_and_gains(
+    game: list[Written], kind: str, blanks_score: bool = False
+) -> Iterator[tuple[list[float | None], list[float | None]]]:
+    """Give each round's scores and gains. If `blanks_score`, a blank beside scores is no points."""
+    totals: dict[str, float | None] = {}
+    for written in game:
+        scores, gains = [number_in(entry.get(kind, "")) for entry in written.entries], []
+        is_scored = blanks_score and any(score is not None for score in scores)
+        for at, entry in enumerate(written.entries):
+            score = scores[at]
+            before = totals.get(entry["player"], 0 if written.number <= 1 else None)
+            if entry.get(kind) in BLANKS and (is_scored or entry[kind]) and blanks_score:
+                scores[at], score = 0, before
+            gains.append(None if score is None or before is None else round(score - before, 2))
+            totals[entry["player"]] = score
+        yield scores, gains
+
+
 def score_columns(game: list[Written], played: list[Played]) -> Iterator[Scores]:
-    by_row = {round.written.row: round for round in played}
-    for kind in ("score", "total"):
-        totals: dict[str, float | None] = {}
-        column: Scores = []
-        for written in game:
-            scores, gains = [number_in(entry.get(kind, "")) for entry in written.entries], []
-            for entry, score in zip(written.entries, scores, strict=True):
-                before = totals.get(entry["player"], 0 if written.number <= 1 else None)
-                gains.append(None if score is None or before is None else round(score - before, 2))
-                totals[entry["player"]] = score
-            if written.row in by_row and any(score is not None for score in scores):
-                column.append((by_row[written.row], scores, gains))
+    by_row = {round.written.rows[0]: round for round in played}
+    for kind in SCORES:
+        column = [
+            (by_row[written.rows[0]], scores, gains)
+            for written, (scores, gains) in zip(game, _scores_and_gains(game, kind), strict=True)
+            if written.rows[0] in by_row and any(score is not None for score in scores)
+        ]
         if column:
             yield column
+
+
+def _tricks_that_score(game: list[Written], rules: Rules) -> list[list[list[int]]]:
+    """Return the tricks that would give each player's score in each round.
+
+    Of round points and running totals, the reading that explains more scores is taken.
+    """
+
+    def options(round: Written, points: list[float | None]) -> list[list[int]]:
+        bids = [min(count_in(entry["bid"]) or 0, DECK_SIZE) for entry in round.entries]
+        cards = min(max(round.cards or sum(bids) + len(bids), *bids, 1), DECK_SIZE)
+        alone = round_alone(rules, max(len(bids), 1), round.number, cards)
+        table = _points_table(alone) if alone else [[]] * (cards + 1)
+        return [
+            [tricks for tricks, due in enumerate(table[bid]) if due == given]
+            for bid, given in zip(bids, points, strict=True)
+        ]
+
+    readings = [
+        list(map(options, game, points))
+        for kind in SCORES
+        for points in zip(*_scores_and_gains(game, kind, True), strict=True)
+    ]
+    return max(readings, key=_explained)
+
+
+def _explained(reading: list[list[list[int]]]) -> int:
+    return sum(bool(tricks) for round in reading for tricks in round)
+
+
+def outcomes_from_scores(game: list[Written], rules: Rules) -> None:
+    """Work out from the scores how the bids ended, in a game that has nothing else to say so."""
+    entries = [entry for round in game for entry in round.entries]
+    if any("tricks" in entry or "made" in entry for entry in entries):
+        return
+    reading = _tricks_that_score(game, rules)
+    if _explained(reading) < len(entries):
+        for change, other in _other_scorings(rules):
+            if _explained(_tricks_that_score(game, other)) == len(entries):
+                # Scores that happen to fit the wrong rules could mean other things under them.
+                for round in game:
+                    round.fault = f"the scores are not those of {rules.name}, but fit {change}"
+                return
+    # Tricks from only the rounds that reveal them would skew the figures for high and low bids.
+    are_exact = all(len(tricks) < 2 for round in reading for tricks in round)
+    for round, options in zip(game, reading, strict=True):
+        for entry, tricks in zip(round.entries, options, strict=True):
+            bid = count_in(entry["bid"])
+            if not tricks or (bid in tricks and tricks[1:]):
+                round.fault = f"{entry['player']}'s score does not show how a bid of {bid} ended"
+            elif are_exact:
+                entry["tricks"] = str(tricks[0])
+            else:
+                entry["made"] = "yes" if bid in tricks else "no"
 
 
 def _wrong_scores(columns: list[Scores], rules: Rules) -> list[str]:
@@ -89,10 +159,12 @@ def examples(texts: list[str]) -> str:
 
 def _other_scorings(rules: Rules) -> Iterator[tuple[str, Rules]]:
     """Give the rules under each named system, with the change as it would be typed."""
-    for name, system in SYSTEMS.items():
-        change, other = f'scoring = "{name}"', replace(rules, scoring=system)
-        yield change, other
-        yield f"{change}, nil_bonus = false", replace(other, nil_bonus=None)
+    for name in SYSTEMS:
+        change, other = f'scoring = "{name}"', replace(rules, scoring=SYSTEMS[name], nil_bonus=None)
+        yield f"{change}, nil_bonus = false" if name == "ohio" else change, other
+        if rules.nil_bonus is not None:
+            bonus = rules.nil_bonus
+            yield f"{change}, nil_bonus = {bonus:g}", replace(other, nil_bonus=bonus)
         if name == "ohio":
             yield "the scoring of the preset ohio", Rules()
 

@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 from typer.testing import CliRunner
 
 import ohio_lab as ol
+from ohio_lab.bots.naming import find_bots
 from ohio_lab.cli.app import app
 
 NAMES = ["Ana", "Bo", "Cy"]
@@ -69,7 +70,7 @@ def test_who_is_ahead_and_who_is_improving():
         "Ana makes the bid more often than Cy and Bo.",
     )
     assert "too short to tell any other two players apart" in club.findings()[1]
-    assert club.findings()[2:] == ["Improving: Bo."]
+    assert club.findings()[2:] == ["Bo now makes more bids than before."]
     assert club.trend().low[1] < 0.4 < club.trend().high[1]
 
 
@@ -80,7 +81,8 @@ def test_luck_alone_seldom_makes_a_finding():
 
 
 def test_who_overbids(played):
-    leans = [finding for finding in played[1].findings() if finding.startswith(("Over", "Under"))]
+    leans = [finding for finding in played[1].findings() if "more often than too" in finding]
+    assert "too high more" in leans[0] and "too low more" in leans[1]
     assert [("optimism=1" in words, "optimism=-1" in words) for words in leans] == [
         (True, False),
         (False, True),
@@ -92,7 +94,7 @@ def test_a_sheet_says_which_figures_it_cannot_give():
     assert club.overbidding().empty and club.bid_success("position").empty
     assert club.counts().over.isna().all()
     assert club.bots == ["casual(skill=0.50, optimism=0.00)"] * 3
-    for words in ["Tricks were not", "No dealer", "No hand size", "default casual", "One game"]:
+    for words in ["Tricks were not", "No dealer", "No hand size", "typical player", "One game"]:
         assert words in repr(club.with_bots())
     assert "too high  " not in repr(club)
     for chart in (club.plot.misses, club.plot.bid_success, club.plot.position_success):
@@ -138,3 +140,26 @@ def test_a_run_s_report_is_not_replaced(played, tmp_path):
     (tmp_path / "run.json").write_text("{}")
     with pytest.raises(ol.InputError, match="holds a run"):
         played[1].report(tmp_path)
+
+
+def test_a_user_s_own_files_are_replaced_only_on_request(read, tmp_path):
+    club = read("Name,Bid,Made\nAna,1,yes\nBo,0,no")
+    scores, page = tmp_path / "club.csv", tmp_path / "report.html"
+    page.write_text("mine")
+    for write, target in ((club.save, scores), (club.report, tmp_path)):
+        with pytest.raises(ol.InputError, match="left alone"):
+            write(target)
+    arguments = ["sheet", str(scores), "--out", str(tmp_path)]
+    assert CliRunner().invoke(app, arguments).exit_code != 0
+    assert (page.read_text(), ol.sheet(scores).deals) == ("mine", 1)
+    assert not (tmp_path / "charts").exists()
+    assert CliRunner().invoke(app, [*arguments, "--overwrite"]).exit_code == 0
+    assert "1 game, 1 round, 2 players" in page.read_text(encoding="utf-8")
+    assert club.save(scores, overwrite=True).read_text().startswith("player,bids")
+
+
+def test_the_others_go_round_from_a_player_s_left_under_their_names(read):
+    club = read("Seat,Name,Bid,Made\n1,Ana,1,yes\n3,Bo,0,no\n2,Cy,0,no\n4,Di,0,no")
+    for player, names in {"ana": "Cy Bo Di", "Bo": "Di Ana Cy", "Di": "Ana Cy Bo"}.items():
+        assert [bot.name for bot in find_bots(club.others(player))] == names.split()
+    assert json.loads(json.dumps(club.bots)) == ["casual(skill=0.50, optimism=0.00)"] * 4

@@ -37,7 +37,8 @@ def evenings(draw):
         bids = [draw(st.integers(0, len(winners))) for _ in names]
         return len(winners), bids, [winners.count(name) for name in names]
 
-    games = st.lists(st.lists(round(), min_size=1, max_size=4), min_size=1, max_size=2)
+    games = st.lists(st.lists(round(), min_size=1, max_size=4), min_size=1, max_size=2,
+                     unique_by=lambda game: str(game[0]))  # fmt: skip
     return names, draw(games)
 
 
@@ -142,7 +143,7 @@ def test_a_workbook_has_a_worksheet_for_each_evening(tmp_path, suffix):
         frame.to_excel(book, sheet_name="1 May 2026", index=False, startrow=2, startcol=1)
     club = ol.sheet(path)
     assert (bids_of(club), club.games, club.problems) == (BIDS + BIDS[3:], 2, [])
-    assert f"club{suffix}, Notes has no column of bids" in club.notes[0]
+    assert f"club{suffix}, Notes is left out: it has no column of bids" in club.left_out[0]
 
 
 def test_a_dataframe_is_read_however_pandas_took_its_headings():
@@ -165,17 +166,23 @@ def test_a_user_names_the_columns(read):
     [
         ("", "is empty"),
         (WIDE, "no rows under the headings"),
-        ("Round,Ana,Bo\n1,10,11\n", "no column of bids. Found: 'Round', 'Ana', 'Bo'.*columns"),
-        ("Player,Bid,Score\nAna,1,11\n", "row 1: There is no column of the tricks taken"),
+        ("Round,Ana,Bo\n1,10,11\n", "no column of bids .found 'Round', 'Ana', 'Bo'.*columns"),
+        ("Player,Bid,Mood\nAna,1,11\n", "there is no column of the tricks taken"),
         (WIDE.replace("Bo tricks", "Bob tricks") + ROUNDS, "no column for Bo of the tricks"),
         ("Round,Bid,Won,Bid,Won\n1,1,1,0,0\n", "no column of players, and no name"),
-        ("Hand," + WIDE + "1,1,1,1,1,0,0,1,0\n", "Two columns could each be the round"),
-        (WIDE + ROUNDS + "Round,Cards,Di bid,Di stiche\n1,1,1,1\n", "row 4: .* for Di of"),
+        ("Hand," + WIDE + "1,1,1,1,1,0,0,1,0\n", "two columns could each be the round"),
+        (WIDE.replace("Cy tricks", "Cy stiche") + ROUNDS, "no column for Cy of"),
     ],
 )
 def test_an_unclear_layout_is_refused_with_its_cause(read, text, message):
     with pytest.raises(ol.InputError, match=message):
         read(text)
+
+
+def test_a_later_table_that_cannot_be_read_is_named(read):
+    club = read(WIDE + ROUNDS + "Round,Cards,Di bid,Di stiche\n1,1,1,1\n")
+    assert bids_of(club) == BIDS
+    assert "rows 4 to 5 are left out: there is no column for Di of" in club.left_out[0]
 
 
 def test_files_that_cannot_be_read(tmp_path, monkeypatch):
@@ -184,7 +191,6 @@ def test_files_that_cannot_be_read(tmp_path, monkeypatch):
     for sources, message in [
         ([broken], "as a spreadsheet"),
         ([tmp_path / "none.ods"], "No such file"),
-        ([sound, sound], "named twice"),
         ([], "Name a score sheet"),
         ([7], "not 7"),
     ]:

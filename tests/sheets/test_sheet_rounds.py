@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.sheets import rounds
-from ohio_lab.sheets import sources as reading
+from ohio_lab.sheets import cells, reading
 from support import ROOT, SAMPLES
 
 WIDE = "Round,Cards,Ana bid,Ana won,Bo bid,Bo won,Cy bid,Cy won\n1,1,1,1,0,0,1,0\n"
@@ -22,7 +21,7 @@ LONG = "Game,Round,Cards,Player,Bid,Won\n1,1,1,Ana,1,1\n1,1,1,Bo,0,0\n1,1,1,Cy,1
     [
         (WIDE + "2,2,1,1,1,1,1,1", "the tricks add up to 3, but each player had 2 cards"),
         (WIDE + "2,2,1,1,1,1,,0", "the cell for Cy's bid is blank"),
-        (WIDE + "2,2,1,1,1,1,0,-", "the cell for Cy's tricks is blank"),
+        (WIDE + "2,2,1,1,1,0,0,", "the cell for Cy's tricks is blank"),
         (WIDE + "2,2,3,1,1,1,0,0", "Ana's bid cannot be 3 with 2 cards"),
         (WIDE + "2,2,1,1,l,1,0,0", "'l' cannot be Bo's bid"),
         (WIDE + "2,2,1,1,0.5,1,0,0", "'0.5' cannot be Bo's bid"),
@@ -39,14 +38,15 @@ LONG = "Game,Round,Cards,Player,Bid,Won\n1,1,1,Ana,1,1\n1,1,1,Bo,0,0\n1,1,1,Cy,1
 )
 def test_a_round_that_cannot_count_is_named_and_left_out_whole(read, text, cause):
     club = read(text)
-    row = 5 if text.startswith(LONG) else 3
-    assert club.problems == [f"club.csv, round 2 (row {row}) is left out: {cause}."]
+    rows = f"rows 5 to {len(text.splitlines())}" if text.startswith(LONG) else "row 3"
+    assert club.problems == club.left_out == [f"club.csv, round 2 ({rows}) is left out: {cause}."]
     assert club.rows().made.tolist() == [True, True, False]
 
 
 def test_a_row_pasted_twice_counts_once(read):
     club = read(WIDE + "1,1,1,1,0,0,1,0")
-    assert (club.deals, club.problems) == (1, ["club.csv, row 3 is left out: it is a repeat."])
+    assert club.deals == 1
+    assert club.left_out == ["club.csv, row 3 is left out: it is a repeat of the round above."]
 
 
 def test_totals_with_no_label_are_not_a_round(read):
@@ -59,7 +59,7 @@ def test_totals_with_no_label_are_not_a_round(read):
 )
 def test_ticks_are_possible_just_when_some_tricks_give_them(cards, players):
     bids, made = [min(bid, cards) for bid, _ in players], [made for _, made in players]
-    assert rounds._could_end_so(bids, made, cards) == any(
+    assert cells.could_end_so(bids, made, cards) == any(
         sum(tricks) == cards and [b == t for b, t in zip(bids, tricks, strict=True)] == made
         for tricks in itertools.product(range(cards + 1), repeat=len(bids))
     )
@@ -171,7 +171,7 @@ def test_one_wrong_score_is_reported_once_and_still_counted(running, heading):
 @pytest.mark.parametrize(
     ("played", "stated", "advice"),
     [
-        ({"scoring": "wizard", "nil_bonus": False}, {}, 'scoring = "wizard", nil_bonus = false.'),
+        ({"scoring": "wizard", "nil_bonus": False}, {}, 'They would fit scoring = "wizard".'),
         ({"scoring": "exact"}, {}, 'They would fit scoring = "exact".'),
         ({}, {"scoring": "basic", "nil_bonus": False}, "the scoring of the preset ohio."),
         ({"scoring": {"made": 7}}, {}, "No named scoring system fits"),

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import CenteredNorm, Normalize, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ohio_lab.base.errors import InputError
@@ -72,10 +73,12 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
 def picture(chart: Chart, kind: str, is_narrow: bool = False) -> bytes:
     """Return a chart as a PNG, SVG or PDF file, without opening a window."""
     size = NARROW if is_narrow else setting("figure.figsize")
-    figure, file = Figure(size, layout="constrained"), BytesIO()
-    draw(chart, figure.add_subplot())
     dpi = PIXELS_ACROSS / size[0] if is_untouched("savefig.dpi") else None
-    figure.savefig(file, format=kind, dpi=dpi)
+    figure, file = Figure(size, dpi, layout=(engine := ConstrainedLayoutEngine())), BytesIO()
+    draw(chart, figure.add_subplot())
+    engine.execute(figure)
+    figure.set_layout_engine(None)  # or saving would draw everything twice
+    figure.savefig(file, format=kind)
     return file.getvalue()
 
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import ohio_lab as ol
 from ohio_lab.games.ohio.analysis.charts import CAPTIONS
+from ohio_lab.games.ohio.rules.results import MADE, SCORE
 from ohio_lab.stats.intervals import binomial_interval, game_mean, jackknife, mean_of
 from support import SAMPLES
 
@@ -86,22 +87,22 @@ def test_a_stored_run_without_its_first_games_errs_wide():
 
 
 def test_intervals_scaled_from_the_first_games_cover_the_truth():
-    def table_of(run, first_games):
+    def estimates(run, first_games):
+        """Return the value and both ends, by measure, hand size and bid."""
         run._outcome.tallies.sample[first_games:] = 0
-        table = ol.OhioRun(run._plan, run._outcome, None).bid_success(["cards", "bid"])
-        return table.set_index(["cards", "bid"]).dropna()
+        groups = ol.OhioRun(run._plan, run._outcome, None)._groups(["cards", "bid"], {})
+        found = np.full((3, 2, 7, 7), np.nan)
+        found[..., *groups.keys.values()] = np.stack([groups.estimate(m) for m in (MADE, SCORE)], 1)
+        return found
 
     play = partial(ol.simulate, ol.rules(schedule=[2, 3, 4, 5, 5, 6]), "novice", threads=1)
-    truth, hits = table_of(play(games=100_000, seed=0), 0), {120: [], 10: []}
-    for seed in range(1, 101):  # about 1,400 intervals, so luck moves the coverage by 0.6%
-        run = play(games=400, seed=seed)
-        for first_games, held in hits.items():
-            found = table_of(run, first_games)
-            true = truth.loc[found.index]
-            rates = true.rate.between(found.low, found.high)
-            scores = true.mean_score.between(found.score_low, found.score_high)
-            held += zip(rates, scores, strict=True)
-    assert min(np.mean(held, axis=0).min() for held in hits.values()) >= 0.93
+    truth = estimates(play(games=100_000, seed=0), 0)[0]
+    # About 1,400 intervals of each kind, so luck moves the coverage by 0.6%.
+    runs = [play(games=400, seed=seed) for seed in range(1, 101)]
+    for first_games in (120, 10):
+        _, low, high = np.stack([estimates(run, first_games) for run in runs], 1)
+        held, given = (low <= truth) & (truth <= high), ~np.isnan(low)
+        assert (held.sum(axis=(0, 2, 3)) >= 0.93 * given.sum(axis=(0, 2, 3))).all()
 
 
 def test_the_scoreboard_is_by_whole_games(mixed_run, rows):

@@ -7,6 +7,8 @@ import random
 import re
 from html import unescape
 
+import nbformat
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,7 +22,7 @@ from ohio_lab.compiler.bits import members
 from ohio_lab.core.steps import apply_move, is_over
 from ohio_lab.engine.protocol import answers
 from ohio_lab.engine.seating import SeatedBot
-from support import first_deal, house_rules
+from support import ROOT, first_deal, house_rules
 
 FOREHEAD = ol.rules(one_card="forehead", lowest_card=7)
 OVERRUFF = {"hand": "2S AD 6D", "trump": "5D", "bids": [1, 0, 3, 1]}
@@ -239,3 +241,17 @@ def test_advice_and_the_engine_refuse_alike(changes, cause):
     with pytest.raises(ol.InputError, match=cause) as refusal:
         advise(**position, rules=FOREHEAD)
     assert engine(FOREHEAD, position) == [{"error": str(refusal.value)}]
+
+
+@pytest.mark.parametrize(
+    ("hand", "trump"), [("9H", "hearts"), ("9H QH", "5S"), ("AK2.Q93.T854.J76", "none")]
+)
+def test_the_notebook_on_bidding_takes_the_readers_own_hand(hand, trump):
+    cells = nbformat.read(next(ROOT.glob("notebooks/*what-to-bid.ipynb")), as_version=4).cells
+    names = {"ol": ol, "pd": pd, "hand": hand, "trump": trump, "GAMES": 40, "SEED": 1}
+    for cell in cells:
+        if "own-hand" in cell.metadata.get("tags", []):
+            exec(cell.source, names)
+        elif cell.cell_type == "code":
+            assert not re.search(r"\(hand\b", cell.source)
+    assert len(names["best"]) == 9

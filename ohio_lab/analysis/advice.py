@@ -185,17 +185,18 @@ class Advice(Charted):
             return [*lines, wins]
         if tempts:
             theirs = tenths(gain + chosen.margin - rejected.margin)
-            lines.append(f"{name} gains you {tenths(gain)} points, but the others {theirs} each.")
+            gains = f"{name} would gain you {tenths(gain)} points"
+            lines.append(f"{gains}, but the others {theirs} on average.")
         return lines
 
-    def _figure(self, option: Option, column: Column) -> Measurement:
-        """Return a figure, with no interval if it is certain."""
+    def _figure(self, option: Option, column: Column) -> tuple[float, float, float]:
+        """Return a figure with its interval, which has no width if the figure is certain."""
         value, ends = getattr(option, column.name), end_names(column.name.removeprefix("expected_"))
         ranges = self._reasons.score_ranges(option.move) if column is POINTS else None
         is_fixed = ranges is not None and len(set(ranges[self._position.view.position])) == 1
         is_certain = is_fixed or self._certain(option.move, column.name) is not None
         low, high = (value if is_certain else getattr(option, end) for end in ends)
-        return Measurement(value, low, high, column.style)
+        return value, low, high
 
     @property
     def _measures(self) -> list[Column]:
@@ -210,14 +211,14 @@ class Advice(Charted):
             record = {name: getattr(option, name) for name in names}
             for column in measures:
                 ends = end_names(column.name.removeprefix("expected_"))
-                record.update(zip(ends, self._figure(option, column)[1:3], strict=True))
+                record.update(zip(ends, self._figure(option, column)[1:], strict=True))
             idea = {} if self._is_bid else {"idea": self._idea(option.move)}
             records.append(record | {"move": self._code(option.move)} | idea)
         return records
 
     def _entry(self, option: Option, column: Column) -> TableEntry:
-        figure, known = self._figure(option, column), self._certain(option.move, column.name)
-        if known is not None:
+        figure = Measurement(*self._figure(option, column), column.style)
+        if (known := self._certain(option.move, column.name)) is not None:
             return "certain" if known else "none"
         if column is WIN and not figure.has_interval and figure.value in (0, 1):
             return "over 99%" if figure.value else "under 1%"
@@ -254,7 +255,7 @@ class Advice(Charted):
     def _chart(self) -> Bars:
         measure, heading = GOALS[self.goal][0], self._reasons.heading
         names = {option: self._trial(option.move).name for option in self._options}
-        value, low, high, _ = zip(*(self._figure(option, measure) for option in names), strict=True)
+        value, low, high = zip(*(self._figure(option, measure) for option in names), strict=True)
         return Bars(
             f"What each {heading.lower()} is worth",
             {"move": list(names.values()), measure.name: value, "low": low, "high": high},

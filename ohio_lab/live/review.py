@@ -102,8 +102,9 @@ class GradedGame:
 
     def hindsight(self, round: Round, seat: int) -> list[str]:
         """Say what open cards show, and where the round's points came from. No grade uses this."""
-        split = f"{self.labels[seat]} {self.split(round, seat)}."
-        return [*filter(None, [self.open_cards(round, seat)]), split]
+        # The story of a single round says the same.
+        split = f"{self.labels[seat]} {self.split(round, seat)}." if self.rounds[1:] else ""
+        return [line for line in (self.open_cards(round, seat), split) if line]
 
     def story(self, seat: int) -> str:
         """Say in one sentence whether the cards or the play decided a seat's score."""

@@ -136,7 +136,7 @@ def nil_bidder(view):
             None,
             "a mix of .* on your left, novice.* across",
         ),
-        ("Ana", "counter", "plays? as counter,"),
+        ("Ana", "counter", "all playing as counter,"),
         ("novice,Ana", "novice,counter,random", "novice.? on your left, .*counter.? across"),
         ("novice,Ana", "novice,expert,counter,random", "counter.? on your left, .*random.? across"),
     ],

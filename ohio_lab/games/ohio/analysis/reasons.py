@@ -160,8 +160,8 @@ class BidReasons(OhioReasons):
             are = "dangers are" if dangerous[1:] else "danger is"
             harm = "one trick too many" if bid else "a trick"
             count_line += f" The {are} {listed(map(show, dangerous))}, which may win {harm}."
-        winners = listed(map(show, sure + likely)) if 0 < counted_on < 3 else "those"
-        steps = [f"win with {winners}"] if counted_on else []
+        winners = listed(map(show, sure + likely)) if 0 < counted_on < 3 else ""
+        steps = [f"win with {winners or f'your {counted_on} good cards'}"] if counted_on else []
         if counted_on < bid:
             where = [f"{show(card)} ({percent(chances[card])})" for card in hopes]
             wanted = f"{bid - counted_on} more" if counted_on else _tricks(bid)

@@ -89,7 +89,7 @@ class Review(ShownAsTable):
         return save_review(self._graded, path, overwrite)
 
     def __repr__(self) -> str:
-        return as_text(self._graded.accuracy())
+        return f"{self.summary}\n\n{as_text(self._graded.accuracy())}"
 
     def _open_screen(self) -> Viewer:
         return Viewer(self._graded)

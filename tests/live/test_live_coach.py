@@ -11,8 +11,6 @@ from live_helpers import HANDS, PLAYERS, SAMPLE, deals_in, play_out, write_deals
 import ohio_lab as ol
 from ohio_lab.analysis.chances import chances_of_winning
 from ohio_lab.analysis.estimates import Option
-from ohio_lab.compiler.jit import records
-from ohio_lab.core.game import game_of
 from ohio_lab.core.round import new_round
 from ohio_lab.live import coach
 
@@ -94,10 +92,10 @@ def test_a_grade_follows_the_loss_shown_and_a_doubtful_loss_gets_more_deals(
 def last_round_with_totals(totals, **options):
     """Ana holds the ace of trumps in a last round of one card, and bids after three nils."""
     rules = ol.rules(schedule=[1, 1], trump="spades", scoring=lambda b, t, r: 10 * (b == t) + 4 * b)
-    before = SimpleNamespace(
-        totals=[100 * total for total in totals], table=records(game_of(rules).table)[0],
-        deal=SimpleNamespace(number=1, past_tables=[]),
-    )  # fmt: skip
+    before = new_round(rules, 1, 3)
+    while not before.is_over:
+        before.apply(before.legal[0])
+    before.totals_before = [100 * total - before.score_of(n) for n, total in enumerate(totals)]
     round = new_round(rules, 1, 0, before, {0: [ol.card("AS")]})
     for _ in range(3):
         round.make(0)

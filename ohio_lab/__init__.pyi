@@ -4,6 +4,8 @@ from .analysis.catalogue import reference as reference
 from .analysis.catalogue import study as study
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
+from .analysis.fairness import fairness as fairness
+from .analysis.fairness_page import Fairness as Fairness
 from .analysis.hands import hands as hands
 from .analysis.run import Run as Run
 from .analysis.side_by_side import at_tables as at_tables

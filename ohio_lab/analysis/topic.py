@@ -148,10 +148,24 @@ class Studies(Part):
     topics: ClassVar[Mapping[str, Topic | CountedTopic]] = {}  # each `CountedTopic` is shipped
     has_reference_run = False  # whether a whole run is shipped, with its `_reference_tables`
     rates: tuple[Column, ...] = ()  # how a table shows the game's `Results.rates`
+    styles: tuple[Column, ...] = ()  # ways of winning points, each as a share of them all
 
     def skill_variants(self, rules: GameRules) -> dict[str, GameRules]:
         """Return, by label, the rules that the study of skill sets side by side."""
         return {"these rules": rules}
+
+    def hands_by_style(self, rules: GameRules, results: np.ndarray) -> dict[str, np.ndarray]:
+        """Mark the hands whose points come from each of `styles`, by the style's name."""
+        return {}
+
+    def habits(self, rules: GameRules, bot: Bot) -> dict[str, Bot]:
+        """Return the bot with each simple habit that might beat honest play, by its description."""
+        return {}
+
+    def greatest_swing(self, round: GameRules) -> int:
+        """Return the most that one player can gain on another in a lone round, in hundredths."""
+        unit, lowest, highest = round.score_range()
+        return unit * (highest - lowest)
 
 
 def studies_of(game: CardGame) -> Studies:

@@ -1,6 +1,8 @@
 """The commands that compare, rank, study and train bots."""
 
+import math
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -95,6 +97,50 @@ def study(
     shared.answer(ask, shared.study_data if json else None, save, overwrite)
 
 
+def fairness(
+    rules: Annotated[
+        list[str],
+        Argument(help='Presets or TOML files, each with any changes: "ohio(nil_bonus=20)".'),
+    ],
+    sheet: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Seat the players of this score sheet. May be repeated."),
+    ] = None,
+    better: Annotated[
+        str | None, Option(metavar="BOT", help="The better player. By default casual(skill=0.8).")
+    ] = None,
+    field: shared.Field = None,
+    games: Annotated[int, Option(help="Games under each set of rules.")] = 8_000,
+    seed: shared.Seed = None,
+    threads: shared.Threads = None,
+    save: shared.Save = None,
+    overwrite: shared.Overwrite = False,
+    json: shared.Json = False,
+) -> None:
+    """Say what each set of rules would do to a group's games."""
+
+    def ask() -> "ohio_lab.Fairness":
+        # The first rules are taken to be those that the group has played by.
+        group = ohio_lab.sheet(*sheet, rules=rules[0]) if sheet else None
+        for message in [*group.left_out, *group.problems] if group else ():
+            print(message)
+        return ohio_lab.fairness(
+            rules, sheet=group, better=better, field=field, games=games, seed=seed, threads=threads
+        )
+
+    shared.answer(ask, _fairness_data if json else None, save, overwrite)
+
+
+def _fairness_data(found: "ohio_lab.Fairness") -> dict[str, object]:
+    rows = found.table.to_dict("records")
+    for row, finding in zip_longest(rows, found.findings()):
+        row["finding"] = finding
+        if math.isfinite(row["games_to_show"]):
+            row["games_to_show"] = int(row["games_to_show"])
+    habits = found.habits.to_dict("records")
+    return shared.facts(found, "verdict note seed partial") | {"rules": rows, "habits": habits}
+
+
 def hands(
     rules: shared.Rules = "ohio",
     cards: Annotated[int | None, Option(help="How many cards are in a hand.")] = None,
@@ -174,4 +220,4 @@ def _training_data(training: "ohio_lab.Training") -> dict[str, object]:
     }
 
 
-COMMANDS = (compare, tournament, study, hands, train)
+COMMANDS = (compare, tournament, study, fairness, hands, train)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import ohio_lab as ol
+from ohio_lab.analysis.charts import RunCharts
 from ohio_lab.analysis.topic import Studies
 from ohio_lab.engine import workers
 from ohio_lab.engine.interrupts import keeping_games, stop_with_result
@@ -221,7 +222,7 @@ def test_refusals(call, cause):
 
 
 def test_a_game_that_supplies_no_analysis_still_has_the_shared_kinds(monkeypatch, tmp_path):
-    for part in (ol.Run, Studies):
+    for part in (ol.Run, Studies, RunCharts):
         monkeypatch.setattr(part, "class_for", lambda *_, part=part: part)
     run = ol.simulate("minuses", "counter", games=40, seed=1, out=tmp_path)
     assert (

@@ -2,7 +2,7 @@
 
 from ohio_lab.analysis.topic import CountedTopic, Studies, Topic
 from ohio_lab.core.rules import GameRules
-from ohio_lab.games.ohio.analysis.studies import bids, games, guide, hands
+from ohio_lab.games.ohio.analysis.studies import bids, games, guide, habits, hands
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
 from ohio_lab.render.result import MADE, Column
 
@@ -22,6 +22,9 @@ TOPICS: dict[str, Topic | CountedTopic] = {
 
 class OhioStudies(Studies):
     topics, rates = TOPICS, (MADE, Column("nil_rate", "Bids that are nil", ".1%"))
+    styles = (habits.NIL_PAY, habits.BIG_PAY)
+    hands_by_style = staticmethod(habits.hands_by_style)
+    habits = staticmethod(habits.habits_of)
 
     def skill_variants(self, rules: GameRules) -> dict[str, GameRules]:
         named = {name: rules.with_typed_options({"scoring": name}) for name in SYSTEMS}

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ohio_lab.analysis.hand_features import DEAL_POINTS
+from ohio_lab.analysis.round_shares import POINTS_SHARE, ROUND, SWING_SHARE, round_sums, round_table
 from ohio_lab.analysis.study import Layout, Study, heat_chart
 from ohio_lab.analysis.topic import CountedTopic, Setup
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.engine.seating import Chunk
-from ohio_lab.engine.tallies import scale_of
 from ohio_lab.games.ohio.analysis.studies.hands import HAND_SIZE
 from ohio_lab.render.chart import Chart, Lines
 from ohio_lab.render.result import CASES, Column
@@ -18,42 +18,11 @@ from ohio_lab.stats.intervals import (
     block_sums,
     end_names,
     mean_of,
-    variance_of,
     win_shares,
 )
 from ohio_lab.stats.tables import grid
 
-ROUND = Column("round", "Round")
-SHARES = (
-    Column("points_share", "Share of the points", ".1%"),
-    Column("variance_share", "Share of the variance", ".1%"),
-)
-
-
-def _count_rounds(setup: Setup, chunk: Chunk) -> np.ndarray:
-    scores = (
-        chunk.results["score"][..., setup.own_seats].astype(np.int64) // scale_of(setup.rules).unit
-    )
-    rounds = np.arange(scores.shape[1])[:, None]
-    return block_sums(chunk.first_game, rounds, len(rounds), [scores, scores**2])
-
-
-def _rounds_table(setup: Setup, sums: np.ndarray) -> pd.DataFrame:
-    def share(values: np.ndarray) -> np.ndarray:
-        return np.asarray(values / values.sum(axis=-1, keepdims=True))
-
-    rules = setup.rules
-    keys = pd.DataFrame({"round": range(1, len(rules.hand_sizes) + 1), "cards": rules.hand_sizes})
-    return setup.tabulate(
-        keys,
-        sums,
-        {column.name: len(keys) == 1 for column in SHARES},
-        mean_score=mean_of(1, POINT / scale_of(rules).unit),
-        points_share=lambda sums: share(sums[..., 1]),
-        variance_share=lambda sums: share(variance_of(sums)),
-    )
-
-
+SHARES = (POINTS_SHARE, SWING_SHARE)
 BOTH = Column("share", "Share of the game's total", ".1%")
 
 
@@ -63,7 +32,7 @@ def _rounds_chart(study: Study, measure: Column) -> Chart:
     table = pd.concat(
         study.table[["round", share.name, *end_names(share.name)]]
         .set_axis(["round", BOTH.name, *end_names(BOTH.name)], axis=1)
-        .assign(of=share.name.removesuffix("_share"))
+        .assign(of=share.label)
         for share in SHARES
     )
     return study.chart(Lines, ROUND, BOTH, table, group=Column("of", ""))
@@ -71,14 +40,15 @@ def _rounds_chart(study: Study, measure: Column) -> Chart:
 
 ROUNDS = CountedTopic(
     Layout(
-        "Where a game's points and variance come from",
+        "Where a game's points and swings come from",
         (ROUND, HAND_SIZE, DEAL_POINTS, *SHARES),
         BOTH,
         _rounds_chart,
-        "A share of the variance is a round's own variance over the sum of every round's.",
     ),
-    _count_rounds,
-    _rounds_table,
+    lambda setup, chunk: round_sums(
+        setup.rules, chunk.first_game, chunk.results["score"][..., setup.own_seats]
+    ),
+    lambda setup, sums: round_table(setup.rules, sums, int(setup.own_seats.sum())),
 )
 
 STEPS_EACH_WAY = 5

@@ -1,0 +1,216 @@
+"""What `fairness` found: a verdict in words, and then a table and a chart for each question."""
+
+import math
+from dataclasses import dataclass, replace
+
+import pandas as pd
+from scipy.special import ndtri
+
+from ohio_lab.analysis.round_shares import ROUND, SWING_SHARE
+from ohio_lab.render.chart import Bars, Chart, Lines, Panels
+from ohio_lab.render.result import (
+    WINS,
+    Column,
+    Measurement,
+    Result,
+    ResultTable,
+    TableEntry,
+    counted,
+    table_of,
+)
+from ohio_lab.render.showing import Charted
+from ohio_lab.stats.intervals import FEWEST_GAMES, TAIL, Z
+from ohio_lab.stats.series import LONGEST
+
+NAME, LEGEND = Column("name", "Rules"), Column("name", "")
+BETTER = Column("better_wins", "Better player wins", ".1%")
+TO_SHOW = Column(
+    "games_to_show", "Games to show it", ".0f",
+    "Skill has shown once the better player has the highest total nine times in ten.",
+)  # fmt: skip
+SEAT = Column("seat", "Place in the first round (1 goes first)")
+LATE_SWING = SWING_SHARE._replace(name="late_share", label="Swing in the last quarter")
+COMEBACKS = Column("comeback_rate", "Leader at three quarters caught", ".1%")
+OVERTURNED = Column("overturned_rate", "Last round changes the winner", ".1%")
+SETTLED = Column("settled_rate", "Last round cannot matter", ".1%")
+HABIT = Column("habit", "Habit")
+GAIN = Column(
+    "win_gain",
+    "Change in games won",
+    "+.1%",
+    "A habit is set against honest bidding, on the same cards.",
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fairness(Charted):
+    """`table` has a row for each set of rules. `seats`, `rounds` and `habits` have several each."""
+
+    table: pd.DataFrame
+    seats: pd.DataFrame
+    rounds: pd.DataFrame
+    habits: pd.DataFrame
+    note: str
+    seed: int
+    partial: bool
+    _styles: tuple[Column, ...]
+
+    @property
+    def verdict(self) -> str:
+        """Which rules reward skill most. Tables of different sizes are compared by their odds."""
+        table = self.table
+        if table.n.min() < FEWEST_GAMES:
+            return "So few games cannot say how fair these rules are."
+        odds, low, high = (
+            table[name] / (1 - table[name]) * (table.players - 1)
+            for name in (BETTER.name, "better_wins_low", "better_wins_high")
+        )
+        best, worst = table.loc[odds.idxmax()], table.loc[odds.idxmin()]
+        wins = (
+            f"the better player wins {best.better_wins:.0%} of games, where luck alone would give "
+            f"{1 / best.players:.0%}"
+        )
+        if len(table) == 1:
+            return f"Under {best['name']}, {wins}."
+        close = table.name[(high >= low[odds.idxmax()]) & (table.name != best["name"])]
+        if len(close) == len(table) - 1:
+            return f"No rules clearly reward skill most. Under {best['name']}, {wins}."
+        rivals = f" These games cannot tell it from {' or '.join(close)}." if len(close) else ""
+        return (
+            f"Skill counts most under {best['name']}: {wins}.{rivals} "
+            f"It counts least under {worst['name']}, with {worst.better_wins:.0%}."
+        )
+
+    def findings(self) -> list[str]:
+        """A few sentences on each set of rules."""
+        rows = [row for _, row in self.table.iterrows() if row.n >= FEWEST_GAMES]
+        parts = (_on_skill, self._on_seats, _on_endings, self._on_habits)
+        return [
+            f"{row['name']}: {' '.join(filter(None, (part(row) for part in parts)))}"
+            for row in rows
+        ]
+
+    def _on_seats(self, row: pd.Series) -> str:
+        seats, even = self.seats[self.seats.name == row["name"]], 1 / row.players
+        # Among many seats, one would often stand out by luck if each were judged alone.
+        doubt = (seats.win_high - seats.win_low) / 2 * ndtri(1 - TAIL / len(self.seats)) / Z
+        gaps = (seats.win_rate - even).abs()
+        if not (gaps > doubt).any():
+            return "No seat is clearly favoured."
+        seat = seats.loc[gaps.idxmax()]
+        who = "The first dealer" if seat.deals_first else f"Seat {seat.seat} of the first round"
+        side = "is favoured" if seat.win_rate > even else "is at a disadvantage"
+        return f"{who} {side}, and wins {seat.win_rate:.1%} of games and not {even:.1%}."
+
+    def _on_habits(self, row: pd.Series) -> str:
+        habits = self.habits[self.habits.name == row["name"]]
+        if habits.empty:
+            return ""
+        best = habits.loc[habits.win_gain.idxmax()]
+        if best.win_gain_low > 0:
+            more = counted(round(100 * best.win_gain), "more game")
+            return f"One habit beats honest bidding, by {more} in a hundred: {best.habit}."
+        if not best.win_gain_high < 0:
+            return f"One habit may be as good as honest bidding: {best.habit}."
+        return "None of the simple habits beats honest bidding."
+
+    def _skill(self) -> Result:
+        table = table_of(self.table, (NAME, BETTER, TO_SHOW))
+        assert table.headings[-1] == TO_SHOW.label
+        rows = [[*row[:-1], _games_in_words(row[-1])] for row in table.rows]
+        title = "How often does the better player win?"
+        chart = Bars(
+            "Wins of the better player",
+            self.table,
+            LEGEND,
+            BETTER,
+            level=self._even_share,
+            name="skill",
+        )
+        return Result(title, table=table._replace(rows=rows), charts=[chart])
+
+    @property
+    def _even_share(self) -> tuple[float, str] | None:
+        players = self.table.players
+        return (1 / players[0], "by luck alone") if players.nunique() == 1 else None
+
+    def _seats(self) -> Result:
+        most = self.table.players.max()
+        rows: list[list[TableEntry]] = []
+        for name, seats in self.seats.groupby("name", sort=False):
+            wins = [row[0] for row in table_of(seats, [WINS]).rows]
+            dealer = "".join(f"seat {seat}" for seat in seats.seat[seats.deals_first])
+            rows.append([name, *wins, *[""] * (most - len(wins)), dealer])
+        headings = [NAME.label, *(f"Seat {seat + 1} wins" for seat in range(most)), "First dealer"]
+        title = "Is any seat favoured?"
+        chart = Bars(
+            "Wins by seat", self.seats, SEAT, WINS, group=LEGEND, upright=True,
+            level=self._even_share, name="seats",
+        )  # fmt: skip
+        meaning = "Seats are counted from the player who goes first in the first round."
+        return Result(title, table=ResultTable(headings, rows, None, [meaning]), charts=[chart])
+
+    def _endings(self) -> Result:
+        title, long = "Which rounds decide the game?", self.table[self.table.rounds > 1]
+        rounds = self.rounds[self.rounds.name.isin(long.name)]
+        chart = Lines(
+            "The swing, round by round", rounds, ROUND, SWING_SHARE, group=LEGEND, name="rounds"
+        )
+        table = table_of(long, (NAME, LATE_SWING, COMEBACKS, OVERTURNED, SETTLED))
+        return Result(title, table=table, charts=[chart] * (len(long) > 0))
+
+    def _style(self) -> Result:
+        if self.habits.empty:
+            return Result("")
+        best = self.habits.loc[self.habits.groupby("name", sort=False).win_gain.idxmax()]
+        columns = (
+            HABIT._replace(label="Best habit"),
+            GAIN,
+        )
+        table = table_of(self.table.merge(best, on="name"), (NAME, *self._styles, *columns))
+        title = "Does a simple habit beat honest bidding?"
+        chart = Bars(
+            title, self.habits, HABIT._replace(label=""), GAIN, group=LEGEND, name="habits"
+        )
+        return Result("What style does it pay for?", table=table, charts=[chart])
+
+    def _result(self) -> Result:
+        sections = [self._skill(), self._seats(), self._endings(), self._style()]
+        return Result(
+            "How fair are these rules?",
+            self.verdict,
+            bullets=self.findings(),
+            sections=[*sections, Result("", paragraphs=[f"From {self.note}."])],
+        )
+
+    def _chart(self) -> Chart:
+        *charts, last = [chart for part in self._result().sections for chart in part.charts]
+        return Panels("How fair are these rules?", [*charts, replace(last, note=f"{self.note}.")])
+
+    def _frame(self) -> pd.DataFrame:
+        return self.table
+
+
+def _games_in_words(games: TableEntry) -> TableEntry:
+    """Write a number of games, any part of which may be past the longest series tried."""
+    if not isinstance(games, Measurement) or not any(map(math.isinf, games[:3])):
+        return games
+    if math.isinf(games.value):
+        return f"over {LONGEST}"
+    return f"{games.value:.0f} ({games.low:.0f} to over {LONGEST})"
+
+
+def _on_skill(row: pd.Series) -> str:
+    if math.isinf(row.games_to_show):
+        return f"Skill does not show within {LONGEST} games."
+    return f"Skill takes {counted(int(row.games_to_show), 'game')} to show."
+
+
+def _on_endings(row: pd.Series) -> str:
+    if row.rounds == 1:
+        return ""
+    last = "round holds" if row.late_rounds == 1 else f"{row.late_rounds} rounds hold"
+    return (
+        f"The last {last} {row.late_share:.0%} of the swing, and whoever leads before then is "
+        f"caught in {row.comeback_rate:.0%} of games."
+    )

@@ -56,5 +56,7 @@ from .ui.review import Review as Review
 from .ui.review import review as review
 
 __version__: str
+from .bots.batched import encoding as encoding
 from .cards.objects import Card as Card
 from .cards.objects import Cards as Cards
+from .core.observation import Encoding as Encoding

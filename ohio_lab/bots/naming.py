@@ -11,14 +11,20 @@ from typing import Any
 from ohio_lab.base.errors import InputError, brief, unknown
 from ohio_lab.base.files import user_path
 from ohio_lab.base.text import choose
+from ohio_lab.bots.batched import batched_policy
 from ohio_lab.bots.bot import Bot, policies_of, renamed
 from ohio_lab.bots.built_in import BUILT_IN
-from ohio_lab.bots.user_bots import policy_from
+from ohio_lab.bots.policy import Policy
+from ohio_lab.bots.programs import program_policy
+from ohio_lab.bots.user_bots import name_of, policy_from
 from ohio_lab.bots.user_source import run_bot_file
 
-BotSource = str | os.PathLike[str] | Bot | Callable[..., Any]
+BotSource = str | os.PathLike[str] | Bot | Callable[..., object]
 
 _WITH_ARGUMENTS = re.compile(r"(?is)(.*?\.(?:npz|py\s*:\s*\w+)\s*|[^()]*+)\((.*)\)")
+_PROGRAM = re.compile(r"(?is)\s*exec\s*(?:\(([^()]*)\))?:(.*)")
+# In a list, a command runs as far as a comma or a semicolon that is not in quotes.
+_LISTED_PROGRAM = re.compile(r"""(?i)(?<![^\s,;])exec\s*(\([^()]*\))?:("[^"]*"|'[^']*'|[^,;])*""")
 _IN_FILE = re.compile(r"(?is)(.*\.py)\s*(?::\s*(.*))?")
 _FILE_SUFFIX = re.compile(r"(?i)\.(?:py|npz)\b")
 _BETWEEN_NAMES = re.compile(r"[,;](?![^()]*\))")
@@ -41,12 +47,14 @@ def bot(
     play: BotSource | None = None,
     name: str | None = None,
     compiled: bool = True,
-    **parameters: Any,
+    batched: bool = False,
+    **parameters: object,
 ) -> Any:
     """Make a bot from a function of a `View`, or from other bots.
 
     As a decorator, it compiles the function unless `compiled=False`. `bid` and `play` borrow
-    another bot's bidding or card play. Other keywords set parameters.
+    another bot's bidding or card play. A `batched` function takes arrays of observations and of
+    legal masks, and returns an action for each row. Other keywords set parameters.
 
     >>> bot("master", samples=50)
     <bot master(samples=50)>
@@ -60,12 +68,14 @@ def bot(
     """
     if source is None and (bid is None or play is None):
         return lambda found: bot(
-            found, bid=bid, play=play, name=name, compiled=compiled, **parameters
+            found, bid=bid, play=play, name=name, compiled=compiled, batched=batched, **parameters
         )
     if source is None:
         own = renamed(find_bot(bid), f"{find_bot(bid).name}+{find_bot(play).name}")
     elif callable(source) and not isinstance(source, Bot):
-        own = _from_function(source, compiled)
+        own = _from_function(
+            source, batched_policy(source) if batched else policy_from(source, compiled)
+        )
     else:
         own = find_bot(source)
     if bid is not None or play is not None:
@@ -78,21 +88,23 @@ def bot(
     return own if name is None else renamed(own, str(name))
 
 
-def _from_function(function: Callable[..., Any], compiled: bool) -> Bot:
-    policy = policy_from(function, compiled)
-    return Bot(getattr(function, "__name__", type(function).__name__), policy, policy)
+def _from_function(function: Callable[..., object], policy: Policy) -> Bot:
+    return Bot(name_of(function), policy, policy)
 
 
 def find_bot(source: object) -> Bot:
-    """Read a name, `name(key=value)`, `FILE.py:NAME`, `FILE.npz`, a `Bot` or a plain function."""
+    """Read a name, `name(key=value)`, `FILE.py:NAME`, `FILE.npz`, `exec:COMMAND` or a function."""
     if isinstance(source, Bot):
         return source
     if isinstance(source, NamedBotText):
         return renamed(find_bot(str(source)), source.name)
     if callable(source):
-        return _from_function(source, compiled=False)
+        return _from_function(source, policy_from(source, compiled=False))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A bot is a name, a Bot or a function, not {brief(source)}.")
+    if isinstance(source, str) and (program := _PROGRAM.fullmatch(source)):
+        policy = program_policy(program[2].strip())
+        return Bot(policy.origin, policy, policy)(**_read_arguments(program[1] or ""))
     name, arguments = _name_and_arguments(str(os.fspath(source)))
     if name.lower().endswith(".npz"):
         found = renamed(find_bot("expert")(weights=name), Path(name).stem)
@@ -116,13 +128,13 @@ def is_built_in(text: str) -> bool:
 
 
 def is_bot_file(text: str) -> bool:
-    """Say whether `text` has the form `FILE.py:NAME` or `FILE.npz`, with or without arguments."""
+    """Say whether `text` has the form `FILE.py:NAME`, `FILE.npz` or `exec:COMMAND`."""
     name, _ = _name_and_arguments(text)
-    return name.lower().endswith(".npz") or _IN_FILE.fullmatch(name) is not None
+    return name.lower().endswith(".npz") or bool(_IN_FILE.fullmatch(name) or _PROGRAM.match(text))
 
 
 def split_names(text: str, at_spaces: bool = False) -> list[str]:
-    """Split at commas and semicolons, or at spaces, but not in brackets or in a file's path.
+    """Split at commas and semicolons, or at spaces, but not in brackets, a path or a command.
 
     >>> split_names("master(samples=50, weights=none); counter")
     ['master(samples=50, weights=none)', 'counter']
@@ -130,7 +142,8 @@ def split_names(text: str, at_spaces: bool = False) -> list[str]:
     if len(text) > MAX_TEXT:
         raise InputError(f"The names take more than the limit of {MAX_TEXT:,} characters.")
     separator = _BETWEEN_WORDS if at_spaces else _BETWEEN_NAMES
-    gaps = [gap.span() for gap in separator.finditer(_paths_masked(text))]
+    masked = _paths_masked(_LISTED_PROGRAM.sub(lambda found: "_" * len(found[0]), text))
+    gaps = [gap.span() for gap in separator.finditer(masked)]
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
@@ -155,8 +168,8 @@ def _is_file(text: str) -> bool:
         return False
 
 
-def _read_arguments(text: str) -> dict[str, Any]:
-    arguments: dict[str, Any] = {}
+def _read_arguments(text: str) -> dict[str, object]:
+    arguments: dict[str, object] = {}
     for item in filter(None, split_names(text)):
         key, equals, value = (part.strip() for part in item.partition("="))
         if not equals or not value or key in arguments:

@@ -20,6 +20,9 @@ from ohio_lab.core.view import SeatView
 NOT_IN_VIEW = "The view has no"  # how a refusal says that a bot reads a name which a game lacks
 
 
+ChooseMany = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from observations and masks to moves
+
+
 class Fault(NamedTuple):
     """What a bot does where it has failed: its move and the line that gave it, or an error."""
 
@@ -43,6 +46,8 @@ class CompiledPolicy:
     link: Callable[[], None] | None = None
     source_digest: Callable[[], bytes] = bytes  # for a user's policy: of its code
     explain: Callable[[SeatView], Fault] = lambda _: Fault()
+    choose_many: ChooseMany | None = None  # for a batched policy
+    is_program: bool = False
 
     def __post_init__(self) -> None:
         # Taken before any address is written into the settings, so that it is the same every time.

@@ -21,6 +21,7 @@ from ohio_lab.compiler.generics import belong_together
 from ohio_lab.core.match import POINT, match_before
 from ohio_lab.core.rules import GameRules, Options, rounds_of
 from ohio_lab.core.steps import RESULT, Position
+from ohio_lab.core.view import SeatView
 
 RowColumn = np.ndarray | tuple[np.ndarray, Sequence[str]]  # numbers, or codes and their labels
 
@@ -59,6 +60,10 @@ class CardGame:
     def read_position(self, rules: Any, typed: "TypedPosition") -> Position:
         """Check a position that a user has typed, by replaying it."""
         raise InputError(f"A position of {rules.name} cannot be typed.")
+
+    def first_position(self, view: SeatView) -> int:
+        """Return the position with which a typed position's lists of players start."""
+        return 0
 
     def position_of(self, view: Any) -> dict[str, Any]:
         """Return a view as a line of the engine protocol has it."""

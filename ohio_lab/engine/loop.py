@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -26,30 +25,35 @@ def cursor_dtype(deal: np.dtype) -> np.dtype:
 
 
 def game_player(ask: Callable[..., int]) -> Callable[..., int]:
-    """Return the function that plays one game, given a way to ask a seat for its move."""
+    """Return the function that plays one game, given a way to ask a seat for its move.
+
+    With `is_resumed`, it goes on from where its cursor stands.
+    """
 
     @inline
     def play_game(
         seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, index: int,
         placed: np.ndarray, results: np.ndarray, logs: np.ndarray, tables: np.ndarray,
-        cursor: Record, stop: Any,
+        cursor: Record, stop: np.ndarray, is_resumed: bool = False,
     ) -> int:  # fmt: skip
         deal, match, players = cursor.deal, cursor.deal.table.match, len(seats)
         game = cursor.game = first_game + index
-        begin_match(match, rounds)
-        for number in range(len(rounds)):
+        if not is_resumed:
+            begin_match(match, rounds)
+        resumed_round = match.index if is_resumed else -1
+        for number in range(match.index, len(rounds)):
             round, first = rounds[number], first_seat(game, number, players)
             bots_stream = deal_stream(seed, game, number, BOTS_STREAM)
-            if number:
-                next_round(match, rounds)
-            shuffle(round, deal, deal_stream(seed, game, number, CARDS_STREAM))
-            if len(placed):
-                place_cards(round, deal, placed[index, number])
-            start_play(round, deal, bots_stream)
-            for position in range(players):
-                cursor.seats[unsigned(position)] = seats[
-                    unsigned(seat_at(first, position, players))
-                ]
+            if number != resumed_round:
+                if number:
+                    next_round(match, rounds)
+                shuffle(round, deal, deal_stream(seed, game, number, CARDS_STREAM))
+                if len(placed):
+                    place_cards(round, deal, placed[index, number])
+                start_play(round, deal, bots_stream)
+                for position in range(players):
+                    seat_number = unsigned(seat_at(first, position, players))
+                    cursor.seats[unsigned(position)] = seats[seat_number]
             while not is_over(deal.table):
                 view, seat = view_of(round, deal), cursor.seats[unsigned(deal.table.turn)]
                 deal.table.bots_stream = bots_stream ^ seat.salt

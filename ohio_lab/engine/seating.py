@@ -1,26 +1,34 @@
 """Bots in their seats, ready to play any games of a seed."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ohio_lab.base.errors import BotError, InputError, users_frames
 from ohio_lab.bots.bot import Bot, compiled_policies, seats_for
 from ohio_lab.bots.naming import BotSource, find_bots
-from ohio_lab.bots.policy import Fault
+from ohio_lab.bots.policy import ChooseMany, CompiledPolicy, Fault
+from ohio_lab.bots.programs import ProgramFailure
 from ohio_lab.cards.notation import CODES, show, show_cards
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record, records
 from ohio_lab.core.deals import DealSource, shuffled
 from ohio_lab.core.game import CardGame, game_at, game_of
-from ohio_lab.core.match import first_seat, remember, seat_at
+from ohio_lab.core.match import MAX_GAMES, first_seat, remember, seat_at
 from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.core.steps import view_of
 from ohio_lab.engine import loop, tallies
+from ohio_lab.engine.batch import OUTSIDE, Batch
+
+BATCH_GAMES = 2048  # more would not fit in the processor's cache
+
+
+class ProgramStopped(BotError):
+    """Another program has failed as a bot. The games that it finished still count."""
 
 
 class Chunk(NamedTuple):
@@ -54,26 +62,55 @@ class Seating:
     salted_seat: int | None = None
     source: DealSource = shuffled
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Leave out the addresses, which mean nothing in another process."""
         return Seating, (self.rules, self.bots, self.seed, self.salted_seat, self.source)
 
+    @cached_property
+    def _policies(self) -> list[CompiledPolicy]:
+        """Each seat's bidder and card player."""
+        return [p for bot in self.bots for p in compiled_policies(bot, game_of(self.rules))]
+
     @property
     def has_plain_python(self) -> bool:
-        game = game_of(self.rules)
-        return any(m.is_plain_python for bot in self.bots for m in compiled_policies(bot, game))
+        return any(policy.is_plain_python for policy in self._policies)
 
     @cached_property
     def _has_search(self) -> bool:
-        game = game_of(self.rules)
-        return any(p.rollout_policies for bot in self.bots for p in compiled_policies(bot, game))
+        return any(policy.rollout_policies for policy in self._policies)
+
+    @property
+    def games_in_a_chunk(self) -> tuple[int, int]:
+        """The fewest and the most games to play at a time."""
+        if any(policy.is_program for policy in self._policies):
+            return 1, 1  # so that its failure loses no finished game
+        is_slow = self._has_search or any(
+            policy.is_plain_python and not policy.choose_many for policy in self._policies
+        )
+        return BATCH_GAMES if self.has_plain_python and not is_slow else 1, MAX_GAMES
 
     @cached_property
     def _seats(self) -> np.recarray:
         return seats_for(self.bots, game_of(self.rules), self.salted_seat)
 
+    def batch(self, games: range, logged: bool = False, open_seats: Collection[int] = ()) -> Batch:
+        """Set games up side by side. The caller makes the moves of `open_seats`."""
+        seats, choosers = self._seats.copy(), dict[ChooseMany | None, int]()
+        for number, policy in enumerate(self._policies):
+            seat, role = number // 2, ("bidder", "player")[number % 2]
+            if seat in open_seats or policy.choose_many:
+                choose = None if seat in open_seats else policy.choose_many
+                seats[role][seat] = OUTSIDE, choosers.setdefault(choose, len(choosers))
+        placed = self.source(games, len(self.rules.hand_sizes))
+        return Batch(
+            self.rules, seats, list(choosers), self.seed, games, placed, self._fault, logged,
+            self._has_search,
+        )  # fmt: skip
+
     def play(self, games: range, stop: np.ndarray, logged: bool = False) -> Chunk:
         """Play `games`. Once `stop[0]` is set this returns at once, with nothing of use."""
+        if any(policy.choose_many for policy in self._policies):
+            return self._play_batched(games, stop, logged)
         rounds, card_game = rounds_of(self.rules), game_of(self.rules)
         cursors = records(loop.cursor_dtype(card_game.deal))
         placed = self.source(games, len(rounds))
@@ -91,17 +128,33 @@ class Seating:
             if not cursors[0].deal.table.tricks_left:  # no bot has been asked yet
                 raise
             cause = error
-        cursor, players = cursors[0], len(self.bots)
-        game, index = int(cursor.game), int(cursor.deal.table.match.index)
+        raise self._fault(cursors[0], cause)
+
+    def _play_batched(self, games: range, stop: np.ndarray, logged: bool) -> Chunk:
+        played = []
+        for start in range(0, len(games) or 1, BATCH_GAMES):  # with no games, it compiles
+            batch = self.batch(games[start : start + BATCH_GAMES], logged)
+            batch.run(stop)
+            played.append((batch.results, batch.logs))
+        results, logs = zip(*played, strict=True)
+        return Chunk(games.start, _joined(results), _joined(logs))
+
+    def _fault(self, cursor: Record, cause: BaseException | None) -> BotError:
+        game, index, players = int(cursor.game), int(cursor.deal.table.match.index), len(self.bots)
         seat = seat_at(first_seat(game, index, players), cursor.deal.table.turn, players)
         where = f" in seat {seat}, game {game}, round {index + 1}, seed {self.seed}"
-        raise bot_error(self.bots[seat], where, rounds[index], cursor.deal, cursor.move, cause)
+        round = rounds_of(self.rules)[index]
+        return bot_error(self.bots[seat], where, round, cursor.deal, cursor.move, cause)
 
     def game_sums(self, games: range, stop: np.ndarray) -> np.ndarray:
         """Play `games`, and return each seat's points, bids made and nils in each."""
         sums = np.empty(tallies.sums_shape(self.rules, len(games)), np.int64)
         tallies.sum_games(self.play(games, stop).results, sums)
         return sums
+
+
+def _joined(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    return np.concatenate(arrays, dtype=arrays[0].dtype)  # or numpy would repack the records
 
 
 def bot_error(
@@ -126,7 +179,7 @@ def bot_error(
     else:
         played = show(move) if move in CODES else f"{move}, which is not a card"
         deed = f"played {played}, but may play only {show_cards(view.legal)}{place}"
-    error = BotError(
+    error = (ProgramStopped if isinstance(cause, ProgramFailure) else BotError)(
         f"The bot {bot.name}{where} {deed}. "
         f"It was in position {view.position} of {json.dumps(game.position_of(view))}"
     )

@@ -28,7 +28,7 @@ from ohio_lab.core.game import game_of
 from ohio_lab.core.match import MAX_GAMES
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
 from ohio_lab.engine.interrupts import check_not_stopped, stop_with_result, uninterrupted
-from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.seating import Chunk, ProgramStopped, Seating
 
 MAX_THREADS = 1024
 CHUNK_SECONDS = 0.05
@@ -53,7 +53,14 @@ class Gpu:
         return min(self.fewest_games, most), most
 
 
-Workers = int | Cluster | Gpu  # a number is of threads
+@dataclass(frozen=True)
+class OneThread:
+    """For bots in Python, which gain nothing from more, and may remember the games before."""
+
+    games_in_a_chunk: tuple[int, int]
+
+
+Workers = int | OneThread | Cluster | Gpu  # a number is of threads
 
 
 def checked_games(games: object) -> int:
@@ -88,11 +95,14 @@ def fitted(workers: Workers | None, *seatings: Seating) -> Workers:
     """Adjust `workers` to the games that they will play."""
     if isinstance(workers, Gpu):
         return replace(workers, rounds=max(len(seating.rules.hand_sizes) for seating in seatings))
-    if isinstance(workers, Cluster):
+    if isinstance(workers, Cluster | OneThread):
         return workers
     threads = checked_threads(workers)
-    # Plain Python gains nothing from threads, and a bot with a memory needs its games in order.
-    return 1 if any(seating.has_plain_python for seating in seatings) else threads
+    limits = [seating.games_in_a_chunk for seating in seatings if seating.has_plain_python]
+    if not limits:
+        return threads
+    fewest, most = map(min, zip(*limits, strict=True))
+    return OneThread((fewest, most))
 
 
 def on_gpu(seating: Seating) -> Any:
@@ -145,7 +155,9 @@ def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[It
     else:
         wait_for_compiler(submit(games[:0]))
         # With one thread the caller takes turns with it, so that only one core is ever busy.
-        ahead = 1 if workers == 1 else 3 * workers
+        ahead = 3 * workers if isinstance(workers, int) and workers > 1 else 1
+        if isinstance(workers, OneThread):
+            fewest, most = workers.games_in_a_chunk
         seconds = max(CHUNK_SECONDS, OVERHEADS_A_CHUNK * result(submit(games[:0]))[1])
 
     def outcomes() -> Iterator[Played]:
@@ -201,8 +213,8 @@ def play_chunks(
                     keep(played)
                     reached = end
                 report(reached * scale)
-    except (KeyboardInterrupt, ClusterLost) as error:
-        if not reached or (isinstance(error, KeyboardInterrupt) and not stop_with_result()):
+    except (KeyboardInterrupt, ClusterLost, ProgramStopped) as error:
+        if not reached or not (isinstance(error, ClusterLost) or stop_with_result()):
             raise
         notice = f"{error} Stopped, with {reached:,} of {games.stop:,} games."
         print(notice.strip(), file=sys.stderr)

@@ -39,6 +39,7 @@ def facts(view):
         legal[0] == "4S", legal[-1] == ace, max(two, KING) == "KH", max(ace.rank, 8) == "A",
         bool(two), not view.move(1), not view.voids_of(position=0), ol.penalty(KING) == 2,
         view.move(view.moves_made - 1) == view.winning, view.decisions_made == 5,
+        view.points(2, 2) == 14,
         # As bits and numbers
         hand >> ace & 1 == 1, hand & 1 << ace != 0, ace >> 4 == 3, view.move(1) == -1,
         ol.count(hand & hand - 1) == 4, WORTH[ace.rank] == 12, TABLE[ace, 1] == 241,

@@ -1,6 +1,7 @@
 """Peskac, as shared code knows it."""
 
 from ohio_lab.core.game import CardGame, register
+from ohio_lab.core.view import SeatView
 from ohio_lab.games.peskac.rules import positions
 from ohio_lab.games.peskac.rules.dtypes import DEAL, KINDS, ROUND, TABLE
 from ohio_lab.games.peskac.rules.house_rules import PRESETS, PeskacRules
@@ -15,6 +16,9 @@ class Peskac(CardGame):
 
     read_position = staticmethod(positions.read_position)
     position_of = staticmethod(positions.position_of)
+
+    def first_position(self, view: SeatView) -> int:
+        return int(view.table_.opener)
 
 
 PESKAC = Peskac()

@@ -1,22 +1,31 @@
 """Every decision of a run, with its observation, legal actions, action and outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ohio_lab.base.files import write_file
+from ohio_lab.base.errors import InputError, whole_number
+from ohio_lab.base.files import PathSource, check_replaceable, user_path, write_file
+from ohio_lab.bots.bot import renamed
+from ohio_lab.bots.naming import BotSource, is_built_in
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.core.game import game_of
 from ohio_lab.core.match import POINT, first_seat, seat_at
 from ohio_lab.core.observation import action_of, encoding_of, observe
 from ohio_lab.core.rules import rounds_of
 from ohio_lab.core.steps import apply_move, is_over, move_at, rewind, view_of
-from ohio_lab.engine.seating import Chunk, Seating
+from ohio_lab.engine.seating import Chunk, Seating, line_up
+from ohio_lab.engine.workers import fitted, in_chunks
 from ohio_lab.stats.intervals import win_shares
+from ohio_lab.store.plan import Plan, note_of
 
+MAX_ROWS = 2_000_000  # in memory at once, at about a kilobyte each
 DECISION = np.dtype([("game", "i8"), *((name, "i2") for name in ("round", "seat", "action"))], True)
 
 
@@ -99,7 +108,9 @@ def _tables(
     """Play the games again. `check` is then given each seat's points in them, in hundredths."""
     work, totals = partial(seating.play, logged=True), np.zeros(len(seating.bots), np.int64)
     for start in range(0, games, chunk_games):
-        with in_chunks(work, range(games)[start : start + chunk_games], fitted(None, seating)) as chunks:
+        with in_chunks(
+            work, range(games)[start : start + chunk_games], fitted(None, seating)
+        ) as chunks:
             played = list(chunks)
         totals += sum(chunk.results["score"].sum(axis=(0, 1)) for chunk in played)
         yield pa.concat_tables(_table_of(seating, chunk) for chunk in played)
@@ -123,7 +134,9 @@ def decisions_of(
     """Return one table, or one for each `chunk_games`, or the file `out`."""
     rules = seating.rules
     most = max(MAX_ROWS // (rules.players * (sum(rules.hand_sizes) + len(rules.hand_sizes))), 1)
-    size = most // 10 + 1 if chunk_games is None else whole_number("chunk_games", chunk_games, 1, most)
+    size = (
+        most // 10 + 1 if chunk_games is None else whole_number("chunk_games", chunk_games, 1, most)
+    )
     tables = _tables(seating, games, size, check)
     if out is not None:
         return _write(tables, user_path(out), overwrite)

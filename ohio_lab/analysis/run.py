@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from ohio_lab.analysis.charts import RunCharts
 from ohio_lab.analysis.hand_features import Hands, hand_features_of, hands_of, written
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.files import PathSource, user_path
+from ohio_lab.bots.naming import BotSource
 from ohio_lab.cards.notation import code, trump_code
 from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.compiler.bits import members
@@ -178,13 +180,37 @@ class Run(Showable, Part):
         if self._seating is None:
             raise InputError(f"The run in {self.folder} was stored without its rows.")
         results = play_all(self._seating, games).results
-        totals = self._outcome.tallies.totals[:, 0] * scale_of(self.rules).unit
-        if games == self.games and (results["score"].sum(axis=(0, 1)) != totals).any():
+        self._check_replay(games, results["score"].sum(axis=(0, 1)))
+        return results
+
+    def _check_replay(self, games: int, totals: np.ndarray) -> None:
+        stored = self._outcome.tallies.totals[:, 0] * scale_of(self.rules).unit
+        if games == self.games and (totals != stored).any():
             raise InputError(
                 "The games went differently the second time, so a bot has a memory or its own "
                 "randomness. Use view.random(), or store the rows with simulate(out=...)."
             )
-        return results
+
+    def decisions(
+        self,
+        games: int | None = None,
+        *,
+        chunk_games: int | None = None,
+        out: PathSource | None = None,
+        overwrite: bool = False,
+        bots: BotSource | Iterable[BotSource] | None = None,
+    ) -> pd.DataFrame | Iterator[pd.DataFrame] | Path:
+        """A row for each decision, with its observation, legal actions, action and outcome.
+
+        The games are played again: all, or the first `games`. `chunk_games` gives a table for each
+        so many, and `out` writes a Parquet file. A loaded run needs any `bots` that are your own.
+        """
+        from ohio_lab.analysis.decisions import decisions_of, seating_of  # pyarrow is slow
+
+        games = self.games if games is None else whole_number("games", games, 1, self.games)
+        seating = self._seating if self._seating and bots is None else seating_of(self._plan, bots)
+        check = partial(self._check_replay, games)
+        return decisions_of(seating, games, chunk_games, out, overwrite, check)
 
     def report(self, folder: PathSource | None = None, overwrite: bool = False) -> Path:
         """Write `report.html` and `charts/`, in the run's own folder unless another is given.

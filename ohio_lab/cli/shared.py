@@ -15,7 +15,9 @@ from typer import Exit, Option
 if TYPE_CHECKING:
     from ohio_lab.analysis.study import Study
 
-BOT_FORMS = "random, novice, counter, casual, expert, master, FILE.py:NAME or FILE.npz"
+BOT_FORMS = (
+    "random, novice, counter, casual, expert, master, FILE.py:NAME, FILE.npz or exec:COMMAND"
+)
 
 Rules = Annotated[
     str,

@@ -51,6 +51,11 @@ def stop_with_result() -> bool:
     return True
 
 
+def fail_with_result() -> bool:
+    """Say whether the games before a failure may be returned. A command then fails as partial."""
+    return _jobs[-1].keeps_games or stop_with_result()
+
+
 def check_not_stopped() -> None:
     """Refuse to start more games in a job that has been interrupted."""
     if _jobs[-1].is_stopped:

@@ -27,7 +27,12 @@ from ohio_lab.compiler.jit import CompileError, check_for_gpu
 from ohio_lab.core.game import game_of
 from ohio_lab.core.match import MAX_GAMES
 from ohio_lab.engine.cluster import Cluster, ClusterLost, connected
-from ohio_lab.engine.interrupts import check_not_stopped, stop_with_result, uninterrupted
+from ohio_lab.engine.interrupts import (
+    check_not_stopped,
+    fail_with_result,
+    stop_with_result,
+    uninterrupted,
+)
 from ohio_lab.engine.seating import Chunk, ProgramStopped, Seating
 
 MAX_THREADS = 1024
@@ -214,7 +219,8 @@ def play_chunks(
                     reached = end
                 report(reached * scale)
     except (KeyboardInterrupt, ClusterLost, ProgramStopped) as error:
-        if not reached or not (isinstance(error, ClusterLost) or stop_with_result()):
+        may_return = stop_with_result if isinstance(error, KeyboardInterrupt) else fail_with_result
+        if not reached or not (isinstance(error, ClusterLost) or may_return()):
             raise
         notice = f"{error} Stopped, with {reached:,} of {games.stop:,} games."
         print(notice.strip(), file=sys.stderr)

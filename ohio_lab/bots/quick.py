@@ -7,25 +7,34 @@ The further the best one's lower bound is above every other's upper bound, the s
 
 from collections.abc import Callable
 
+import numpy as np
+
 from ohio_lab.bots.network import Embedding, Errors, Rating, Shape, misjudgement
 from ohio_lab.bots.winning import approx_exp
-from ohio_lab.compiler.bits import count, first_bit, last_bit, select
+from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.memory import record_maker
 from ohio_lab.compiler.vectors import (
     LANES,
     SUM_ONE,
     add,
     dense,
+    dot_twice,
     look_up,
     narrow,
-    numbers,
     relu,
     rows_of,
+    two_outputs,
 )
 
 WORTH, UNCERTAINTY = range(2)  # the outputs, both in log-odds
 WIDTH = 32
 NO_WORTH = -(2**40)
+CLOSE = 2 * SUM_ONE  # an option whose upper bound is this near the chief rival's is passed on too
+FAR_BEHIND = 8 * SUM_ONE  # past `falls_from`, one that has fallen this far ends the search
+UNORDERED = 64  # as `falls_from`, where an option says nothing of the next
+
+_new_highs = record_maker(np.dtype([("highs", "i4", (64,))]))
 
 Level = tuple[int, int]  # a value, and how many are told apart
 Fields = tuple[tuple[Level | bool, ...], ...]
@@ -39,39 +48,52 @@ def quick_shape(rows: tuple[int, ...], fields: tuple[int, ...]) -> Shape:
 
 def quick_rater(
     readers: tuple[Callable[..., Fields], ...], unit: float = 1.0
-) -> Callable[..., tuple[Rating, float]]:
-    """As `rater`, with how sure the choice is too. A worth is `unit` times log-odds.
+) -> Callable[..., tuple[Rating, int]]:
+    """As `rater`, but it also returns the options to pass on: none, if the choice is sure enough.
 
-    Sureness is 1 where the best option's lower bound just meets a rival's upper bound, and e times
-    that for each unit of log-odds between them.
+    A worth is `unit` times log-odds. With a `caution` of 1, it is enough that the best option's
+    lower bound meets every other's upper bound. Each factor of e asks for one unit more.
     """
     suit_fields, state_fields, option_fields = readers
 
     @inline
     def rate(
-        network: Record, known: object, options: int, asked: int, errors: Errors
-    ) -> tuple[Rating, float]:
+        network: Record, known: object, options: int, asked: int, errors: Errors, caution: float,
+        falls_from: int,
+    ) -> tuple[Rating, int]:  # fmt: skip
         suits = rows_of(suit_fields(known, 0)) + rows_of(suit_fields(known, 1))
         more = rows_of(suit_fields(known, 2)) + rows_of(suit_fields(known, 3))
         state = look_up(network.state, rows_of(state_fields(known)))
         state = relu(add(state, look_up(network.suit, suits + more)))
         context = narrow(dense(network.context, state))
-        best = first_bit(options)
-        best_worth = asked_worth = best_high = rival_high = NO_WORTH
+        output, bias, highs = two_outputs(network.output), network.output.bias, _new_highs().highs
+        best, rated = first_bit(options), 0
+        best_worth = asked_worth = best_high = rival_high = last_worth = NO_WORTH
         while options:
             option = first_bit(options)
-            options &= options - 1
+            options, rated = options & options - 1, rated | 1 << option
             hidden = add(context, look_up(network.option, rows_of(option_fields(known, option))))
-            outputs = numbers(dense(network.output, relu(dense(network.judge, relu(hidden)))))
-            worth = outputs[WORTH] + int(misjudgement(errors, option) * SUM_ONE)
-            high, is_best = worth + outputs[UNCERTAINTY], worth > best_worth
+            sums = dot_twice(output, relu(dense(network.judge, relu(hidden))))
+            worth = sums[WORTH] + bias[WORTH] + int(misjudgement(errors, option) * SUM_ONE)
+            high, is_best = worth + sums[UNCERTAINTY] + bias[UNCERTAINTY], worth > best_worth
+            highs[unsigned(option)] = high
             asked_worth = select(option == asked, worth, asked_worth)
             rival_high = max(rival_high, select(is_best, best_high, high))
             best, best_high = select(is_best, option, best), select(is_best, high, best_high)
             best_worth = max(worth, best_worth)
-        fear = (rival_high - (2 * best_worth - best_high)) / SUM_ONE
+            if option >= falls_from and worth < last_worth and high < best_worth - FAR_BEHIND:
+                options &= 1 << (asked & 63)
+            last_worth = worth
+        best_low = 2 * best_worth - best_high
         rating = best, best_worth * (unit / SUM_ONE), asked_worth * (unit / SUM_ONE)
-        return rating, approx_exp(-min(max(fear, -8.0), 8.0))
+        if caution < approx_exp(min(max((best_low - rival_high) / SUM_ONE, -8.0), 8.0)):
+            return rating, 0
+        close = 1 << best | rated & 1 << (asked & 63)
+        while rated:
+            option = first_bit(rated)
+            rated &= rated - 1
+            close |= (highs[unsigned(option)] > min(best_low, rival_high) - CLOSE) * (1 << option)
+        return rating, close
 
     return rate
 

@@ -10,15 +10,17 @@ Each `@intrinsic` returns numba's signature for the call, and an `emit` that wri
 are written to the stack one by one, since gathering them into lanes costs more.
 """
 
+from collections.abc import Callable, Iterable, Sequence, Sized
 from functools import reduce
 from itertools import product
 from math import gcd
-from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext as Context
+from numba.core.typing import Signature
 from numba.extending import intrinsic, models, register_model
 
 from ohio_lab.compiler.jit import compiling_for_gpu, processor_has
@@ -29,9 +31,11 @@ SUM_ONE = ACTIVATION_ONE * WEIGHT_ONE
 MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
 
-Vector = Any
+Vector = Sized  # what compiled code holds of a `VectorType`, or of a tuple of activations
+Builder, Values = ir.IRBuilder, Sequence[ir.Value]
+Typed = tuple[Signature, Callable[..., ir.Value]]  # what an intrinsic returns
 Blocks = list[tuple[int, int]]  # each a row, and where in it `LANES` sums start
-I16, I32 = ir.IntType(16), ir.IntType(32)
+I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
 
 class VectorType(types.Type):
@@ -44,7 +48,7 @@ class VectorType(types.Type):
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, vector: VectorType) -> None:
+    def __init__(self, manager: object, vector: VectorType) -> None:
         super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.bits), vector.length))
 
 
@@ -58,7 +62,7 @@ class InputsType(types.Type):
 
 @register_model(InputsType)
 class _InputsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, inputs: InputsType) -> None:
+    def __init__(self, manager: object, inputs: InputsType) -> None:
         super().__init__(manager, inputs, I16.as_pointer())
 
 
@@ -75,12 +79,12 @@ def table_dtype(rows: int, outputs: int) -> np.dtype:
     return np.dtype([("rows", "i2", (rows + 1, outputs))])
 
 
-def _pick(builder: Any, left: Any, right: Any, places: Any) -> Any:
+def _pick(builder: Builder, left: ir.Value, right: ir.Value, places: Iterable[int]) -> ir.Value:
     places = list(places)
     return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
 
 
-def _keep_in_memory(builder: Any, pointer: Any) -> None:
+def _keep_in_memory(builder: Builder, pointer: ir.Value) -> None:
     """Stop LLVM from trading cheap stores and loads for long chains of lane shuffles."""
     if compiling_for_gpu():  # which has no lanes
         return
@@ -88,19 +92,19 @@ def _keep_in_memory(builder: Any, pointer: Any) -> None:
     builder.asm(barrier, "", "r,~{memory}", [pointer], side_effect=True)
 
 
-def _spill(builder: Any, vector: Any, item: Any) -> Any:
+def _spill(builder: Builder, vector: ir.Value, item: ir.Type) -> ir.Value:
     slot = cgutils.alloca_once(builder, vector.type)
     builder.store(vector, slot)
     _keep_in_memory(builder, slot)
     return builder.bitcast(slot, item.as_pointer())
 
 
-def _read(builder: Any, start: Any, offset: Any, kind: Any) -> Any:
+def _read(builder: Builder, start: ir.Value, offset: ir.Value, kind: ir.Type) -> ir.Value:
     pointer = builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
     return builder.load(pointer, align=16 if isinstance(kind, ir.VectorType) else 4)
 
 
-def _join(builder: Any, parts: list[Any]) -> Any:
+def _join(builder: Builder, parts: list[ir.Value]) -> ir.Value:
     joined = parts[0]
     for part in parts[1:]:
         have, extra = joined.type.count, part.type.count
@@ -112,12 +116,12 @@ def _join(builder: Any, parts: list[Any]) -> Any:
 
 
 @intrinsic
-def vector(_: Any, features: Any) -> Any:
+def vector(_: object, features: types.BaseTuple) -> Typed:
     """Make activations from a tuple: a flag counts 1, a count a quarter each, a float itself."""
     activations = types.UniTuple(types.int16, len(features))
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        def activation(place: int, feature: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+        def activation(place: int, feature: types.Type) -> ir.Value:
             value = builder.extract_value(args[0], place)
             if isinstance(feature, types.Float):
                 return builder.fptosi(builder.fmul(value, value.type(ACTIVATION_ONE)), I16)
@@ -132,18 +136,18 @@ def vector(_: Any, features: Any) -> Any:
 
 
 @intrinsic(prefer_literal=True)
-def inputs_of(_: Any, layer: Any, rows: Any) -> Any:
+def inputs_of(_: object, layer: types.Record, rows: types.Type) -> Typed:
     """Return room for a fixed number of rows of a layer's inputs. It ends with its caller."""
     inputs = InputsType(rows.literal_value * 2 * layer.typeof("weights").shape[0])
 
-    def emit(context: Any, builder: Any, *_: Any) -> Any:
+    def emit(context: Context, builder: Builder, *_: object) -> ir.Value:
         slot = cgutils.alloca_once(builder, ir.VectorType(I16, inputs.length))
         return builder.bitcast(slot, I16.as_pointer())
 
     return inputs(layer, rows), emit
 
 
-def _write(builder: Any, start: Any, values: Any) -> None:
+def _write(builder: Builder, start: ir.Value, values: ir.Value) -> None:
     if isinstance(values.type, ir.VectorType):
         builder.store(values, builder.bitcast(start, values.type.as_pointer()), align=2)
         return
@@ -152,10 +156,10 @@ def _write(builder: Any, start: Any, values: Any) -> None:
 
 
 @intrinsic
-def put(_: Any, inputs: Any, place: Any, values: Any) -> Any:
+def put(_: object, inputs: types.Type, place: types.Type, values: types.Type) -> Typed:
     """Write activations among a layer's inputs, from `place` on."""
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
         _write(builder, builder.gep(args[0], [args[1]]), args[2])
         _keep_in_memory(builder, args[0])
         return context.get_dummy_value()
@@ -164,24 +168,24 @@ def put(_: Any, inputs: Any, place: Any, values: Any) -> Any:
 
 
 @intrinsic
-def add(_: Any, left: Any, right: Any) -> Any:
+def add(_: object, left: types.Type, right: types.Type) -> Typed:
     """Add two vectors of one type."""
     return left(left, left), lambda _, builder, __, args: builder.add(*args)
 
 
+def _add_halves(builder: Builder, values: ir.Value) -> ir.Value:
+    half = values.type.count // 2
+    return builder.add(*(_pick(builder, values, values, range(at, at + half)) for at in (0, half)))
+
+
 @intrinsic
-def add_halves(_: Any, values: Any) -> Any:
+def add_halves(_: object, values: VectorType) -> Typed:
     """Add the second half of a vector to its first."""
-    half = values.length // 2
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        parts = (_pick(builder, args[0], args[0], range(at, at + half)) for at in (0, half))
-        return builder.add(*parts)
-
-    return VectorType(values.bits, half)(values), emit
+    half = VectorType(values.bits, values.length // 2)
+    return half(values), lambda _, builder, __, args: _add_halves(builder, args[0])
 
 
-def _multiply_pairs(builder: Any, weights: Any, pair: Any) -> Any:
+def _multiply_pairs(builder: Builder, weights: ir.Value, pair: ir.Value) -> ir.Value:
     """Spell out the pattern that LLVM turns into one multiply-add of adjacent lanes."""
     wide = ir.VectorType(I32, 2 * LANES)
     both = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
@@ -195,7 +199,7 @@ def _running_totals() -> tuple[int, int]:
 
 
 @intrinsic
-def dense(_: Any, layer: Any, inputs: Any) -> Any:
+def dense(_: object, layer: types.Record, inputs: types.Type) -> Typed:
     """Return the sums of a `layer_dtype` record, for one row of activations or several end to end.
 
     Rows share each load of the weights, and one row's additions fill the waits of another's.
@@ -208,7 +212,9 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
     index = cgutils.intp_t
     blocks = list(product(range(rows), range(0, 4 * outputs, 4 * LANES)))
 
-    def one_pass(builder: Any, memory: Any, input_pairs: Any, blocks: Blocks, ways: int) -> Any:
+    def one_pass(
+        builder: Builder, memory: ir.Value, input_pairs: ir.Value, blocks: Blocks, ways: int
+    ) -> ir.Value:
         weights = builder.gep(memory, [I32(layer.offset("weights"))])
         totals = {
             (way, row, block): cgutils.alloca_once_value(
@@ -229,8 +235,8 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
         parts = [[builder.load(totals[way, *block]) for way in range(ways)] for block in blocks]
         return [reduce(builder.add, part) for part in parts]
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        memory = builder.bitcast(args[0], ir.IntType(8).as_pointer())
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+        memory = builder.bitcast(args[0], I8.as_pointer())
         input_pairs = args[1] if isinstance(inputs, InputsType) else _spill(builder, args[1], I16)
         input_pairs = builder.bitcast(input_pairs, I32.as_pointer())
         busy, room = _running_totals()
@@ -246,13 +252,44 @@ def dense(_: Any, layer: Any, inputs: Any) -> Any:
 
 
 @intrinsic
-def rows_of(_: Any, fields: Any) -> Any:
+def two_outputs(_: object, layer: types.Record) -> Typed:
+    """Gather the weights of a layer's first two outputs, for `dot_twice`."""
+    pairs, outputs, _ = layer.typeof("weights").shape
+
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+        memory, both = builder.bitcast(args[0], I8.as_pointer()), ir.VectorType(I64, pairs)(None)
+        for pair in range(pairs):
+            place = I32(layer.offset("weights") + 4 * outputs * pair)
+            both = builder.insert_element(both, _read(builder, memory, place, I64), I32(pair))
+        return builder.bitcast(both, ir.VectorType(I16, 4 * pairs))
+
+    return VectorType(16, 4 * pairs)(layer), emit
+
+
+@intrinsic
+def dot_twice(_: object, weights: VectorType, inputs: VectorType) -> Typed:
+    """Return the sums of `two_outputs` for `LANES` activations, without their biases."""
+    result = types.UniTuple(types.int32, 2)
+
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+        twice = _pick(builder, args[1], args[1], [n // 4 * 2 + n % 2 for n in range(2 * LANES)])
+        sums = _multiply_pairs(builder, args[0], twice)
+        while sums.type.count > 2:
+            sums = _add_halves(builder, sums)
+        both = [builder.extract_element(sums, I32(output)) for output in range(2)]
+        return context.make_tuple(builder, result, both)
+
+    return result(weights, inputs), emit
+
+
+@intrinsic
+def rows_of(_: object, fields: types.BaseTuple) -> Typed:
     """Number a row of a table for each field, which has a row for every mix of its features.
 
     A feature is a flag, or a value and its number of levels. Any other value counts as the last.
     """
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
         index, rows = cgutils.intp_t, []
         start = index(0)
         for field, kinds in zip(cgutils.unpack_tuple(builder, args[0]), fields, strict=True):
@@ -273,12 +310,12 @@ def rows_of(_: Any, fields: Any) -> Any:
 
 
 @intrinsic
-def look_up(_: Any, table: Any, rows: Any) -> Any:
+def look_up(_: object, table: types.Record, rows: types.Type) -> Typed:
     """Add up some `rows_of` a `table_dtype` record, and its bias."""
     size, outputs = table.typeof("rows").shape
     line = ir.VectorType(I16, outputs)
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
         lines, picked = builder.bitcast(args[0], line.as_pointer()), args[1]
         places = [
             I32(size - 1),
@@ -289,7 +326,7 @@ def look_up(_: Any, table: Any, rows: Any) -> Any:
     return VectorType(16, outputs)(table, rows), emit
 
 
-def _rescaled(builder: Any, sums: Any) -> Any:
+def _rescaled(builder: Builder, sums: ir.Value) -> ir.Value:
     half, bits = (
         sums.type([number] * sums.type.count) for number in (WEIGHT_ONE // 2, WEIGHT_BITS)
     )
@@ -297,20 +334,20 @@ def _rescaled(builder: Any, sums: Any) -> Any:
 
 
 @intrinsic
-def narrow(_: Any, sums: Any) -> Any:
+def narrow(_: object, sums: types.Type) -> Typed:
     """Put sums in the units of activations, so that a table's rows can be added to them."""
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
         return builder.trunc(_rescaled(builder, args[0]), ir.VectorType(I16, sums.length))
 
     return VectorType(16, sums.length)(sums), emit
 
 
 @intrinsic
-def relu(_: Any, sums: Any) -> Any:
+def relu(_: object, sums: types.Type) -> Typed:
     """Turn sums of either width into activations."""
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
         value = _rescaled(builder, args[0]) if sums.bits == 32 else args[0]
         for beyond, number in (("<", 0), (">", MAX_ACTIVATION)):
             limit = value.type([number] * sums.length)
@@ -321,16 +358,16 @@ def relu(_: Any, sums: Any) -> Any:
 
 
 @intrinsic
-def numbers(_: Any, sums: Any) -> Any:
+def numbers(_: object, sums: types.Type) -> Typed:
     """Return sums in a form that can be indexed, and that ends with its caller."""
     return types.CPointer(types.int32)(sums), lambda _, builder, __, a: _spill(builder, a[0], I32)
 
 
 @intrinsic
-def store(_: Any, row: Any, values: Any) -> Any:
+def store(_: object, row: types.Array, values: types.Type) -> Typed:
     """Write a vector to a contiguous array of its own length and type."""
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
         _write(builder, context.make_array(row)(context, builder, args[0]).data, args[1])
         return context.get_dummy_value()
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ohio_lab.bots.network import Errors, log_odds, network_shape, rater
-from ohio_lab.bots.quick import UNCERTAINTY, WORTH, quick_rater, quick_shape
+from ohio_lab.bots.quick import UNCERTAINTY, UNORDERED, WORTH, quick_rater, quick_shape
 from ohio_lab.bots.training.gradients import (
     Batch,
     TrainingBatch,
@@ -76,10 +76,9 @@ rate_quickly = quick_rater(
 
 
 @numba.njit
-def rated_quickly(settings, levels, asked):
-    return rate_quickly(
-        settings[0].networks.tiny, levels, 2**OPTIONS - 1, asked, Errors(0.0, 0.0, 0)
-    )
+def rated_quickly(settings, levels, asked, caution):
+    network, errors = settings[0].networks.tiny, Errors(0.0, 0.0, 0)
+    return rate_quickly(network, levels, 2**OPTIONS - 1, asked, errors, caution, UNORDERED)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -102,11 +101,14 @@ def test_both_quick_networks_give_the_same_worths_and_uncertainties(seed):
         seen[WORTH],
         seen[UNCERTAINTY],
     )
-    ratings, sureness = zip(
-        *(rated_quickly(settings, rows[:, 0], n) for n in range(OPTIONS)), strict=True
-    )
+    ratings = [rated_quickly(settings, rows[:, 0], n, 1.0)[0] for n in range(OPTIONS)]
     best = ratings[0][0]
     assert np.ptp(worth) > 0.3 and best == np.argmax(worth)
     assert [asked for _, _, asked in ratings] == pytest.approx(worth, abs=0.04)
     lead = worth[best] - uncertainty[best] - np.delete(worth + uncertainty, best).max()
-    assert np.log(sureness[0]) == pytest.approx(lead, abs=0.1)
+    if_bold, if_wary = (
+        rated_quickly(settings, rows[:, 0], best, np.exp(lead + off))[1] for off in (-0.1, 0.1)
+    )
+    highs = worth + uncertainty
+    highs[best] = -np.inf
+    assert if_bold == 0 and if_wary >> best & 1 and if_wary >> highs.argmax() & 1

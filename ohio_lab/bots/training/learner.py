@@ -34,7 +34,7 @@ from ohio_lab.core.view import SEAT
 DEALS_A_STEP = 1_280  # of which about 500 are sampled
 ROOM = 10_000, 50_000  # for a step's decisions and options; any beyond are skipped
 QUICK_ROOM = 1_500, 4_500
-QUICK_STEPS = 4_000  # in a shorter run, quick networks would lag behind, and are left out
+QUICK_STEPS = 2_000  # in a shorter run, quick networks would lag behind, and are left out
 STEPS_AHEAD = 8  # play runs this far ahead of learning, whatever the number of threads
 STEPS_A_POPULATION, WARM_UP_STEPS = 4, 30
 FRESH_RATE, QUICK_RATE, MOST_TUNING_RATE = 2e-3, 7e-3, 6e-4

@@ -21,7 +21,7 @@ from ohio_lab.bots.network import (
     rater,
     settings_dtype,
 )
-from ohio_lab.bots.quick import quick_rater
+from ohio_lab.bots.quick import UNORDERED, quick_rater
 from ohio_lab.bots.winning import usual_stake
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.calls import compiled_once
@@ -159,25 +159,27 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
     needs_forecast = view.bidding and (wanted == CHANCE or settings.optimism or settings.bid_noise)
     if settings.has_quick and suits_quick_network(view) and not needs_forecast:
         errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
+        # The more that hangs on a move, the surer the quick network must be.
+        allowed = settings.risk_tolerance * usual_stake(view.table_.match, settings.goal)
         if view.bidding:
             bidder = quick_inputs.bid_features(view, settings.goal, importance)
-            rating, sureness = _rate_bids_quickly(
-                networks.quick_bid, bidder, options, asked, errors
+            caution, fair = BID_RISK * bidder.standing.unit / allowed, view.cards // view.players
+            rating, close = _rate_bids_quickly(
+                networks.quick_bid, bidder, options, asked, errors, caution, fair + 2
             )
-            is_beyond_it = rating[0] >= RARE_BID or is_final(view, bidder.standing)
-            stake = math.inf if is_beyond_it else BID_RISK * bidder.standing.unit
+            close = options if rating[0] >= RARE_BID or is_final(view, bidder.standing) else close
         else:
             player = quick_inputs.card_features(view, settings.goal, importance)
             options = card_inputs.without_blunders(view, player.targets, options)
-            rating, sureness = _rate_cards_quickly(
-                networks.quick_card, player, options, asked, errors
+            if count(options) == 1 and wanted == MISJUDGED:
+                return first_bit(options), 0.0, 0.0
+            caution = CARD_RISK * importance.whole / allowed
+            rating, close = _rate_cards_quickly(
+                networks.quick_card, player, options, asked, errors, caution, UNORDERED
             )
-            stake = CARD_RISK * importance.whole
-        # The more that hangs on a move, the surer the quick network must be.
-        if stake < settings.risk_tolerance * sureness * usual_stake(
-            view.table_.match, settings.goal
-        ):
+        if close == 0:
             return rating
+        options = close
     return rate_fully(settings, view, options, asked, wanted)
 
 

@@ -10,7 +10,7 @@ from ohio_lab.bots.network import (
     rater,
     settings_dtype,
 )
-from ohio_lab.bots.quick import quick_rater
+from ohio_lab.bots.quick import UNORDERED, quick_rater
 from ohio_lab.bots.winning import usual_stake
 from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, first_bit
@@ -66,16 +66,13 @@ def _rate(settings: Record, view: PeskacView, cards: int, asked: int, wanted: in
     if settings.has_quick:
         errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
         networks, known = settings.networks, Situation(view, prospects_of(view, settings.goal))
-        if view.sevens:
-            rating, sureness = _rate_sevens_quickly(
-                networks.quick_sevens, known, cards, asked, errors
-            )
-        else:
-            rating, sureness = _rate_minuses_quickly(
-                networks.quick_minuses, known, cards, asked, errors
-            )
         allowed = settings.risk_tolerance * usual_stake(view.table_.match, settings.goal)
-        if CARD_RISK * known.prospects.whole < allowed * sureness:
+        choice = known, cards, asked, errors, CARD_RISK * known.prospects.whole / allowed, UNORDERED
+        if view.sevens:
+            rating, cards = _rate_sevens_quickly(networks.quick_sevens, *choice)
+        else:
+            rating, cards = _rate_minuses_quickly(networks.quick_minuses, *choice)
+        if cards == 0:
             return rating
     return rate_fully(settings, view, cards, asked, wanted)
 

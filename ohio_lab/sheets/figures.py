@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import bdtr, ndtri
 
 from ohio_lab.render.result import counted
-from ohio_lab.stats.intervals import TAIL, Z, interval
+from ohio_lab.stats.intervals import TAIL, Z, jackknife, mean_of
 
 MOST_SHOWN = 8  # messages in a list, and names in a sentence
 
@@ -38,12 +38,10 @@ def rate_table(rows: pd.DataFrame, event: pd.Series, keys: list[str]) -> pd.Data
         known["player"] = pd.Categorical(known.player, rows.player.unique())
     groups = keys or ["whole"]
     deals = known.groupby([*groups, "deal"], observed=True)[["hits", "n"]].sum()
-    totals = deals.groupby(groups, observed=True).transform("sum")
-    errors = (deals.hits - deals.n * totals.hits / totals.n) / totals.n
-    sums = deals.assign(squares=errors**2, deals=1).groupby(groups, observed=True).sum()
-    rate = (sums.hits / sums.n).to_numpy()
-    _, low, high = interval(rate, [sums.squares, 0, 0], sums.deals, is_rate=True)
-    table = sums[["n"]].assign(rate=rate, low=low, high=high).reset_index(drop=not keys)
+    cells = deals.groupby(groups, observed=True)
+    sums, places = deals[["n", "hits"]].to_numpy(float), cells.ngroup().to_numpy()
+    rate, low, high = jackknife(sums, mean_of(1), np.inf, places, is_rate=True)
+    table = cells[["n"]].sum().assign(rate=rate, low=low, high=high).reset_index(drop=not keys)
     return table.astype({key: str if key == "player" else int for key in keys})
 
 

@@ -10,7 +10,7 @@ from typing import Self
 import pandas as pd
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.base.files import PathSource, check_replaceable, user_path
+from ohio_lab.base.files import PathSource, user_path
 from ohio_lab.base.text import choose
 from ohio_lab.core.presets import RulesSource
 from ohio_lab.core.presets import rules as find_rules
@@ -26,7 +26,6 @@ from ohio_lab.sheets.grids import text_of
 from ohio_lab.sheets.ledger import amounts_left_out
 from ohio_lab.sheets.reading import Reading, Source
 from ohio_lab.stats.tables import Keys, as_list, kept_rows, read_keys
-from ohio_lab.store.folder import REPORT, has_run
 
 KEYS = ("player", "game", "round", "players", "cards", "total_bid", "seat", "position", "bid")
 PEERS_NOTE = "Each bot played rounds like the sheet's, for its own points, among its own kind."
@@ -202,10 +201,7 @@ class Sheet(Showable):
 
         A file that is not as Ohio Lab left it is replaced only with `overwrite`.
         """
-        if has_run(target := user_path(folder)):
-            raise InputError(f"{target} holds a run, whose report would be replaced. Name another.")
-        check_replaceable(target / REPORT, overwrite)
-        return write_report(self._page(), target, overwrite)
+        return write_report(self._page(), user_path(folder), overwrite)
 
     def _summary(self, most: int | None) -> Result:
         """Return what was read and what it shows, with at `most` so many messages in each list."""

@@ -95,7 +95,7 @@ def csv_grid(data: bytes, place: str) -> Grid:
     decoded = min(readings, key=lambda text: ENCODINGS.index(text.encoding), default=None)
     if decoded is None:
         raise InputError(f"{place} is not text that can be read. Save it as Excel or CSV UTF-8.")
-    text = io.StringIO(str(decoded), newline=None).read()
+    text = io.StringIO(str(decoded).replace("\0", ""), newline=None).read()
     try:
         dialect = clevercsv.Detector().detect(text[:SAMPLE], SEPARATORS)
         separator = (dialect and dialect.delimiter) or ","

@@ -9,11 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.games.ohio.rules.house_rules import Rules
-from ohio_lab.sheets.grids import DASH, Grid
+from ohio_lab.sheets.grids import DASH, Grid, text_of
 from ohio_lab.sheets.headings import (
     ENTRIES,
     OUTCOMES,
@@ -30,9 +31,11 @@ from ohio_lab.sheets.ledger import Ledger
 # Each of these may head a row of totals, or be what a real round is called.
 FOOTERS = re.compile(r"(?i)(totals?|final|scores?|winner|place|rank)\b[\w ]{0,12}:?")
 ABSENT = re.compile(r"(?i)|-|x|(s[ai]t |sitting )?out|absent|away|dnp")
+NIL = re.compile(r"(?i)0+([.,]0*)?|nil|zero")
 CARD = re.compile(r"(?i)(10|[2-9TJQKA]) ?[CDHS♣♦♥♠]|[CDHS♣♦♥♠](10|[2-9TJQKA])|\w+ of \w+s")
 TIME = re.compile(r"(?i)[T,\s]+(?:at )?(\d\d?):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m)?.*")
 LONGEST_PAUSE = 180  # minutes between two rounds of one evening
+EXCEL_DAY_ZERO = datetime(1899, 12, 30)  # a date that has lost its format counts days from this
 TOTALS = "it holds totals"
 
 
@@ -138,6 +141,8 @@ def _lines(block: Block, columns: Columns, headings: Headings, ledger: Ledger) -
     part, last = block.heading_rows[0], None
     for number, row in block.body.items():
         labels = {kind: cell_at(row, at).strip(DASH) for kind, at in columns.labels.items()}
+        if re.fullmatch(r"\d{5}(\.\d+)?", labels.get("date", "")):
+            labels["date"] = text_of(EXCEL_DAY_ZERO + timedelta(float(labels["date"])))
         if "player" in labels:
             labels["player"] = cell_at(row, columns.labels["player"])
         entries = [
@@ -175,13 +180,14 @@ def _why_no_round(line: Written, row: Row) -> str:
     labels = line.labels
     name, is_numbered = labels.get("player", ""), has_numbers([labels.get("round", "")])
     has_size, bids = has_numbers([labels.get("cards", "")]), [e["bid"] for e in line.entries]
-    words = {labels.get("round", "")} if is_numbered else {labels.get("round", ""), first} - {name}
+    words = {labels.get("round", ""), first} - {name}
     if any(map(SUMS.fullmatch, {name, *words})):
         return TOTALS
-    is_a_round = has_size or ("cards" not in labels and all(bids)) or (name and all(bids))
+    is_a_round = is_numbered or has_size or (all(bids) and (name or "cards" not in labels))
     if not is_a_round and any(map(FOOTERS.fullmatch, words)):
         return TOTALS
-    if not others and not has_numbers([first]) and not name:
+    is_prose = not all(ABSENT.fullmatch(bid) or NIL.fullmatch(bid) for bid in bids)
+    if not has_numbers(row) and (is_prose or not (others or name)):
         return "it is a title or note"
     cells = [entry.get(kind) for entry in line.entries for kind in ("bid", *OUTCOMES)]
     return "" if name or is_numbered or has_size or any(cells) else "it has no bids"
@@ -232,7 +238,7 @@ def _drop_absent(lines: list[Written], notes: list[str]) -> None:
     """Take out the players who sat a round out. Where no bid is written 0, a dash is one."""
     entries = [entry for line in lines for entry in line.entries]
     dashed = [entry for entry in entries if entry["bid"] == DASH]
-    if dashed and not any(re.fullmatch(r"(?i)0+([.,]0*)?|nil|zero", e["bid"]) for e in entries):
+    if dashed and not any(NIL.fullmatch(e["bid"]) for e in entries):
         notes.append("No bid is written as 0, so a dash is read as a bid of none.")
         for entry in dashed:
             entry["bid"] = "0"

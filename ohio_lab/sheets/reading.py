@@ -182,7 +182,7 @@ class Reading:
         if self._bids > MAX_BIDS:
             raise InputError(f"The sheets have over {MAX_BIDS:,} bids, which is the limit.")
         for entry in entries:
-            folded = unicodedata.normalize("NFKC", entry["player"]).casefold()
+            folded = unicodedata.normalize("NFKC", entry["player"]).casefold().rstrip(".")
             entry["player"] = self._spellings.setdefault(folded, entry["player"])
         if len(self._spellings) > MAX_NAMES:
             raise InputError(f"The sheets have over {MAX_NAMES} names, which is the limit.")

@@ -95,6 +95,8 @@ def test_no_filled_row_goes_unaccounted_for(tmp_path_factory, data, is_long):
         HEAD + "1,3,2,2,0,-,0,1\n2,4,0,,3,3,2,1\n3,2,1,,0,—,2,2\n",
         GAME.replace(",0", ",-"),
         long("Name,Bid,Tricks", "{p},{b},{t}").replace(",0\n", ",\n"),
+        led_by("Date", "46143.85", "46143.86", "46143.87"),
+        long("Round,Name,Bid,Won", "{r},{p},{b},{t}").replace("2,Flo", "2,Flo.\0"),
         led_by("First bid", "Ed", "Flo", "Gus"),
         led_by("Highest bid", "2", "3", "2"),
         led_by("Bids", "2", "5", "3"),
@@ -157,6 +159,13 @@ def test_the_result_opens_with_what_was_read(read):
         "each is in a table that has no column of bids.",
     ]
     assert club.problems == club.left_out[1:2]
+
+
+def test_units_and_totals_are_not_rounds_even_if_they_fill_every_column(read):
+    text = led_by("Date", *["1 May"] * 3).replace("\n", "\n" + "(n)," * 9 + "\n", 1)
+    club = read(text + "Total,6,9,3,2,3,3,4,4")
+    assert (club.games, club.deals, club.problems) == (1, 3, [])
+    assert rows_named(club.left_out) == [2, 6]
 
 
 def test_a_row_for_each_card_is_refused(read):

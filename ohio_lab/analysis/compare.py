@@ -35,13 +35,12 @@ from ohio_lab.render.result import (
     told_apart,
     with_interval,
 )
-from ohio_lab.render.showing import Showable
+from ohio_lab.render.showing import ChartedByMeasure
 from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean
 from ohio_lab.stats.tables import frame
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
 FIRST_STAGE, USUAL_CAP = 100, 200_000
 # Bots that seldom differ look exactly equal at first, so a narrow interval needs some differences.
@@ -54,7 +53,7 @@ def _side(ends: tuple[float, float]) -> int:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Showable):
+class Comparison(ChartedByMeasure):
     """The first bot less the second: in points a game, and in the share of games won.
 
     `ci` is the interval of `difference`, and `win_ci` that of `win_difference`.
@@ -84,11 +83,11 @@ class Comparison(Showable):
             f"{with_interval(self.difference, *self.ci, '+.2f')} points a game"
         )
         if self.games < FEWEST_GAMES:
-            return f"{first} less {second}: {gaps}. So few games cannot say which is better."
+            return f"So few games cannot say which is better. {first} against {second}: {gaps}."
         scores = f"{first} scores {'more' if points > 0 else 'fewer'} points"
         if not wins:
             aside = f" {scores}, but that has not shown in wins." if points else ""
-            return f"No clear difference in wins: {first} less {second} is {gaps}.{aside}"
+            return f"No clear difference in wins. {first} against {second}: {gaps}.{aside}"
         aside = f" Wins and points disagree: {scores}." if points == -wins else ""
         return f"{first} is {'better' if wins > 0 else 'worse'} than {second}: {gaps}.{aside}"
 
@@ -115,19 +114,9 @@ class Comparison(Showable):
     def _frame(self) -> "pd.DataFrame":
         return self.table
 
-    def _as_study(self) -> Study:
+    def _chart(self, measure: str | None = None) -> Chart:
         layout = Layout("Two bots on the same cards", BOT_RESULTS, WINS, chart_by(BOT))
-        return Study(self.table, self.note, self.seed, layout)
-
-    def _chart(self) -> Chart:
-        return self._as_study()._chart()
-
-    def plot(
-        self, ax: "Axes | None" = None, *, measure: str | None = None, title: bool | str = True,
-        labels: bool = True,
-    ) -> "Axes":  # fmt: skip
-        """Chart each bot's share of the wins, or another `measure` of the table."""
-        return self._as_study().plot(ax, measure=measure, title=title, labels=labels)
+        return Study(self.table, self.note, self.seed, layout)._chart(measure)
 
     def _result(self) -> Result:
         is_capped = self.precision_reached is False and not self.partial

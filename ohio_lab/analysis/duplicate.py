@@ -18,7 +18,7 @@ from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.tallies import POINTS
 from ohio_lab.engine.workers import Gpu, Workers, fitted, on_gpu, play_chunks
 from ohio_lab.render.result import counted
-from ohio_lab.stats.intervals import Estimate, game_mean, win_shares, with_ends
+from ohio_lab.stats.intervals import FEWEST_GAMES, Estimate, game_mean, win_shares, with_ends
 
 GAMES, MAX_GAMES = 2_000, 1_000_000
 MAX_MEASURED = 10_000_000  # games times entries, since each is kept
@@ -137,11 +137,18 @@ def play_duplicate(
     return np.concatenate(played) if played else np.empty((0, len(entries), 0))
 
 
+def _is_settled(entry: Entry, games: int) -> bool:
+    """Say whether copies of one bot share out a fixed total, if their games all agree."""
+    is_one_table = not entry.own_luck or games >= FEWEST_GAMES  # or luck would have shown
+    return entry.is_self_play and entry.rules.has_fixed_total and is_one_table
+
+
 def measure_columns(measured: np.ndarray, entries: Sequence[Entry]) -> dict[str, np.ndarray]:
     """Return `n`, and each of `MEASURES` with its interval, by entry."""
     # Copies of one bot share the wins evenly, whatever the cards.
     even = [1 / entry.rules.players if entry.is_self_play else np.nan for entry in entries]
     spans = {"win_rate": np.where(np.isclose(measured[..., WIN].mean(axis=0), even), 0, 1)}
+    spans["mean_score"] = np.where([_is_settled(e, len(measured)) for e in entries], 0, np.nan)
     names = (*MEASURES, *game_of(entries[0].rules).results.rates)
     columns = {"n": np.full(measured.shape[1], len(measured))}
     for name, values in zip(names, np.moveaxis(measured, -1, 0), strict=False):

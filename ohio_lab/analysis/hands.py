@@ -34,7 +34,7 @@ from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import Work, Workers, fitted, play_chunks
 from ohio_lab.render.chart import COLOURS, FEWEST, Bars, Chart
 from ohio_lab.render.result import CASES, Column, counted
-from ohio_lab.stats.intervals import binomial_interval, group_means, with_ends
+from ohio_lab.stats.intervals import binomial_interval, game_mean, with_ends
 
 DEALS, MAX_HANDS = 10_000, 5_000_000  # each hand that fits is kept, once for each forced bid
 # A comparison about the play cannot be dealt directly. It gets so many deals to be met at all, and
@@ -259,7 +259,7 @@ def _tabulate(
         is_certain = table.bid == bids[0] if name == GAIN.name else name[len("mean_") :] in settled
         span = np.where(is_certain, 0, 1 if is_rate else np.nan)
         values = rows[name].to_numpy(float)
-        means = group_means(groups.to_numpy(), values, is_rate=is_rate, span=span)
+        means = game_mean(values, groups.to_numpy(), is_rate=is_rate, span=span)
         table = table.assign(**with_ends(name, means))
     return table.assign(**{name: written(feature, table[name]) for name, feature in keys.items()})
 

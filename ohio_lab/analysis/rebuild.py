@@ -31,7 +31,7 @@ def rebuild(
 ) -> None:
     """Write every game's tables, or one's, from a run of expert against each of three fields."""
     if any(folder.glob("*")) and not (folder / INDEX).exists() and not overwrite:
-        raise InputError(f"{folder} holds files that are not reference tables. Choose another.")
+        raise InputError(f"{folder} holds files that are not reference tables. Use --overwrite.")
     for name in games() if game is None else [choose("game", game, games())]:
         rules, studies = games()[name].usual_rules, studies_of(games()[name])
         topics = {k: v for k, v in studies.topics.items() if isinstance(v, CountedTopic)}

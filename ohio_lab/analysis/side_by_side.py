@@ -67,7 +67,7 @@ def _as_study(answer: object) -> Study:
     points = Column("difference", "Difference in points a game", "+.1f")
     row = {"n": answer.games} | with_ends(points.name, Estimate(answer.difference, *answer.ci))
     row |= with_ends(wins.name, Estimate(answer.win_difference, *answer.win_ci))
-    layout = Layout(" less ".join(answer.bots), (wins, points), wins, chart_by(FIELD))
+    layout = Layout(" compared with ".join(answer.bots), (wins, points), wins, chart_by(FIELD))
     return Study(
         pd.DataFrame([row]),
         answer._note(AT_EACH_TABLE),

@@ -10,13 +10,12 @@ from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.base.text import choose
 from ohio_lab.render.chart import FEWEST, Bars, Chart, HeatMap, Lines, TableChart
 from ohio_lab.render.result import Column, Measurement, Result, in_words, table_of
-from ohio_lab.render.showing import Showable, plot
+from ohio_lab.render.showing import ChartedByMeasure
 from ohio_lab.stats.intervals import Estimate, end_names
 from ohio_lab.stats.tables import kept_rows, read_filters
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
 MOST_ROWS_SHOWN = 30
 
@@ -36,7 +35,7 @@ class Layout:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Study(Showable):
+class Study(ChartedByMeasure):
     """`table` has `n` and 95% intervals. `note` says which rules, bots and seed it comes from.
 
     `field` names the bots in the other seats, and `partial` says whether play was cut short.
@@ -74,16 +73,6 @@ class Study(Showable):
         ]
         table = kept_rows(self.table, values).reset_index(drop=True)
         return replace(self, table=table, lead="", _filters=(*self._filters, *filters))
-
-    def plot(
-        self, ax: Axes | None = None, *, measure: str | None = None, title: bool | str = True,
-        labels: bool = True,
-    ) -> Axes:  # fmt: skip
-        """Draw the study's chart. `measure` picks another of the table's measures.
-
-        `title` may be `False` or your own, and `labels=False` leaves a heat map's cells bare.
-        """
-        return plot(self._chart(measure), ax, title, labels)
 
     def _chart(self, measure: str | None = None) -> Chart:
         return self._layout.chart(self, self._measure(measure) if measure else self._layout.measure)

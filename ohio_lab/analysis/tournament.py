@@ -33,13 +33,13 @@ from ohio_lab.stats.tables import grid
 
 MAX_BOTS = 20
 
-FIELD = Column("field", "The field in the other seats")
+FIELD = Column("field", "In the other seats")
 WIN_GAP = Column("win_gap", "Behind the leader", ".1%")
 RATING = Column(
     "rating", "Rating", ".0f",
     "Ratings average 1500, and 400 more means winning ten times as often as a rival at the table.",
 )  # fmt: skip
-GAIN = Column("gain", "Points over the field's own bot", "+.1f")
+GAIN = Column("gain", "Points over the other seats' bot", "+.1f")
 RANKING = Layout(
     "Tournament",
     (BOT, Column("rank", "Rank"), WINS, WIN_GAP, RATING, POINTS, MADE),

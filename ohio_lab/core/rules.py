@@ -24,6 +24,7 @@ class GameRules:
     # Which of `cards`, `trump` and `dealer` a deal may be given.
     set_up_options: tuple[str, ...] = ()
     coefficients: tuple[str, ...] = ()  # the parts of a rule that a sweep can vary: `rule.part`
+    has_fixed_total = False  # whether the players' scores always add up to the same
 
     @property
     def kind(self) -> str:

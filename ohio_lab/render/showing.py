@@ -79,6 +79,23 @@ class Charted(Showable):
         return plot(self._chart(), ax, title, labels)
 
 
+class ChartedByMeasure(Showable):
+    """A result with a chart for each measure of its table."""
+
+    def _chart(self, measure: str | None = None) -> Chart:
+        raise NotImplementedError
+
+    def plot(
+        self, ax: Axes | None = None, *, measure: str | None = None, title: bool | str = True,
+        labels: bool = True,
+    ) -> Axes:  # fmt: skip
+        """Draw the chart, or with `measure` that of another of the table's measures.
+
+        `title` may be `False` or your own, and `labels=False` leaves a heat map's cells bare.
+        """
+        return plot(self._chart(measure), ax, title, labels)
+
+
 def plot(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool = True) -> Axes:
     from ohio_lab.render.plotting import draw  # matplotlib is slow to import
 

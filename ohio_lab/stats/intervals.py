@@ -91,7 +91,7 @@ def binomial_interval(rate: Numbers, trials: Numbers) -> tuple[Numbers, Numbers]
 
 @np.errstate(all="ignore")
 def interval(
-    value: Numbers, spread: Spread, *parts: Numbers, is_rate: bool = False, span: Numbers = None,
+    value: Numbers, spread: Spread, *, is_rate: bool = False, span: Numbers = None,
     fewest: int = FEWEST_GAMES,
 ) -> Estimate:  # fmt: skip
     """Give an estimate its interval.
@@ -99,7 +99,7 @@ def interval(
     Games that all agree have not shown that every game would. `span` is how far another game could
     then differ: 0 for a certainty, and by default 1 for a rate and unknown for a mean.
     """
-    squares, cubes, fourths, games = (np.asarray(each, float) for each in (*spread, *parts))
+    squares, cubes, fourths, games = (np.asarray(each, float) for each in spread)
     variance = squares * games / (games - 1)
     if is_rate:
         trials = value * (1 - value) / variance * (Z / stdtrit(games - 1, 1 - TAIL)) ** 2
@@ -139,10 +139,6 @@ def game_mean(
     known = ~np.isnan(values)
     sums = np.stack([known, np.where(known, values, 0)], axis=-1, dtype=float)
     return jackknife(sums, mean_of(1), 1, groups, is_rate=is_rate, span=span, fewest=fewest)
-
-
-def group_means(groups: np.ndarray, values: np.ndarray, **options: Any) -> Estimate:
-    return game_mean(values, groups, **options)
 
 
 def sample_mean(values: np.ndarray) -> Estimate:

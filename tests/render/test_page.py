@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import ohio_lab as ol
-from ohio_lab.render.page import write_page
+from ohio_lab.render.html import PAGE, as_html
+from ohio_lab.render.result import Result
 
 NAME = "<i>&amp;"
 RESULTS = {
@@ -30,7 +31,6 @@ def test_a_result_saves_as_one_page(kind, tmp_path):
 
 
 def test_a_title_stays_text_and_a_bad_place_is_named(tmp_path):
-    page = write_page(tmp_path / "a.html", "</title>", "<p>Body</p>").read_text(encoding="utf-8")
-    assert "<title>&lt;/title&gt;</title>" in page and "<p>Body</p>" in page
+    assert "<title>&lt;/title&gt;</title>" in as_html(Result("</title>"), PAGE)
     with pytest.raises(ol.InputError, match="Cannot write to"):
-        write_page(tmp_path / "absent" / "a.html", "", "")
+        ol.reference("rounds").save(tmp_path / "absent" / "a.html")

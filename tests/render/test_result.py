@@ -22,6 +22,7 @@ from ohio_lab.render.text import as_text
         ((0.997, 0.9, 0.999, ".1%"), "99.7% (90.0 to 99.9)"),
         ((0.003, 0.001, 0.09, ".1%"), "0.3% (0.1 to 9.0)"),
         ((4.2, 0.3, 8.1, "+.1f"), "+4.2 (+0.3 to +8.1)"),
+        ((8.9, 8.89, 8.91, ".1f"), "8.9"),
         ((-0.01, -0.01, -0.01, ".1f"), "0.0"),
         ((float("nan"),), "unknown"),
     ],
@@ -59,6 +60,11 @@ def test_a_run_leads_with_its_winner_and_says_why_copies_differ(mixed_run):
     assert lead.startswith("counter wins most often")
     assert any("seat 0 plays after random and before counter" in line for line in rest)
     assert "do not settle" in str(ol.simulate(bots=mixed_run.bots, games=2, seed=1))
+
+
+def test_copies_of_a_bot_share_out_a_fixed_total_for_certain():
+    result = ol.compare("novice", "novice", field="novice", rules="minuses", games=30, seed=1)
+    assert result.table.score_low.tolist() == [-8, -8] and "30 cases" not in str(result)
 
 
 def test_a_filter_stays_in_the_heading_and_the_charts_title():

@@ -42,6 +42,7 @@ class PeskacRules(GameRules):
     play_gift: bool = False
 
     players = PLAYERS
+    has_fixed_total = True
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:

@@ -128,7 +128,7 @@ def _calibration_chart(study: Study, measure: Column) -> Chart:
 CALIBRATION = CountedTopic(
     Layout(
         "Bids made against the chance predicted",
-        (Column("band", "Band"), CASES, PREDICTED, MADE),
+        (Column("band", "Bids given a chance of"), CASES, PREDICTED, MADE),
         MADE,
         _calibration_chart,
     ),

@@ -91,7 +91,7 @@ def test_a_run_owns_its_report_and_no_other_runs():
 def test_a_command_refuses_before_it_plays(command, function, monkeypatch):
     (mine := Path(command.split()[-1])).write_bytes(MINE)
     with monkeypatch.context() as patch:
-        patch.setattr(ol, function, None)
+        patch.setattr(ol, function, lambda *_, **__: pytest.fail("It played."))
         assert "is left alone" in str(CliRunner().invoke(app, command).exception)
     assert files() == {mine: MINE}
     assert CliRunner().invoke(app, f"{command} --overwrite").exit_code == 0

@@ -24,7 +24,7 @@ from ohio_lab.analysis.study import Layout, Study, chart_by
 from ohio_lab.base.errors import InputError, finite_number, seed_or_fresh
 from ohio_lab.bots.naming import BotSource
 from ohio_lab.core.presets import RulesSource, game_rules, rules_title
-from ohio_lab.engine.workers import workers_for
+from ohio_lab.engine.workers import Scheduler, workers_for
 from ohio_lab.render.chart import Chart
 from ohio_lab.render.result import (
     BOT,
@@ -136,7 +136,7 @@ def compare(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: object = None,
+    scheduler: Scheduler = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Comparison:

@@ -232,7 +232,7 @@ class HandFeatures(Part):
             raise unknown("feature", word, [*self.features, "or a card such as KS"])
         check_in_deck(cards := parse_cards(str(word)), self.deck)
         shown = show_cards(held := sum(1 << card for card in cards))
-        return str(word).strip(), CardFeature(f"Holds {shown}", held)
+        return str(word).strip(), CardFeature(f"{shown} held", held)
 
 
 @lru_cache(maxsize=32)

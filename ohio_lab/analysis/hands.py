@@ -272,7 +272,7 @@ def _explanation(share: float, found: int, played: int, bids: Sequence[int]) -> 
         )
         sentences.append(f"{odds} such cards.")
     if played > found:
-        sentences.append(f"Of {played:,} deals, {found / played:.2%} had such a seat and play.")
+        sentences.append(f"Of {played:,} deals, {found:,} had such a seat and play.")
     if bids:
         sentences.append("Each bid is forced on the same deals, except where the hook bars it.")
     return " ".join(sentences)

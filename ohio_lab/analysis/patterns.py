@@ -70,7 +70,7 @@ class Condition(NamedTuple):
 
 
 def _lower(label: str) -> str:
-    return label[0].lower() + label[1:]
+    return label[0].lower() + label[1:] if label[:2].isalpha() else label  # A♠ stays as it is
 
 
 def read_pattern(where: str | Iterable[str] | None, features: HandFeatures) -> list[Condition]:

@@ -13,7 +13,7 @@ from ohio_lab.core.presets import RulesSource, game_rules
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.simulation import plan_for, run_plan
 from ohio_lab.engine.tallies import check_capacity, empty_tallies
-from ohio_lab.engine.workers import checked_games, fitted, workers_for
+from ohio_lab.engine.workers import Scheduler, checked_games, fitted, workers_for
 
 GAMES = 64_000  # just over a million deals of Ohio
 
@@ -26,7 +26,7 @@ def simulate(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: object = None,
+    scheduler: Scheduler = None,
     device: str = "cpu",
     out: PathSource | None = None,
     rows: bool = True,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ from ohio_lab.bots.naming import BotSource
 from ohio_lab.core import presets
 from ohio_lab.core.game import game_of
 from ohio_lab.core.rules import GameRules
-from ohio_lab.engine.workers import workers_for
+from ohio_lab.engine.workers import Scheduler, workers_for
 from ohio_lab.render.chart import Chart
 from ohio_lab.render.result import POINTS, WINS, Column
 from ohio_lab.stats.intervals import with_ends
@@ -40,7 +40,7 @@ WHOLE_SYSTEMS = ("rules", "scoring")  # what a sweep varies when each row has po
 ROUNDS = Column("rounds", "Rounds")
 DIFFERENCE = Column("difference", "Points over the first", "+.1f")
 
-Change = Callable[[Any], tuple[GameRules, Bot]]
+Change = Callable[[object], tuple[GameRules, Bot]]
 
 
 def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
@@ -53,7 +53,7 @@ def _change(name: str, rules: GameRules, bot: Bot) -> tuple[str, Change]:
     if name in own:
         return name, lambda value: (rules, bot(**{own[name]: value}))
     if name == "rules":
-        return name, lambda value: (presets.rules(value), bot)
+        return name, lambda value: (presets.rules(cast(presets.RulesSource, value)), bot)
     return name, lambda value: (presets.rules(rules, **{name: value}), bot)
 
 
@@ -85,7 +85,7 @@ def sweep(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: object = None,
+    scheduler: Scheduler = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Study:

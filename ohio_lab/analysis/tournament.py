@@ -25,7 +25,7 @@ from ohio_lab.analysis.study import Layout, Study, chart_by, heat_chart
 from ohio_lab.base.errors import InputError, seed_or_fresh
 from ohio_lab.bots.naming import BotSource, listed_bots
 from ohio_lab.core.presets import RulesSource, game_rules, rules_title
-from ohio_lab.engine.workers import workers_for
+from ohio_lab.engine.workers import Scheduler, workers_for
 from ohio_lab.render.result import BOT, MADE, POINTS, WINS, Column
 from ohio_lab.stats.intervals import Estimate, with_ends
 from ohio_lab.stats.ratings import ratings
@@ -66,7 +66,7 @@ def tournament(
     cards: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    scheduler: object = None,
+    scheduler: Scheduler = None,
     device: str = "cpu",
     progress: bool = True,
 ) -> Tournament:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ohio_lab.engine.workers import Gpu, Workers, on_gpu, play_chunks
 from ohio_lab.store.plan import Outcome, Plan, note_of
 
 if TYPE_CHECKING:
+    from ohio_lab.engine.gpu import GpuSeating
     from ohio_lab.store.folder import RunFiles
 
 PART_ROWS = 1_000_000
@@ -34,9 +35,9 @@ def plan_for(seating: Seating, games: int, rows: bool, record: str | None) -> Pl
 
 class _Played(NamedTuple):
     games: int
-    results: Any  # None if they stayed on a GPU
+    results: np.ndarray | None  # None if they stayed on a GPU
     lines: bytes  # of the record
-    tallies: Any = None  # if a GPU has counted them
+    tallies: tuple[np.ndarray, ...] | None = None  # if a GPU has counted them
 
 
 @dataclass
@@ -63,12 +64,12 @@ class _Keeper:
         starts_record = played.lines and not outcome.record_bytes
         if self.files:
             self.files.add_to_record(played.lines)  # first, since it can fail
-        if played.tallies is None:
-            add_games(outcome.tallies, plan.rules, plan.names, outcome.games, played.results)
-        else:
+        if played.tallies is not None:
             for total, more in zip(outcome.tallies, played.tallies, strict=True):
                 total += more
-        if plan.rows:
+        elif played.results is not None:
+            add_games(outcome.tallies, plan.rules, plan.names, outcome.games, played.results)
+        if plan.rows and played.results is not None:
             self.unsaved.append(played.results)
         outcome.games += played.games
         now, self.has_unsaved = time.perf_counter(), True
@@ -98,7 +99,7 @@ def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> _Play
     return _Played(len(games), chunk.results, _lines(plan, chunk, stop))
 
 
-def _play_on_gpu(seating: Any, plan: Plan, games: range, stop: np.ndarray) -> _Played:
+def _play_on_gpu(seating: "GpuSeating", plan: Plan, games: range, stop: np.ndarray) -> _Played:
     chunk, tallies = seating.tallied(games, stop, plan.rows, logged=plan.record is not None)
     return _Played(len(games), chunk and chunk.results, _lines(plan, chunk, stop), tallies)
 

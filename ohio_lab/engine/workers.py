@@ -6,10 +6,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -34,6 +35,13 @@ from ohio_lab.engine.interrupts import (
     uninterrupted,
 )
 from ohio_lab.engine.seating import Chunk, ProgramStopped, Seating
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from ohio_lab.engine.gpu import GpuSeating
+
+Scheduler: TypeAlias = "str | Client | None"
 
 MAX_THREADS = 1024
 CHUNK_SECONDS = 0.05
@@ -80,7 +88,7 @@ def checked_threads(threads: int | None) -> int:
 
 
 @contextmanager
-def workers_for(threads: int | None, scheduler: Any, device: str) -> Iterator[Workers]:
+def workers_for(threads: int | None, scheduler: Scheduler, device: str) -> Iterator[Workers]:
     """Give the threads, cluster or GPU that a user's options ask for."""
     if choose("device", device, ("cpu", "cuda")) == "cuda":
         if threads is not None or scheduler is not None:
@@ -110,7 +118,7 @@ def fitted(workers: Workers | None, *seatings: Seating) -> Workers:
     return OneThread((fewest, most))
 
 
-def on_gpu(seating: Seating) -> Any:
+def on_gpu(seating: Seating) -> "GpuSeating":
     """Move a seating to the GPU and compile it, so that any refusal comes before the work."""
     from ohio_lab.engine.gpu import GpuSeating
 
@@ -146,7 +154,7 @@ def in_chunks(work: Work[Played], games: range, workers: Workers) -> Iterator[It
     job, fewest, most = partial(_timed, work, stop), 1, MAX_GAMES
     threads = threading.Semaphore(workers if isinstance(workers, int) else 1)
 
-    def on_a_thread(chunk: range) -> Any:
+    def on_a_thread(chunk: range) -> Future[tuple[Played, float]]:
         return in_background(partial(job, chunk), threads)
 
     submit: Callable[[range], Any] = on_a_thread

@@ -45,7 +45,7 @@ COUNTERS = ("games", "seconds", "record_bytes")
 class _StoredPlan(BaseModel):
     format: PositiveInt
     kind: str
-    rules: dict[str, Any]
+    rules: dict[str, object]
     bots: tuple[BotNote, ...]
     seed: int
     games: PositiveInt
@@ -54,8 +54,8 @@ class _StoredPlan(BaseModel):
     version: str
 
 
-def _as_data(plan: Plan) -> dict[str, Any]:
-    data = {"format": plan.format, "kind": game_of(plan.rules).name}
+def _as_data(plan: Plan) -> dict[str, object]:
+    data: dict[str, object] = {"format": plan.format, "kind": game_of(plan.rules).name}
     data |= {field.name: getattr(plan, field.name) for field in fields(plan)}
     return data | {"rules": plan.rules.as_options(), "bots": [asdict(bot) for bot in plan.bots]}
 

@@ -145,8 +145,8 @@ def _count_cards(setup: Setup, chunk: Chunk) -> np.ndarray:
     """Sum, with each card as a case: its tricks, and its holder's points and bids made."""
     takers = np.zeros(chunk.logs.shape, np.int64)
     _find_takers(rounds_of(setup.rules), chunk.logs, records(DEAL), takers)
-    held, trumps, results = hands_of(chunk)
-    held, results = held[..., setup.own_seats], results[..., setup.own_seats]
+    held, trumps, _ = hands_of(chunk)
+    held, results = held[..., setup.own_seats], chunk.results[..., setup.own_seats]
     ranks = TWOS << np.arange(len(RANK_NAMES))
     of_holder = np.stack([held != 0, results["score"], results["bid"] == results["tricks"]], -2)
     sums = 0

@@ -104,3 +104,26 @@ def test_a_command_is_read_whole_and_not_started_until_it_is_asked(program):
 def test_a_command_that_cannot_run_is_refused(text, cause):
     with pytest.raises(ol.InputError, match=cause):
         find_bots(text)
+
+
+def test_no_stored_file_starts_a_program(program, tmp_path):
+    command, run, saved = program(), tmp_path / "run", tmp_path / "saved.jsonl"
+    options = {"cards": 1, "games": 2, "seed": 1}
+    ol.simulate(bots=command, out=run, record=tmp_path / "deals.jsonl", **options)
+    ol.play(ol.rules(schedule=[1, 1]), ["Ana", command, "novice", "novice"], record=saved).move(0)
+    lines = [json.loads(line) for line in saved.read_text().splitlines()]
+    forged = {"bots": [None, command, "novice", "novice"]}
+    saved.write_text("".join(json.dumps(line | forged) + "\n" for line in lines))
+    (rules := tmp_path / "rules.toml").write_text(f"extends = {json.dumps(command)}\n")
+    program.log.unlink()
+
+    assert ol.load(run).report().exists()
+    for refused in (
+        ol.load(run).decisions,
+        lambda: ol.simulate(out=run, resume=True, bots="novice", **options),
+        lambda: ol.play(record=saved),
+        lambda: ol.rules(rules),
+    ):
+        with pytest.raises(ol.InputError):
+            refused()
+    assert not program.log.exists()

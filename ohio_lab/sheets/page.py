@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ohio_lab.bots.naming import find_bot
 from ohio_lab.games.ohio.rules.house_rules import Rules
 from ohio_lab.render.chart import Chart
 from ohio_lab.render.result import (
@@ -27,6 +28,11 @@ CAPTIONS = {
     "position_success": "Later bidders have heard more, but the first bidder usually leads.",
     "trend": "The group's bids together, from the first game to the last.",
 }
+FITTED_NOTE = (
+    "Skill runs from 0 to 1, and optimism above 0 means higher bids. The fewer rounds a player "
+    "has, the nearer the bot stays to a typical player, with skill 0.5 and optimism 0."
+)
+SKILL_STEP, OPTIMISM_STEP = 0.15, 0.3  # from the typical player, before it is put into words
 TREND = [
     Column("player", "Player"),
     Column("before", "Earlier games"),
@@ -96,6 +102,23 @@ def trend_section(trend: pd.DataFrame) -> Result:
     shown = trend.assign(before=trend.earlier.map(percent), after=trend.later.map(percent))
     note = "Each player's games are cut into two halves."
     return Result("Bids made, over time", table=table_of(shown, TREND), notes=[note])
+
+
+def fitted_section(players: list[str], bots: list[str]) -> Result:
+    def habits(bot: str) -> str:
+        own, typical = find_bot(bot).parameters, find_bot("casual").parameters
+        skill, optimism = (own[key] - typical[key] for key in ("skill", "optimism"))
+        words = {
+            "makes few slips": skill > SKILL_STEP,
+            "makes many slips": skill < -SKILL_STEP,
+            "bids high": optimism > OPTIMISM_STEP,
+            "bids low": optimism < -OPTIMISM_STEP,
+        }
+        return " and ".join(filter(words.get, words)) or "is near a typical player"
+
+    rows = [[name, habits(bot), bot] for name, bot in zip(players, bots, strict=True)]
+    table = ResultTable(["Player", "The bot", "To play it, type"], rows)
+    return Result("The bot that plays most like each player", table=table, notes=[FITTED_NOTE])
 
 
 def rules_section(rules: Rules, people: pd.DataFrame) -> Result:

@@ -17,7 +17,7 @@ from ohio_lab.core.presets import rules as find_rules
 from ohio_lab.games.ohio.rules.house_rules import Rules, ohio_only
 from ohio_lab.render.chart import Chart
 from ohio_lab.render.html import write_report
-from ohio_lab.render.result import Result, ResultTable, counted
+from ohio_lab.render.result import Result, counted
 from ohio_lab.render.showing import Showable
 from ohio_lab.sheets import figures, page
 from ohio_lab.sheets.charts import SheetCharts
@@ -29,10 +29,6 @@ from ohio_lab.stats.tables import Keys, as_list, kept_rows, read_keys
 
 KEYS = ("player", "game", "round", "players", "cards", "total_bid", "seat", "position", "bid")
 PEERS_NOTE = "Each bot played rounds like the sheet's, for its own points, among its own kind."
-FITTED_NOTE = (
-    "Skill runs from 0 to 1, and optimism above 0 means higher bids. The fewer rounds a player "
-    "has, the nearer the bot stays to a typical player, with skill 0.5 and optimism 0."
-)
 
 
 def sheet(
@@ -220,7 +216,7 @@ class Sheet(Showable):
         notes = [PEERS_NOTE] * (rows is not self._people)
         mistakes = [text for text in self.problems if text not in left_out]
         sections = [
-            Result(f"How the bids ended, playing {self.rules.name}", table=table, notes=notes),
+            Result(f"How the bids ended (rules: {self.rules.name})", table=table, notes=notes),
             section("Left out", self.left_out),
             section("Mistakes in rounds that were counted", mistakes),
             section("Worth knowing about this sheet", self.notes),
@@ -231,8 +227,7 @@ class Sheet(Showable):
         return self._summary(figures.MOST_SHOWN)
 
     def _fitted(self) -> Result:
-        table = ResultTable(["Player", "Bot"], list(zip(self.players, self.bots, strict=True)))
-        return Result("The bot that plays most like each player", table=table, notes=[FITTED_NOTE])
+        return page.fitted_section(self.players, self.bots)
 
     def _page(self) -> Result:
         both = self.with_bots()

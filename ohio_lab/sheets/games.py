@@ -100,43 +100,39 @@ def _bid_sums(rounds: Iterable[Written]) -> frozenset[tuple[str, float]]:
     return frozenset((name, total) for name, total in sums.items() if total)
 
 
+def _is_bare(round: Written) -> bool:
+    return not any(count_in(round.labels.get(kind, "")) for kind in ("round", "cards"))
+
+
 def without_totals(games: list[WrittenGame]) -> list[WrittenGame]:
     """Leave out what has no number or hand size, and adds up a game's bids, a tab's or them all."""
-
-    def is_bare(round: Written) -> bool:
-        return not any(count_in(round.labels.get(kind, "")) for kind in ("round", "cards"))
-
-    def leave_out(game: WrittenGame, totals: list[Written]) -> None:
-        game.ledger.leave_out([row for round in totals for row in round.rows], TOTALS)
-        game.rounds = [round for round in game.rounds if not any(round is t for t in totals)]
-
     groups: dict[object, list[Written]] = defaultdict(list)
+    tables: dict[tuple[Ledger, int], list[Written]] = defaultdict(list)
     for game in games:
         *above, last = game.rounds
-        stands_out = len(above) >= TELLING or (len(above) > 1 and not is_bare(above[-1]))
-        if stands_out and is_bare(last) and _bid_sums([last]) == _bid_sums(above) != frozenset():
-            leave_out(game, [last])
-        for key in (game, game.ledger, game.date):
-            groups[key] += game.rounds
-    groups[None] = [round for game in games for round in game.rounds if not is_bare(round)]
-    sums = defaultdict(set)
+        stands_out = len(above) >= TELLING or (len(above) > 1 and not _is_bare(above[-1]))
+        if stands_out and _is_bare(last) and _bid_sums([last]) == _bid_sums(above) != frozenset():
+            game.ledger.leave_out(game.rounds.pop().rows, TOTALS)
+        for round in game.rounds:
+            tables[round.ledger, round.part].append(round)
+            for key in (game, game.ledger, game.date):
+                groups[key].append(round)
+    groups[None] = [round for table in tables.values() if table[1:] for round in table]
+    groups[()] = [round for game in games for round in game.rounds if not _is_bare(round)]
+    summed = defaultdict(set)  # the tables in which each sum was found
     for rounds in groups.values():
         if len(rounds) > 1:
-            sums[_bid_sums(rounds)].add((rounds[0].ledger, rounds[0].part))
+            summed[_bid_sums(rounds)].add((rounds[0].ledger, rounds[0].part))
     # Every row of a table must be such a sum, since one alone could be chance.
-    tables = defaultdict(list)
+    totals = {
+        table
+        for table, rounds in tables.items()
+        if all(_is_bare(round) and summed[_bid_sums([round])] - {table} for round in rounds)
+    }
+    for ledger, part in totals:
+        ledger.leave_out([row for round in tables[ledger, part] for row in round.rows], TOTALS)
     for game in games:
-        for round in game.rounds:
-            tables[round.ledger, round.part].append((game, round))
-    whole = Counter[str]()
-    for rounds in tables.values():
-        whole.update(dict(_bid_sums(round for _, round in rounds)))
-    for table, rounds in tables.items():
-        own = Counter(dict(_bid_sums(round for _, round in rounds)))
-        is_half = len(rounds) == 1 < sum(map(len, tables.values())) - 1 and own + own == whole
-        if all(is_bare(r) and (is_half or sums[_bid_sums([r])] - {table}) for _, r in rounds):
-            for game, round in rounds:
-                leave_out(game, [round])
+        game.rounds = [round for round in game.rounds if (round.ledger, round.part) not in totals]
     return [game for game in games if game.rounds]
 
 

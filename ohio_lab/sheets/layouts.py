@@ -69,7 +69,8 @@ def written_rounds(
     grid: Grid, headings: Headings, ledger: Ledger, notes: list[str]
 ) -> list[Written]:
     """Return a grid's rounds, and give the ledger a reason for each row that is in none."""
-    blocks, rounds = _blocks(grid, headings), []
+    blocks = _blocks(grid, headings)
+    rounds: list[Written] = []
     if not any(block.columns or block.headings for block in blocks):
         fullest = max(grid.rows[:50], key=lambda row: sum(map(bool, row)))
         ledger.leave_out([*ledger.left], str(refusal("it has no column of bids", fullest)))

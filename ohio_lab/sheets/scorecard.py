@@ -56,6 +56,9 @@ class _KeptGame:
 class Scorecard:
     """The last game in a file of kept scores. Make one with `start`, or with the file's path."""
 
+    _game: _KeptGame
+    _earlier: list[ScoreRow]  # the rows of the games before it
+
     def __init__(self, path: PathSource) -> None:
         self.path = user_path(path)
         self._load()

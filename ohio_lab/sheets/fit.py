@@ -34,6 +34,8 @@ GRID = np.stack(np.meshgrid(*map(np.linspace, LEAST, MOST, (41, 81))), axis=-1).
 SEATS = 100  # simulated for each scatter
 TABLE_DEALS = (100, 800)  # a trial table plays as many as the sheet has, within these limits
 SWEEPS = 30
+FIGURES = ["made", "is_high", "height", "way_missed", "excess"]
+WILD = 3  # tricks: a bid that is further out counts as this far
 
 
 class SheetDeals:
@@ -93,9 +95,10 @@ def peer_rows(sheet: SheetDeals) -> pd.DataFrame:
 
 def _figures(rows: pd.DataFrame) -> pd.DataFrame:
     """Return what the fit matches, in measures that one wild bid cannot sway."""
-    excess = np.sign(rows.bid - rows.tricks)
-    is_high = rows.bid > rows.cards // rows.players
-    return rows[["made"]].assign(is_high=is_high, excess=excess).astype(float)
+    excess, share = rows.bid - rows.tricks, rows.cards / rows.players
+    height = (rows.bid - share).clip(-WILD, WILD)
+    figures = [rows.made, rows.bid > share, height, np.sign(excess), excess.clip(-WILD, WILD)]
+    return pd.DataFrame(dict(zip(FIGURES, figures, strict=True))).astype(float)
 
 
 def _terms(settings: np.ndarray) -> np.ndarray:
@@ -118,11 +121,11 @@ class _Response:
 
     def __init__(self, trials: pd.DataFrame) -> None:
         means = trials.groupby("kind").mean()
-        terms, figures = np.hsplit((trials - means.loc[trials.index]).to_numpy(), [-3])
+        terms, figures = np.hsplit((trials - means.loc[trials.index]).to_numpy(), [-len(FIGURES)])
         slopes = np.linalg.lstsq(terms, figures)[0]
         self.own, self.rivals = np.vsplit(slopes, 2)
-        self.levels = means.iloc[:, -3:] - means.iloc[:, :-3].to_numpy() @ slopes
-        self.variance = (figures - terms @ slopes).var(axis=0) + 1e-3
+        self.levels = means[FIGURES] - means.drop(columns=FIGURES).to_numpy() @ slopes
+        self.covariance = np.cov((figures - terms @ slopes).T) + 1e-3 * np.eye(len(FIGURES))
 
 
 def _posterior_means(
@@ -130,9 +133,11 @@ def _posterior_means(
 ) -> np.ndarray:
     """Estimate each player's settings, given the others', until they settle."""
     gaps = _figures(rows) - response.levels.loc[rows.kind].to_numpy()
-    gaps.loc[gaps.excess.notna(), "is_high"] = np.nan  # the excess says the same, more exactly
     seen = gaps.groupby(who).mean().fillna(0).to_numpy()
-    precision = gaps.groupby(who).count().to_numpy() / response.variance
+    # Two means move together through the bids that both rest on. One with no bids says nothing.
+    counts = np.maximum(gaps.groupby(who).count().to_numpy(), 1e-6)
+    across, down = counts[:, None], counts[..., None]
+    precision = np.linalg.inv(response.covariance * np.minimum(across, down) / (across * down))
 
     sat = sparse.csr_array((np.ones(len(rows)), (rows.deal, who)))
     met = (sat.T @ sat).toarray()
@@ -143,7 +148,8 @@ def _posterior_means(
     effects, settings = _terms(GRID) @ response.own, np.tile(default, (len(seen), 1))
     for _ in range(SWEEPS):
         own = seen - met @ _terms(settings) @ response.rivals
-        misfit = ((effects - own[:, None]) ** 2 * precision[:, None]).sum(axis=-1)
+        errors = effects - own[:, None]
+        misfit = (errors @ precision * errors).sum(axis=-1)
         # Half a step, since all the players move at once.
         settings = (settings + softmax(-(misfit + prior) / 2, axis=1) @ GRID) / 2
     return settings

@@ -43,11 +43,6 @@ def test_thirty_games_give_back_the_table(club):
     assert made_rates(club.bots) == pytest.approx(made_rates(BOTS), abs=0.05)
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="The fit is off by 0.32 on this sheet: it finds only about half of a player's optimism.",
-)
 def test_thirty_games_give_back_the_optimism(club):
     _, optimism = settings_of(club).T
     # Thirty games leave one seat's optimism uncertain by about 0.2. The default is off by 0.4.

@@ -98,11 +98,11 @@ def drill(
     opponents: Opponents = None,
 ) -> None:
     """Practise one decision after another, each graded at once with the reason."""
-    from ohio_lab.live.history import Practice
+    from ohio_lab.live.history import PlayerHistory
     from ohio_lab.live.quiz import open_quiz
     from ohio_lab.ui.terminal.drilling import DrillTerminal
 
-    practice = Practice(folder, player, goal, opponents, samples)
+    practice = PlayerHistory(folder, player, goal, opponents, samples)
     DrillTerminal().run(open_quiz(topic, rules, questions, seed, practice))
 
 
@@ -119,10 +119,10 @@ def progress(
     as_json: shared.Json = False,
 ) -> None:
     """Show the points lost a decision over time, and the kind of mistake that costs most."""
-    from ohio_lab.live.history import Practice
+    from ohio_lab.live.history import PlayerHistory
 
     shared.check_saves(save, overwrite)
-    practice = Practice(folder, player, goal, opponents, samples)
+    practice = PlayerHistory(folder, player, goal, opponents, samples)
     shared.show_study(practice.progress(), save, as_json, overwrite)
 
 

@@ -93,10 +93,6 @@ class Move(NamedTuple):
     def is_bid(self) -> bool:
         return self.verb == "bid"
 
-    @property
-    def is_gift(self) -> bool:
-        return self.receiver is not None
-
     def is_seen_by(self, viewer: int | None) -> bool:
         return not self.is_face_down or viewer in (self.seat, self.receiver)
 

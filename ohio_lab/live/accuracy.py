@@ -10,7 +10,7 @@ from ohio_lab.bots.naming import find_bot
 from ohio_lab.core.game import CardGame
 from ohio_lab.core.match import as_points
 from ohio_lab.core.round import Round, begin
-from ohio_lab.live.players import built_in_bot, recipes_in, seated, usual_bot
+from ohio_lab.live.players import bot_specs_in, built_in_bot, seated, usual_bot
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.render.result import Result, ResultTable
 from ohio_lab.store.records import RecordedGame
@@ -54,7 +54,7 @@ def accuracy_of(game: RecordedGame, seat: int) -> Accuracy:
         made = sum(presenter_of(round).has_met_aim(seat) for round in rounds)
         return made, as_points(sum(round.score_of(seat) for round in rounds))
 
-    replays = [expert_replay(round, recipes_in(game), seat) for round in game.rounds]
+    replays = [expert_replay(round, bot_specs_in(game), seat) for round in game.rounds]
     own, experts = made_and_score(game.rounds), made_and_score(replays)
     return Accuracy(labels_for(game.names)[seat], len(game.rounds), *own, *experts)
 

@@ -235,12 +235,17 @@ class Coach:
 
     def judge(self, before: Round, value: int) -> Decision:
         """Grade a move that the player to move might make, on as many deals as that takes."""
-        look, move = presenter_of(before), Move(before.turn, value, before.verb, before.receiver)
-        when = f"{look.stage_name} {look.stage}" if look.stage else "Bid"
+        presenter, move = (
+            presenter_of(before),
+            Move(before.turn, value, before.verb, before.receiver),
+        )
+        when = f"{presenter.stage_name} {presenter.stage}" if presenter.stage else "Bid"
         when += "" if before.receiver is None else f", {before.verb}"
 
         def judged(samples: int) -> Decision:
-            return Decision(len(before.moves), look.stage, when, move, self.advice(before, samples))
+            return Decision(
+                len(before.moves), presenter.stage, when, move, self.advice(before, samples)
+            )
 
         quick = judged(max(self.samples // QUICK_SHARE, FEWEST_SAMPLES))
         least_losses = (quick.measure.loss_of(option)[1] for option in quick.advice._options)
@@ -264,9 +269,11 @@ class Coach:
         return decisions
 
     def verdict(self, round: Round, labels: list[str], seat: int) -> Verdict:
-        look, decisions = presenter_of(round), self.decisions(round, seat)
-        clean = f"No slip or mistake{'' if look.has_met_aim(seat) else look.despite_failure}."
+        presenter, decisions = presenter_of(round), self.decisions(round, seat)
+        clean = (
+            f"No slip or mistake{'' if presenter.has_met_aim(seat) else presenter.despite_failure}."
+        )
         remark = losses_in(decisions) or clean
         worst = costliest_of(decisions)
         why = [f"{worst.when}: {worst.comment}", *worst.why] if worst else []
-        return Verdict(f"{labels[seat]} {look.outcome_of(seat)}. {remark}", decisions, why)
+        return Verdict(f"{labels[seat]} {presenter.outcome_of(seat)}. {remark}", decisions, why)

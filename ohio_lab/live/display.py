@@ -8,7 +8,7 @@ from pydantic.dataclasses import dataclass
 
 from ohio_lab.live.coach import Verdict
 from ohio_lab.live.hint import Hint
-from ohio_lab.live.presenter import History
+from ohio_lab.live.presenter import MoveRows
 from ohio_lab.live.scene import Scene
 from ohio_lab.live.scoreboard import Scoreboard
 from ohio_lab.render.result import Result
@@ -89,7 +89,7 @@ class Display(NamedTuple):
     grades: Sequence[Grades] = ()
     results: Sequence[Result] = ()
     scoreboard: Scoreboard | None = None
-    history: History | None = None
+    history: MoveRows | None = None
     review: Retrospect | None = None
     is_new_kind: bool = False  # of round, whose rules should therefore be on show
     due: tuple[ActionName, float] | None = None  # to be asked for after so many seconds

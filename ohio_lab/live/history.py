@@ -26,7 +26,7 @@ from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.round import Round
 from ohio_lab.engine.interrupts import stop_with_result
 from ohio_lab.live.coach import HINT_SEED, Coach, Decision
-from ohio_lab.live.players import USUAL_PERSON, PlayersSource, checked_name, recipes_in
+from ohio_lab.live.players import USUAL_PERSON, PlayersSource, bot_specs_in, checked_name
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.live.review import coach_of
 from ohio_lab.live.session import started_at, usual_folder
@@ -92,7 +92,7 @@ def _graders_digest(game: str) -> bytes:
 
 
 @dataclass
-class Practice:
+class PlayerHistory:
     """A folder, whose decisions to look for in it, and how to grade them."""
 
     folder: PathSource | None
@@ -132,7 +132,7 @@ class Practice:
         try:
             answers = read_drill(path)
             games = answers or [read_game(path, None)[0]]
-            people = [seat for seat, bot in enumerate(recipes_in(games[0])) if bot is None]
+            people = [seat for seat, bot in enumerate(bot_specs_in(games[0])) if bot is None]
             people = [games[0].rounds[0].moves[-1].seat] if answers else people
             kind, seat = "drill" if answers else "game", self._own_seat(path, games[0], people)
             return Saved(path, started_at(path, games[0]), kind, games, seat)

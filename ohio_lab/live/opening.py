@@ -18,9 +18,9 @@ from ohio_lab.live.players import (
     Player,
     PlayersSource,
     bot_spec_of,
+    bot_specs_in,
     find_seat,
     read_players,
-    recipes_in,
 )
 from ohio_lab.live.session import SaveFile, Session, started_at
 from ohio_lab.store.records import RecordedGame, read_saved_game
@@ -122,7 +122,7 @@ def _resumed(request: Request, file: SaveFile) -> Session:
     else:
         players = read_players(request.players, rules)
         seated = [(player.name, bot_spec_of(player.bot)) for player in players]
-        expected = list(zip(game.names, recipes_in(game), strict=True))
+        expected = list(zip(game.names, bot_specs_in(game), strict=True))
         require(seated == expected, f"other players ({', '.join(labels_for(game.names))})")
     require(request.seed in (None, saved.seed), f"the seed {saved.seed}")
     wanted_rules, round = _first_round(request, base, players, saved.seed, saved.dealer)
@@ -138,7 +138,7 @@ def _resumed(request: Request, file: SaveFile) -> Session:
 
 def _players_in(game: RecordedGame, path: Path) -> list[Player]:
     players, labels = [], labels_for(game.names)
-    for name, label, bot_spec in zip(game.names, labels, recipes_in(game), strict=True):
+    for name, label, bot_spec in zip(game.names, labels, bot_specs_in(game), strict=True):
         if bot_spec is not None and not is_built_in(bot_spec):
             raise InputError(
                 f"{path} has a bot of your own, {label}, and a record holds no code. "

@@ -132,7 +132,7 @@ def find_seat(kind: str, wanted: object, labels: Sequence[str]) -> int:
     )
 
 
-def recipes_in(game: RecordedGame) -> list[str | None]:
+def bot_specs_in(game: RecordedGame) -> list[str | None]:
     """Return each seat's bot as it would be typed, or None for a person."""
     return game.bots or [name if is_built_in(name) else None for name in game.names]
 

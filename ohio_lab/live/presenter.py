@@ -20,7 +20,7 @@ from ohio_lab.render.result import counted
 SUIT_ORDER = (3, 2, 0, 1)  # the colours alternate
 PAST = {"bid": "bid", "play": "played", "lay": "laid"}
 
-History = list[tuple[str, list[Cell]]]  # rows, each with a heading and a cell for each seat
+MoveRows = list[tuple[str, list[Cell]]]  # rows, each with a heading and a cell for each seat
 
 
 class Presenter(Part):
@@ -180,7 +180,7 @@ class Presenter(Part):
         """Add the game's own parts to a scene, with no secrets but those of the seat `viewer`."""
         return scene
 
-    def history(self, viewers: Collection[int]) -> History:
+    def history(self, viewers: Collection[int]) -> MoveRows:
         """Tell the moves so far, a trick to a row."""
         round, rows = self.round, []
         for number, trick in enumerate(round.tricks, 1):

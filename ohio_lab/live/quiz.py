@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from threading import RLock
@@ -20,12 +21,12 @@ from ohio_lab.core.rules import GameRules
 from ohio_lab.live.coach import Coach, Decision, Verdict, losses_in
 from ohio_lab.live.display import Action, Button, Display, Grades, Phase
 from ohio_lab.live.hint import hint_of
-from ohio_lab.live.history import Practice
+from ohio_lab.live.history import PlayerHistory
 from ohio_lab.live.moves import move_in
 from ohio_lab.live.players import (
     USUAL_PERSON,
     bot_spec_of,
-    recipes_in,
+    bot_specs_in,
     seated,
     usual_bot,
 )
@@ -55,13 +56,15 @@ def topics_of(game: CardGame) -> dict[str, str]:
 
 
 def _dealt(
-    rules: GameRules, topic: str | None, seed: int, practice: Practice
+    rules: GameRules, topic: str | None, seed: int, practice: PlayerHistory
 ) -> Iterator[Question]:
     """Let bots play fresh deals, and stop where a simpler bot would clearly go wrong."""
     game, players, random = game_of(rules), rules.players, np.random.default_rng(seed)
     usual = find_bot(usual_bot(game))
-    coach = Coach(game, [usual] * players, practice.goal, practice.opponents, practice.samples)
-    bots = [usual, *(bot or usual for bot in coach.opponents_of(0, players)[1:])]
+    new_coach = partial(
+        Coach, game, [usual] * players, practice.goal, practice.opponents, practice.samples
+    )
+    bots = [usual, *(bot or usual for bot in new_coach().opponents_of(0, players)[1:])]
     # Among bots that are all alike, the person can take any seat.
     open_seats = range(players if all(bot == usual for bot in bots) else 1)
     simple = [name for name in TEMPTERS if name in bots_of(game).kernels] or ["random"]
@@ -89,26 +92,27 @@ def _dealt(
             round.apply(move)
         if doubtful:
             step, tempting = doubtful[random.integers(len(doubtful))]
-            wrong = coach.judge(before := round.rewound(step), tempting)
+            before = round.rewound(step)
+            names, bot_specs = [bot.name for bot in bots], list(map(bot_spec_of, bots))
+            names[before.turn], bot_specs[before.turn] = practice.player or USUAL_PERSON, None
+            wrong = (coach := new_coach(labels_for(names))).judge(before, tempting)
             if (
                 wrong.is_flagged
                 and wrong.loss >= MATTERS
                 and is_about(before, wrong.best, tempting)
             ):
-                names, bot_specs = [bot.name for bot in bots], list(map(bot_spec_of, bots))
-                names[before.turn], bot_specs[before.turn] = practice.player or USUAL_PERSON, None
                 last_found = number
                 yield Question(before, names, bot_specs, coach)
 
 
-def _own_mistakes(practice: Practice) -> Iterator[Question]:
+def _own_mistakes(practice: PlayerHistory) -> Iterator[Question]:
     """Ask each mistake once, as a lone round, if it is a mistake without the standings too."""
     asked = set()
     for game, before, decision, coach in practice.mistakes():
         lone, position = before.in_game(None, None), (before.deal.hands, *before.moves)
         if position not in asked and coach.judge(lone, decision.move.value).is_flagged:
             asked.add(position)
-            yield Question(lone, game.names, recipes_in(game), coach)
+            yield Question(lone, game.names, bot_specs_in(game), coach)
     if not asked:
         raise practice.nothing_found("clear mistakes")
 
@@ -141,8 +145,11 @@ class Quiz:
     def act(self, action: Action) -> Display:
         with self.lock:
             try:
-                if action.version in (None, self._version) and action.name in ("move", "go"):
-                    self.move(action.value) if action.name == "move" else self.go_on()
+                is_current = action.version in (None, self._version)
+                if is_current and action.name == "move":
+                    self.move(action.value)
+                elif is_current and action.name == "go":
+                    self.go_on()
             except InputError as refusal:
                 return self.show()._replace(complaint=printable(str(refusal)))
             return self.show()
@@ -164,6 +171,7 @@ class Quiz:
                 hint=hint_of(answer.advice, answer.move.value) if answer else None,
                 grades=[Grades("Coach", self.verdict)] if self.answers else [],
                 history=presenter.history([round.turn]) if scene.last_trick else None,
+                is_new_kind=not self.answers,
             )
 
     @property
@@ -212,7 +220,7 @@ def open_quiz(
     rules: presets.RulesSource | None,
     questions: int,
     seed: int | None,
-    practice: Practice,
+    practice: PlayerHistory,
 ) -> Quiz:
     """Deal a drill's first question. Its answers go in the practice's folder."""
     suited = {topic: preset for g in games().values() for topic, preset in topics_of(g).items()}

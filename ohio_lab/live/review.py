@@ -21,7 +21,7 @@ from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
 from ohio_lab.live.accuracy import accuracy_summary
 from ohio_lab.live.coach import Coach, Decision, Verdict
 from ohio_lab.live.luck import Split, luck_result, split_of, story_of, total_of
-from ohio_lab.live.players import PlayersSource, built_in_bot, find_seat, recipes_in
+from ohio_lab.live.players import PlayersSource, bot_specs_in, built_in_bot, find_seat
 from ohio_lab.live.presenter import chances_after
 from ohio_lab.render.result import Result
 from ohio_lab.store.records import RecordedGame
@@ -39,7 +39,7 @@ COLUMNS = [
 
 def coach_of(game: RecordedGame, goal: str, opponents: PlayersSource | None, samples: int) -> Coach:
     """Return a coach who assumes a record's built-in bots, unless `opponents` are named."""
-    bots = list(map(built_in_bot, recipes_in(game)))
+    bots = list(map(built_in_bot, bot_specs_in(game)))
     return Coach(game.rounds[0].game, bots, goal, opponents, samples, labels_for(game.names))
 
 
@@ -84,7 +84,7 @@ class GradedGame:
             if not self.rounds:
                 raise InputError(f"There is no finished round {number}. Choose from: {numbers}.")
         self.game, self.labels = game._replace(rounds=self.rounds), labels_for(game.names)
-        people = [seat for seat, bot_spec in enumerate(recipes_in(game)) if bot_spec is None]
+        people = [seat for seat, bot_spec in enumerate(bot_specs_in(game)) if bot_spec is None]
         self.seats = (
             (people or [0]) if player is None else [find_seat("player", player, self.labels)]
         )

@@ -11,7 +11,7 @@ from ohio_lab.core import presets
 from ohio_lab.core.round import Round
 from ohio_lab.live import history
 from ohio_lab.live.coach import SAMPLES, Verdict
-from ohio_lab.live.history import Practice
+from ohio_lab.live.history import PlayerHistory
 from ohio_lab.live.players import PlayersSource
 from ohio_lab.live.quiz import Quiz, open_quiz
 from ohio_lab.live.review import decisions_table
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Drill(AtTheTable):
     """Decisions to practise. Make one with `ohio_lab.drill`. In a notebook it is a card table."""
 
-    def __init__(self, quiz: Quiz, practice: Practice) -> None:
+    def __init__(self, quiz: Quiz, practice: PlayerHistory) -> None:
         self._quiz, self._practice = quiz, practice
 
     @property
@@ -38,8 +38,9 @@ class Drill(AtTheTable):
         return self._quiz.labels
 
     @property
-    def _is_waiting(self) -> bool:
-        return self._quiz.answer is None
+    def _choice(self) -> Round | None:
+        with self._quiz.lock:
+            return None if self._quiz.answer else self._round
 
     @property
     def seed(self) -> int:
@@ -112,5 +113,5 @@ def drill(
     Each question is a lone round, graded by the margin over the others, or with `goal="points"` by
     one's own points. `opponents` take the other seats, and are `expert` unless given.
     """
-    practice = Practice(folder, player, goal, opponents, samples)
+    practice = PlayerHistory(folder, player, goal, opponents, samples)
     return Drill(open_quiz(topic, rules, questions, seed, practice), practice)

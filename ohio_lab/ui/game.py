@@ -35,7 +35,8 @@ class AtTheTable(ShownAsTable):
         raise NotImplementedError
 
     @property
-    def _is_waiting(self) -> bool:
+    def _choice(self) -> Round | None:
+        """The round, if a person is to move in it. No other thread changes it."""
         raise NotImplementedError
 
     @property
@@ -53,25 +54,28 @@ class AtTheTable(ShownAsTable):
         """Whether a bid is wanted, and not a card."""
         return self._round.is_bidding
 
-    def _codes(self, cards: int) -> list[str]:
-        return [*map(code, presenter_of(self._round).in_order(cards))] if self._is_waiting else []
-
     @property
     def hand(self) -> list[str]:
         """The cards of the person to move, such as `["AS", "TH"]`, as far as they may see them."""
-        return self._codes(self._round.view.hand)
+        round = self._choice
+        return _codes(round, round.view.hand) if round else []
 
     @property
     def seen(self) -> dict[str, str]:
         """In a forehead round, the card that the person to move sees on each other player."""
-        faces = self._round.cards_on_show(self._round.turn) if self._is_waiting else {}
+        faces = round.cards_on_show(round.turn) if (round := self._choice) else {}
         return {self._labels[seat]: code(card) for seat, card in faces.items()}
 
     @property
     def legal(self) -> list[int] | list[str]:
         """The bids, or the cards, open to the person to move."""
-        round = self._round
-        return round.legal if self.bidding and self._is_waiting else self._codes(round.view.legal)
+        if (round := self._choice) is None:
+            return []
+        return round.legal if round.is_bidding else _codes(round, round.view.legal)
+
+
+def _codes(round: Round, cards: int) -> list[str]:
+    return list(map(code, presenter_of(round).in_order(cards)))
 
 
 class Game(AtTheTable):
@@ -124,8 +128,9 @@ class Game(AtTheTable):
         return self._session.labels
 
     @property
-    def _is_waiting(self) -> bool:
-        return self._session.person_to_move is not None
+    def _choice(self) -> Round | None:
+        with self._table.lock:
+            return None if self._session.person_to_move is None else self._round.copy()
 
     @property
     def scores(self) -> dict[str, float]:

@@ -53,6 +53,10 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
+    def reload(self, name):
+        self.page.once("dialog", lambda leaving: leaving.accept())
+        self.page.goto(f"{self.address}lab/tree/{name}")
+
     def run(self, name, *cells):
         """Open a new notebook of these cells, and run them all."""
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))

@@ -20,7 +20,7 @@ from live_widgets import View
 
 import ohio_lab as ol
 from ohio_lab.cards.notation import code
-from ohio_lab.live.history import Practice
+from ohio_lab.live.history import PlayerHistory
 
 FITS = {
     "nils": lambda drill, view: view.cards > 3 and (drill.bidding or view.bid == 0),
@@ -138,7 +138,7 @@ def test_files_keep_their_order_when_copied_and_older_ones_go_by_their_names():
         write_deals(f"mine/{name}.jsonl", deals_in("mine/a.jsonl"))
     for seconds, name in enumerate(["undated", "a", "b", *older[:0:-1]]):
         os.utime(f"mine/{name}.jsonl", (10**9 + seconds,) * 2)
-    table = Practice("mine", None, "points", None, 40).progress().table
+    table = PlayerHistory("mine", None, "points", None, 40).progress().table
     assert list(table.file) == [f"{name}.jsonl" for name in [*older, "b", "a"]]
 
 
@@ -157,7 +157,7 @@ def test_a_question_late_in_a_round_shows_every_card_played():
 
 def test_grades_are_kept_until_the_game_the_options_or_the_coach_change(monkeypatch):
     def loss(goal="points"):
-        return Practice("mine", None, goal, None, 40).progress().table.mean_loss[0]
+        return PlayerHistory("mine", None, goal, None, 40).progress().table.mean_loss[0]
 
     saved_game("mine/game.jsonl", "AS", 0)
     assert loss() == 11

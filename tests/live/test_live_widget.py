@@ -76,8 +76,9 @@ def test_a_one_card_round_shows_exactly_what_its_rule_allows(players, lowest, ru
             table.send("hint")
             assert (set(game.hand), set(game.seen.values())) == (own, others - public)
             assert cards_named_in(repr(game.hint())) <= public | own | others
-        assert table.cards_sent == cards_named_in(repr(game)) == public | own | others
-        assert table.cards_stored == (public | own | others if people == 1 else public)
+        assert table.cards_sent == public | own | others
+        storable = public | own | others if people == 1 else public
+        assert table.cards_stored == cards_named_in(repr(game)) == storable
         holder = round.turn if phase == "hand-over" else holder
         table.go_on()
         assert not table.error

@@ -7,7 +7,7 @@ from ohio_lab.core.match import as_points
 from ohio_lab.core.round import Move
 from ohio_lab.games.ohio.rules.dtypes import FOREHEAD, ONE_CARD_RULES, OPEN
 from ohio_lab.games.ohio.rules.round import OhioRound
-from ohio_lab.live.presenter import History, Presenter
+from ohio_lab.live.presenter import MoveRows, Presenter
 from ohio_lab.live.scene import Cell, Scene
 from ohio_lab.render.result import counted
 
@@ -127,7 +127,7 @@ class OhioPresenter(Presenter):
             dealer=round.deal.dealer,
         )
 
-    def history(self, viewers: Collection[int]) -> History:
+    def history(self, viewers: Collection[int]) -> MoveRows:
         if self.round.is_bidding:
             return []
         bids = [Cell(str(self.round.bid_of(seat))) for seat in self.round.deal.seats]

@@ -12,7 +12,7 @@ from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.core.round import Move, Trick
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
 from ohio_lab.games.peskac.rules.round import PeskacRound, SevensRound
-from ohio_lab.live.presenter import SUIT_ORDER, History, Presenter, doing
+from ohio_lab.live.presenter import SUIT_ORDER, MoveRows, Presenter, doing
 from ohio_lab.live.scene import Aside, Cell, Log, Scene, Spot
 from ohio_lab.render.result import counted
 
@@ -247,7 +247,7 @@ class SevensPresenter(PeskacPresenter):
             for suit in SUIT_ORDER
         ]
 
-    def history(self, viewers: Collection[int]) -> History:
+    def history(self, viewers: Collection[int]) -> MoveRows:
         """Give a row to each time that the turn goes round. A gift is under its receiver."""
         round = self.round
         columns: list[list[Cell]] = [[] for _ in round.deal.seats]

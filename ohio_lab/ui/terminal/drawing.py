@@ -21,7 +21,7 @@ from ohio_lab.live.coach import DECISION_COLUMNS, Verdict
 from ohio_lab.live.display import Display
 from ohio_lab.live.hint import Hint
 from ohio_lab.live.players import shortened
-from ohio_lab.live.presenter import History, Presenter, chances_after, percent
+from ohio_lab.live.presenter import MoveRows, Presenter, chances_after, percent
 from ohio_lab.live.scene import Cell, Scene, Spot
 from ohio_lab.live.scoreboard import Mark, Scoreboard
 from ohio_lab.render.result import Result, in_words
@@ -183,25 +183,24 @@ def _figures(label: str, figures: Iterable[str], style: str = "") -> Text:
     )
 
 
-def hint_parts(hint: Hint, width: int) -> Iterator[RenderableType]:
-    """The options go across, in a few lines, so that the table stays in sight."""
+def hint_parts(hint: Hint, width: int, is_brief: bool = False) -> Iterator[RenderableType]:
+    """The options go across. A brief hint has only the best, so that the table stays in sight."""
     yield Text.assemble((f"{hint.verdict} ", f"bold {GOOD}"), " ".join(hint.why))
     for cards in _in_rows(list(hint.card_chances), width):
         yield _figures("Hand", map(show, cards), "bold")
         yield _figures("Takes", (f"{hint.card_chances[card]:.0%}" for card in cards))
     widest = 1 + max(cell_len(cell) for row in hint.rows for cell in row.cells)
     fit = max((width - max(map(cell_len, hint.columns)) - 1) // widest, 1)
-    for start in range(0, len(hint.rows), fit):
-        rows, table = (
-            hint.rows[start : start + fit],
-            Table.grid(Column(style=QUIET), padding=(0, 1)),
-        )
+    for start in range(0, 1 if is_brief else len(hint.rows), fit):
+        rows = hint.rows[start : start + fit]
+        table = Table.grid(Column(style=QUIET), padding=(0, 1))
         for row in rows:
             table.add_column(justify="right", style=f"bold {GOOD}" if row.is_best else "")
         for cells in zip(hint.columns, *(row.cells for row in rows), strict=True):
             table.add_row(*map(Text, cells))
         yield table
-    yield Text(hint.note, QUIET)
+    cut = f"The best {fit} of {len(hint.rows)}. " if is_brief and hint.rows[fit:] else ""
+    yield Text(cut + hint.note, QUIET)
 
 
 def frame_of(scene: Scene, hint: Hint | None, width: int, in_colour: bool) -> RenderableType:
@@ -225,7 +224,7 @@ def frame_of(scene: Scene, hint: Hint | None, width: int, in_colour: bool) -> Re
     if scene.hand:
         lines += [Text(), *_hand(scene, width, is_tall)] if in_colour else _plain_hand(scene)
     lines += [Text(f"{each.caption}: {' '.join(map(show, each.cards))}") for each in scene.asides]
-    return Group(cloth, *lines, *(hint_parts(hint, width) if hint else ()))
+    return Group(cloth, *lines, *(hint_parts(hint, width, is_brief=True) if hint else ()))
 
 
 def as_plain_text(display: Display) -> str:
@@ -294,7 +293,7 @@ def result_parts(result: Result) -> Iterator[RenderableType]:
     yield Text(" ".join(result.notes), QUIET)
 
 
-def _moves_table(history: History, labels: list[str], corner: str = "") -> Table:
+def _moves_table(history: MoveRows, labels: list[str], corner: str = "") -> Table:
     rows = {heading: [*map(_history_cell, cells)] for heading, cells in history}
     if len(labels) > MOST_COLUMNS + 2:  # the longer side goes down
         table = _table(["", *rows])
@@ -308,6 +307,8 @@ def _moves_table(history: History, labels: list[str], corner: str = "") -> Table
 
 
 def history_parts(display: Display) -> Iterator[RenderableType]:
+    if log := display.scene.log:
+        yield Text(f"{log.heading}: {' '.join(log.lines)}", QUIET)
     if display.history:
         yield Text("Played so far (› led, ★ took the trick)", QUIET)
         yield _moves_table(display.history, [seat.label for seat in display.scene.seats])

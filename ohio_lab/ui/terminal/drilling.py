@@ -34,6 +34,8 @@ class DrillTerminal(Dialogue):
         console, shown = self.console, quiz.show()
         frame = drawing.frame_of(shown.scene, None, console.width, self.in_colour)
         console.print(Group(Text(), *drawing.history_parts(shown), frame))
+        if shown.is_new_kind:
+            console.print(Text(" ".join(shown.scene.rules), QUIET))
         while shown.phase is Phase.MOVE:
             if (line := self._ask(shown.prompt)).lower() in LEAVING:
                 raise EOFError

@@ -14,7 +14,7 @@ _BID_WORDS = {word: bid for bid, word in enumerate(_NUMBER_NAMES.split())} | {"n
 
 
 def _bid_in(text: str, typed: object) -> int:
-    bids = [_BID_WORDS.get(bid, bid) for bid in read_bids(text)]
+    bids = [_BID_WORDS.get(str(bid), bid) for bid in read_bids(text)]
     if len(bids) != 1 or not isinstance(bids[0], int):
         raise InputError(f"A bid is a number of tricks, such as 0 or 1, not {brief(typed)}.")
     return bids[0]

@@ -23,7 +23,8 @@ from ohio_lab.live.session import Session
 from ohio_lab.render.result import Result
 from ohio_lab.store.records import RecordedGame
 
-PACE, MAX_PACE = 0.7, 60  # seconds
+PACE = 0.7  # seconds
+MAX_PACE = 60
 LONG_PAUSE = 2  # times the pace
 BEFORE_GRADING = 0.05  # seconds, so that the last card shows before the coach starts to think
 
@@ -239,7 +240,8 @@ class TableScreen:
                 self._buttons(phase, is_stalled=bool(complaint and due)),
                 complaint,
                 hint,
-                *(graded[1:] if graded else ((), ())),
+                graded[1] if graded else (),
+                graded[2] if graded else (),
                 board,
                 is_new_kind=all(earlier.kind != round.kind for earlier in session.rounds[:-1]),
                 due=None if complaint or self._watches else due,

@@ -63,7 +63,8 @@ class AtTheTable(ShownAsTable):
     @property
     def seen(self) -> dict[str, str]:
         """In a forehead round, the card that the person to move sees on each other player."""
-        faces = round.cards_on_show(round.turn) if (round := self._choice) else {}
+        round = self._choice
+        faces = round.cards_on_show(round.turn) if round else {}
         return {self._labels[seat]: code(card) for seat, card in faces.items()}
 
     @property
@@ -164,8 +165,9 @@ class Game(AtTheTable):
     def hint(self) -> Advice:
         """Weigh each option of the person to move, on what that person can see."""
         self._table.require_coach()
-        with self._changing():
-            round = self._reach_a_person()
+        if (round := self._choice) is None:
+            with self._changing():
+                round = self._reach_a_person()
         return self._session.coach.advice(round)
 
     def undo(self) -> None:

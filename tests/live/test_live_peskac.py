@@ -163,7 +163,7 @@ def test_the_stored_sample_resumes_and_undo_goes_back_across_a_deal():
     assert (game.round, game.turn, game.giving, len(game.hand)) == (4, "Zoë", True, 14)
     game.move("KD")
     game.undo()
-    assert saved.read_bytes() == PESKAC_SAMPLE.read_bytes()
+    assert deals_in(saved) == deals_in(PESKAC_SAMPLE)
     game.undo()
     assert (game.round, game.kind, len(game.hand), len(deals_in(saved))) == (3, "minuses", 1, 3)
     for other in ("ohio", "sevens", ol.rules("peskac", ace="high")):

@@ -38,12 +38,12 @@ def moves():
     return made
 
 
-def assert_whole_game():
+def assert_whole_game(**more):
     deals = deals_in("game.jsonl")
     assert [deal["round"] for deal in deals] == list(range(1, 17))
     for deal in deals:
         assert_sound_ohio(deal)
-    assert deals == deals_in("straight.jsonl")
+    assert deals == [deal | more for deal in deals_in("straight.jsonl")]
 
 
 def test_sixteen_rounds_with_slips_end_in_a_sound_record(command, moves, quick_coach):
@@ -71,7 +71,7 @@ def test_a_game_killed_half_way_resumes(command, moves):
     rest = "\n".join(map(str, moves[70:]))
     status, output, _ = command(*GAME, "--no-coach", typed=rest)
     assert (status, output.split()[0]) == (0, "Resumed:")
-    assert_whole_game()
+    assert_whole_game(coach=False)
 
 
 def test_ctrl_c_ends_a_game_while_a_compiled_bot_loops():

@@ -64,6 +64,10 @@ def across(things: int, most: int) -> int:
     return math.ceil(things / math.ceil(things / most)) if things else 1
 
 
+def _without_emoji(html: Markup) -> Markup:
+    return Markup(html.translate(NEVER_EMOJI))
+
+
 def _drawn(template: str, display: Display, **values: object) -> Markup:
     html = render(
         f"ui/templates/{template}", display=display, scene=display.scene,
@@ -73,7 +77,7 @@ def _drawn(template: str, display: Display, **values: object) -> Markup:
         decision_columns=DECISION_COLUMNS, inks=cycle(COLOURS), across=across, narrow=NARROW_ROW,
         wide=WIDE_ROW, **values,
     )  # fmt: skip
-    return html.translate(NEVER_EMOJI)
+    return _without_emoji(html)
 
 
 def page_of(display: Display, footnote: str = "") -> Page:
@@ -86,7 +90,7 @@ def page_of(display: Display, footnote: str = "") -> Page:
 
 def hint_html(advice: Advice) -> Markup:
     """Draw advice alone, as the table does, for a place within an element of class `ohio-lab`."""
-    return render("ui/templates/hint.html", hint=hint_of(advice), show=show).translate(NEVER_EMOJI)
+    return _without_emoji(render("ui/templates/hint.html", hint=hint_of(advice), show=show))
 
 
 def picture_of(display: Display) -> str:

@@ -61,7 +61,7 @@ class TableWidget(anywidget.AnyWidget):
         """Catch up with a change. It must not be called under the lock of what is shown."""
         with self._publishing:
             shown = self._open_screen().show()
-            self.way_on, self.public_page = self._way_on(), page_of(shown, self._footnote())
+            self.way_on, self.public_page = self._way_on(), {**page_of(shown, self._footnote())}
             if self._is_shown:
                 display(self.still_of(shown), raw=True, display_id=self.still, update=True)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, weigh_options
 from ohio_lab.analysis.reasons import (
@@ -229,8 +229,11 @@ class Advice(Charted):
         if {self._certain(option.move, "chance") for option in options} in ({True}, {False}):
             measures = measures[1:]
         rows = [
-            [self._trial(option.move).name, *filter(None, [self._idea(option.move)])]
-            + [self._entry(option, column) for column in measures]
+            [
+                self._trial(option.move).name,
+                *filter(None, [self._idea(option.move)]),
+                *(self._entry(option, column) for column in measures),
+            ]
             for option in options
         ]
         headings = [reasons.heading, *["Idea"] * (not self._is_bid), *(m.label for m in measures)]
@@ -372,7 +375,7 @@ def read_names(names: str | Iterable[str]) -> list[str]:
     return list(map(printable, listed))
 
 
-def read_scores(scores: str | Iterable[float]) -> list[object]:
+def read_scores(scores: str | Iterable[float]) -> list[Any]:
     """Read totals from a list, or as typed: `22,10,-4,0.5`."""
     if not isinstance(scores, str):
         return list(scores) if isinstance(scores, Iterable) else [scores]
@@ -384,7 +387,7 @@ def read_scores(scores: str | Iterable[float]) -> list[object]:
     ]
 
 
-def read_bids(bids: str | int | Iterable[int] | None) -> list[object]:
+def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
     """Read bids from a list, or as typed: `1,0`, `1 0` or `[1, nil]`."""
     if not isinstance(bids, str):
         return [] if bids is None else list(bids) if isinstance(bids, Iterable) else [bids]

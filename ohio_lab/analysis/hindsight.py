@@ -33,7 +33,8 @@ def par_scores(rules: GameRules, rivals: Sequence[Bot | None], goal: str) -> lis
     game, players = game_of(rules), rules.players
     own, mixes = rollout_bot(game, None, goal), [rival_models(game, bot, None) for bot in rivals]
     par = np.zeros(players)
-    for number, (_, share) in enumerate(max(mixes, key=len)):
+    widest = max(mixes, key=len)
+    for number, (_, share) in enumerate(widest):
         others = (mix[number % len(mix)][0] for mix in mixes)
         seating = Seating(rules, (own, *others), SEED + number)
         games = players * max(round(PAR_DEALS * share), 1)

@@ -149,7 +149,8 @@ class BidReasons(OhioReasons):
     def _plan(self) -> list[str]:
         bid, chances = self.trials[0].move, self.trick_chances()
         sure, likely, hopes, dangerous = self.card_roles().values()
-        counted_on, parts = len(sure) + len(likely), []
+        counted_on = len(sure) + len(likely)
+        parts: list[str] = []
         for cards, kind in ((sure, "sure"), (likely, "likely")):
             if cards:
                 noun = "one" if parts else "trick"

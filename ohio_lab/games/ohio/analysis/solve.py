@@ -17,7 +17,7 @@ from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
 from ohio_lab.games.ohio.bots.solver import WORK, OutOfWorkError, Solver
 from ohio_lab.games.ohio.rules.house_rules import ohio_only
 from ohio_lab.render.chart import HeatMap
-from ohio_lab.render.result import Column, Result, ResultTable, counted
+from ohio_lab.render.result import Column, Result, ResultTable, TableEntry, counted
 from ohio_lab.render.showing import Charted
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Solution(Charted):
             for tricks, end in ends.items()
             if not start.is_over
         ]
-        rows = [
+        rows: list[list[TableEntry]] = [
             [name, show_cards(start.hand_of(seat)), start.tricks_of(seat), words or "nothing"]
             for seat, (name, words) in enumerate(named)
         ]

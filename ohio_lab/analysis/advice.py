@@ -16,6 +16,7 @@ from ohio_lab.analysis.reasons import (
     Trial,
     adviser_for,
     compared,
+    percent,
     tenths,
 )
 from ohio_lab.analysis.rivals import Rival, round_the_table, seating_in_words
@@ -165,29 +166,35 @@ class Advice(Charted):
         is_hopeless = self._is_bid and other.option.chance < NOTICEABLE
         is_close = self._option(other.move).close and not self._is_bid
         shown = [best] if (is_hopeless or is_close) and not is_named else [best, other]
-        return [*reasons.lines(shown), *remarks, *self._deciding_lines(best, other)]
+        return [*reasons.lines(shown), *self._deciding_lines(best, other), *remarks]
 
     def _deciding_lines(self, best: Trial, other: Trial) -> list[str]:
         """Say what settles the choice, where the round's own points do not."""
         chosen, rejected = self._option(best.move), self._option(other.move)
-        gain, lines = rejected.expected_score - chosen.expected_score, []
-        name, tempts = self._reasons.called(other), gain >= CLEAR_GAIN and not rejected.close
-        if self.goal == "win":
-            lines = standing_in_words(self._reasons, self._options, tempts)
+        gain, name = rejected.expected_score - chosen.expected_score, self._reasons.called(other)
+        is_safer = rejected.chance - chosen.chance >= NOTICEABLE and gain > -CLEAR_GAIN
+        tempts = (gain >= CLEAR_GAIN or is_safer) and not rejected.close
+        is_for_win = self.goal == "win"
+        lines = standing_in_words(self._reasons, self._options, tempts) if is_for_win else []
         if rejected.close:
             return [f"{name} is about as good.", *lines]
-        is_for_win = self.goal == "win" and not is_decided(self._options)
-        if is_for_win and (tempts or (lines and rejected.win_loss >= NOTICEABLE)):
-            wins = compared(
-                "You", "win the game", [best, other], lambda trial: self._option(trial.move).win,
-                lambda move: self._certain(move, WIN.name),
-            )  # fmt: skip
-            return [*lines, wins]
-        if tempts:
+        if is_for_win and not is_decided(self._options):
+            is_clear = lines and rejected.win_loss >= NOTICEABLE
+            return [*lines, self._winning_line(best, other)] if tempts or is_clear else lines
+        if tempts and self.goal != "points":
             theirs = tenths(gain + chosen.margin - rejected.margin)
-            gains = f"{name} would gain you {tenths(gain)} points"
-            lines.append(f"{gains}, but the others {theirs} on average.")
+            own = f"gain you {tenths(gain)} points, but" if gain >= CLEAR_GAIN else "gain"
+            lines.append(f"{name} would {own} the others {theirs} on average.")
         return lines
+
+    def _winning_line(self, best: Trial, other: Trial) -> str:
+        ours, theirs = (self._option(trial.move).win for trial in (best, other))
+        if percent(ours) == percent(theirs):
+            return f"{self._reasons.called(other)} wins the game a little less often."
+        return compared(
+            "You", "win the game", [best, other], lambda trial: self._option(trial.move).win,
+            lambda move: self._certain(move, WIN.name),
+        )  # fmt: skip
 
     def _figure(self, option: Option, column: Column) -> tuple[float, float, float]:
         """Return a figure with its interval, which has no width if the figure is certain."""

@@ -128,11 +128,13 @@ class MinusesReasons(TrickReasons[PeskacView]):
             worth = values[self.tricks_taken(best)[:, 0]].mean()
             about = "about " if view.players_after else ""
             points = about + counted(round(abs(worth)), "point")
-            line += f", which {'costs' if worth < 0 else 'pays'} {points}"
+            line += f", which {'costs' if worth < 0 else 'pays'} {points}" if round(worth) else ""
             if worth < 0 and view.led and view.winners == view.legal:
                 line += ". You have nothing to duck with"
         elif view.trick_points < 0:
             line += f", which costs {-view.trick_points} points so far"
+        elif view.led and not view.led >> best.move & 1:
+            line = f"You have no {suit_name(view.led)}"
         lines = [f"{line}. {self.idea(best).point}".strip()]
         if np.ptp([trial.option.chance for trial in trials]) >= NOTICEABLE:
             lines.append(
@@ -225,7 +227,7 @@ class SevensReasons(Reasons[PeskacView]):
 
         def stake(place: int) -> tuple[float, float]:
             own, *others = [(trial.endings["places"][:, at] <= place).mean() for trial in trials]
-            return own - min(others, default=own), own * (1 - own)
+            return abs(own - min(others, default=own)), own * (1 - own)
 
         place = max(range(first_open, PLAYERS), key=stake)
         return compared(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ohio_lab.analysis.estimates import Option
-from ohio_lab.analysis.reasons import Reasons
+from ohio_lab.analysis.reasons import CLEAR_GAIN, Reasons
 from ohio_lab.core.match import has_standings
 from ohio_lab.render.result import counted
 
@@ -37,7 +37,10 @@ def standing_in_words(reasons: Reasons, options: Sequence[Option], matters: bool
     if is_decided(options):
         is_sure = all(wins_game(reasons, option.move) is not None for option in options)
         outcome = "won" if options[0].win > DECIDED else "lost"
-        return [f"The game is {'already' if is_sure else 'all but'} {outcome}, so play for points."]
+        state = f"The game is {'already' if is_sure else 'all but'} {outcome}"
+        if min(option.loss for option in options) < -CLEAR_GAIN:
+            return [f"{state}, but this move still plays for the win, at a cost in points."]
+        return [f"{state}, so play for points."]
     if view.rounds_left > CLOSING_ROUNDS and not matters:
         return []
     rival = max(reasons.rivals, key=view.total_of)

@@ -19,8 +19,9 @@ from ohio_lab.core.game import CardGame
 from ohio_lab.core.round import Move, Round, move_name
 from ohio_lab.live.players import USUAL_PERSON, PlayersSource
 from ohio_lab.live.presenter import presenter_of
+from ohio_lab.render.html import as_html
 from ohio_lab.render.result import Result, ResultTable, counted
-from ohio_lab.render.showing import Showable
+from ohio_lab.render.text import as_text
 
 SAMPLES = 1_000
 # The seeds are fixed, so a figure follows from what the player could see and from nothing else.
@@ -147,7 +148,7 @@ def key_to(decisions: Sequence[Decision]) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict(Showable):
+class Verdict:
     """Some of one player's decisions."""
 
     headline: str
@@ -158,6 +159,12 @@ class Verdict(Showable):
         table = ResultTable(DECISION_COLUMNS, [decision.cells() for decision in self.decisions])
         notes = [key_to(self.decisions)]
         return Result("", self.headline, bullets=self.why, table=table, notes=notes)
+
+    def __repr__(self) -> str:
+        return as_text(self._result())
+
+    def _repr_html_(self) -> str:
+        return str(as_html(self._result()))
 
 
 def costliest_of(decisions: Iterable[Decision]) -> Decision | None:

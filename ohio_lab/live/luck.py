@@ -23,6 +23,10 @@ KEY = (
 )
 
 
+def _signed(points: float) -> str:
+    return f"{points:+g}" if points else "0"
+
+
 class Split(NamedTuple):
     """One player's points for a round, or for several."""
 
@@ -39,7 +43,7 @@ class Split(NamedTuple):
 
     def __str__(self) -> str:
         par, *parts = self.whole()
-        named = (f"{part:+zg} from {name}" for name, part in zip(PARTS, parts, strict=True))
+        named = (f"{_signed(part)} from {name}" for name, part in zip(PARTS, parts, strict=True))
         return f"scored {self.score:g} against a par of {par}, with {listed(named)}"
 
 
@@ -75,7 +79,7 @@ def luck_result(name: str, by_round: dict[int, Split]) -> Result:
     total = total_of(list(by_round.values()))
     splits = {str(number): split for number, split in by_round.items()}
     rows = [
-        [label, f"{split.score:g}", f"{par:g}", *(f"{part:+zg}" for part in parts)]
+        [label, f"{split.score:g}", f"{par:g}", *map(_signed, parts)]
         for label, split in (splits | ({"All": total} if len(splits) > 1 else {})).items()
         for par, *parts in [split.whole()]
     ]

@@ -16,9 +16,9 @@ from ohio_lab.core.round import Round, suit_name
 from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
 from ohio_lab.games.ohio.bots.solver import WORK, OutOfWorkError, Solver
 from ohio_lab.games.ohio.rules.house_rules import ohio_only
-from ohio_lab.render.chart import HeatMap
-from ohio_lab.render.result import Column, Result, ResultTable, TableEntry, counted
-from ohio_lab.render.showing import Charted
+from ohio_lab.render.chart import Chart
+from ohio_lab.render.result import Result, ResultTable, TableEntry, counted
+from ohio_lab.render.showing import Showable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,7 @@ def _played_out(solver: Solver, start: Round, seat: int, tricks: int) -> Round:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Solution(Charted):
+class Solution(Showable):
     """What each player can force. Lists start with the first bidder."""
 
     names: list[str]
@@ -117,11 +117,11 @@ class Solution(Charted):
             notes=[" ".join(notes + [key] * bool(lines))],
         )
 
-    def _chart(self) -> HeatMap:
-        table = self.table.astype({"forced": float})
-        tricks, forced = Column("tricks", "Tricks"), Column("forced", "Can be forced", ".0%")
-        title = "The totals that each player can force"
-        return HeatMap(title, table, tricks, forced, up=Column("player", "Player"), from_top=True)
+    def _page(self) -> Result:
+        return self._result()
+
+    def _chart(self) -> Chart:
+        raise InputError("A solution has no chart. Save it as .html or .csv.")
 
     def _frame(self) -> pd.DataFrame:
         return self.table

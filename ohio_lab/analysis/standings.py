@@ -40,7 +40,7 @@ def standing_in_words(reasons: Reasons, options: Sequence[Option], matters: bool
         state = f"The game is {'already' if is_sure else 'all but'} {outcome}"
         if min(option.loss for option in options) < -CLEAR_GAIN:
             return [f"{state}, but this move still plays for the win, at a cost in points."]
-        return [f"{state}, so play for points."]
+        return [f"{state}, so just outscore the others this round."]
     if view.rounds_left > CLOSING_ROUNDS and not matters:
         return []
     rival = max(reasons.rivals, key=view.total_of)

@@ -167,6 +167,8 @@ class BidReasons(OhioReasons):
             where = [f"{show(card)} ({percent(chances[card])})" for card in hopes]
             wanted = f"{bid - counted_on} more" if counted_on else _tricks(bid)
             source = f" from {listed(where, 'or')}" if hopes else ""
+            if len(hopes) > MOST_NAMED:
+                source = f", best of all from {listed(where[:MOST_NAMED])}"
             steps.append(f"{'look' if hopes else 'hope'} for {wanted}{source}")
         if not (bid or counted_on or dangerous):
             return ["No card here is much of a danger."]

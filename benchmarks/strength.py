@@ -22,6 +22,7 @@ from ohio_lab.games.ohio.rules.dtypes import DEAL
 from ohio_lab.games.ohio.rules.play import apply_move
 from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import game_mean, sample_mean
+from peer import copy_of
 
 SEED = 1
 LADDER = ("random", "novice", "counter", "expert")
@@ -58,6 +59,14 @@ def wins(games: int = 5_000, bot: str = "expert") -> None:
 
 
 @app.command()
+def earlier(commit: str = "2be6c2c", rules: str = "ohio", games: int = 5_000) -> None:
+    """expert's share of games among three that have a release's weights, in today's code."""
+    with copy_of(commit) as source:
+        field = str(next((source / "ohio_lab" / "games" / rules).rglob("weights.npz")))
+        print(ol.sweep("rules", [rules], bot="expert", field=field, games=games, seed=SEED))
+
+
+@app.command()
 def mixes(games: int = 400) -> None:
     """Each mix of one bot's bids and another's cards less expert, in games won and in points."""
     for field, (bidder, player) in product(FIELDS, MIXES):
@@ -68,10 +77,13 @@ def mixes(games: int = 400) -> None:
 
 @app.command()
 def big_bids(games: int = 10_000) -> None:
-    """How often expert bids 13 at no trump among novices."""
-    seating = Seating(ol.rules(), line_up(ol.rules(), ["expert", *["novice"] * 3]), SEED)
-    bids = play_all(seating, games).results["bid"][:, 12:, 0]
-    print(with_interval(*game_mean((bids == 13).mean(axis=1), is_rate=True), ".3%"))
+    """How often expert bids 13 at no trump among novices, and how often it takes them all."""
+    for name, rules in (("whole games", ol.rules()), ("lone rounds", ol.rules().round_alone(12))):
+        seating = Seating(rules, line_up(rules, ["expert", *["novice"] * 3]), SEED)
+        results = play_all(seating, games).results[:, np.equal(rules.hand_sizes, 13), 0]
+        is_all = results["bid"] == 13
+        share = with_interval(*game_mean(is_all.mean(axis=1), is_rate=True), ".3%")
+        print(f"In {name}: {share}; made {sum(results['tricks'][is_all] == 13)} of {is_all.sum()}")
 
 
 @app.command()

@@ -77,16 +77,10 @@ def _test(
     path: Path, field: Bot, rules: GameRules, games: int, seed: int, threads: int
 ) -> dict[str, object]:
     # Another seed, since the test must not be on deals that were learned from.
-    played = play_duplicate(
-        [Entry(rules, find_bot(path), Field((field,)))],
-        range(games),
-        MAX_SEED - seed,
-        threads,
-        False,
-    )
-    columns = measure_columns(played).items()
-    kept = {name: values[0] for name, values in columns}
-    return kept | {"field": field.name}
+    entries = [Entry(rules, find_bot(path), Field((field,)))]
+    played = play_duplicate(entries, range(games), MAX_SEED - seed, threads, False)
+    columns = measure_columns(played, entries)
+    return {name: values[0] for name, values in columns.items()} | {"field": field.name}
 
 
 def train(
@@ -142,7 +136,7 @@ def train(
         if not stop_with_result():
             raise
     training = Training(
-        folder / "weights.npz", seed, pd.DataFrame(curve), curve[-1]["step"] < steps
+        folder / "weights.npz", seed, pd.DataFrame(curve), curve[-1]["step"] != steps
     )
     training.save(folder / "curve.png")
     return training

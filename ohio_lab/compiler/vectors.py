@@ -32,7 +32,7 @@ MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
 
 Vector = Sized  # what compiled code holds of a `VectorType`, or of a tuple of activations
-Builder, Values = ir.IRBuilder, Sequence[ir.Value]
+Values = Sequence[ir.Value]
 Typed = tuple[Signature, Callable[..., ir.Value]]  # what an intrinsic returns
 Blocks = list[tuple[int, int]]  # each a row, and where in it `LANES` sums start
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
@@ -79,12 +79,14 @@ def table_dtype(rows: int, outputs: int) -> np.dtype:
     return np.dtype([("rows", "i2", (rows + 1, outputs))])
 
 
-def _pick(builder: Builder, left: ir.Value, right: ir.Value, places: Iterable[int]) -> ir.Value:
+def _pick(
+    builder: ir.IRBuilder, left: ir.Value, right: ir.Value, places: Iterable[int]
+) -> ir.Value:
     places = list(places)
     return builder.shuffle_vector(left, right, ir.VectorType(I32, len(places))(places))
 
 
-def _keep_in_memory(builder: Builder, pointer: ir.Value) -> None:
+def _keep_in_memory(builder: ir.IRBuilder, pointer: ir.Value) -> None:
     """Stop LLVM from trading cheap stores and loads for long chains of lane shuffles."""
     if compiling_for_gpu():  # which has no lanes
         return
@@ -92,19 +94,19 @@ def _keep_in_memory(builder: Builder, pointer: ir.Value) -> None:
     builder.asm(barrier, "", "r,~{memory}", [pointer], side_effect=True)
 
 
-def _spill(builder: Builder, vector: ir.Value, item: ir.Type) -> ir.Value:
+def _spill(builder: ir.IRBuilder, vector: ir.Value, item: ir.Type) -> ir.Value:
     slot = cgutils.alloca_once(builder, vector.type)
     builder.store(vector, slot)
     _keep_in_memory(builder, slot)
     return builder.bitcast(slot, item.as_pointer())
 
 
-def _read(builder: Builder, start: ir.Value, offset: ir.Value, kind: ir.Type) -> ir.Value:
+def _read(builder: ir.IRBuilder, start: ir.Value, offset: ir.Value, kind: ir.Type) -> ir.Value:
     pointer = builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
     return builder.load(pointer, align=16 if isinstance(kind, ir.VectorType) else 4)
 
 
-def _join(builder: Builder, parts: list[ir.Value]) -> ir.Value:
+def _join(builder: ir.IRBuilder, parts: list[ir.Value]) -> ir.Value:
     joined = parts[0]
     for part in parts[1:]:
         have, extra = joined.type.count, part.type.count
@@ -120,7 +122,7 @@ def vector(_: object, features: types.BaseTuple) -> Typed:
     """Make activations from a tuple: a flag counts 1, a count a quarter each, a float itself."""
     activations = types.UniTuple(types.int16, len(features))
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         def activation(place: int, feature: types.Type) -> ir.Value:
             value = builder.extract_value(args[0], place)
             if isinstance(feature, types.Float):
@@ -140,14 +142,14 @@ def inputs_of(_: object, layer: types.Record, rows: types.Type) -> Typed:
     """Return room for a fixed number of rows of a layer's inputs. It ends with its caller."""
     inputs = InputsType(rows.literal_value * 2 * layer.typeof("weights").shape[0])
 
-    def emit(context: Context, builder: Builder, *_: object) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, *_: object) -> ir.Value:
         slot = cgutils.alloca_once(builder, ir.VectorType(I16, inputs.length))
         return builder.bitcast(slot, I16.as_pointer())
 
     return inputs(layer, rows), emit
 
 
-def _write(builder: Builder, start: ir.Value, values: ir.Value) -> None:
+def _write(builder: ir.IRBuilder, start: ir.Value, values: ir.Value) -> None:
     if isinstance(values.type, ir.VectorType):
         builder.store(values, builder.bitcast(start, values.type.as_pointer()), align=2)
         return
@@ -159,7 +161,7 @@ def _write(builder: Builder, start: ir.Value, values: ir.Value) -> None:
 def put(_: object, inputs: types.Type, place: types.Type, values: types.Type) -> Typed:
     """Write activations among a layer's inputs, from `place` on."""
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         _write(builder, builder.gep(args[0], [args[1]]), args[2])
         _keep_in_memory(builder, args[0])
         return context.get_dummy_value()
@@ -173,7 +175,7 @@ def add(_: object, left: types.Type, right: types.Type) -> Typed:
     return left(left, left), lambda _, builder, __, args: builder.add(*args)
 
 
-def _add_halves(builder: Builder, values: ir.Value) -> ir.Value:
+def _add_halves(builder: ir.IRBuilder, values: ir.Value) -> ir.Value:
     half = values.type.count // 2
     return builder.add(*(_pick(builder, values, values, range(at, at + half)) for at in (0, half)))
 
@@ -185,7 +187,7 @@ def add_halves(_: object, values: VectorType) -> Typed:
     return half(values), lambda _, builder, __, args: _add_halves(builder, args[0])
 
 
-def _multiply_pairs(builder: Builder, weights: ir.Value, pair: ir.Value) -> ir.Value:
+def _multiply_pairs(builder: ir.IRBuilder, weights: ir.Value, pair: ir.Value) -> ir.Value:
     """Spell out the pattern that LLVM turns into one multiply-add of adjacent lanes."""
     wide = ir.VectorType(I32, 2 * LANES)
     both = builder.mul(builder.sext(weights, wide), builder.sext(pair, wide))
@@ -213,7 +215,7 @@ def dense(_: object, layer: types.Record, inputs: types.Type) -> Typed:
     blocks = list(product(range(rows), range(0, 4 * outputs, 4 * LANES)))
 
     def one_pass(
-        builder: Builder, memory: ir.Value, input_pairs: ir.Value, blocks: Blocks, ways: int
+        builder: ir.IRBuilder, memory: ir.Value, input_pairs: ir.Value, blocks: Blocks, ways: int
     ) -> ir.Value:
         weights = builder.gep(memory, [I32(layer.offset("weights"))])
         totals = {
@@ -235,7 +237,7 @@ def dense(_: object, layer: types.Record, inputs: types.Type) -> Typed:
         parts = [[builder.load(totals[way, *block]) for way in range(ways)] for block in blocks]
         return [reduce(builder.add, part) for part in parts]
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         memory = builder.bitcast(args[0], I8.as_pointer())
         input_pairs = args[1] if isinstance(inputs, InputsType) else _spill(builder, args[1], I16)
         input_pairs = builder.bitcast(input_pairs, I32.as_pointer())
@@ -256,7 +258,7 @@ def two_outputs(_: object, layer: types.Record) -> Typed:
     """Gather the weights of a layer's first two outputs, for `dot_twice`."""
     pairs, outputs, _ = layer.typeof("weights").shape
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         memory, both = builder.bitcast(args[0], I8.as_pointer()), ir.VectorType(I64, pairs)(None)
         for pair in range(pairs):
             place = I32(layer.offset("weights") + 4 * outputs * pair)
@@ -271,7 +273,7 @@ def dot_twice(_: object, weights: VectorType, inputs: VectorType) -> Typed:
     """Return the sums of `two_outputs` for `LANES` activations, without their biases."""
     result = types.UniTuple(types.int32, 2)
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         twice = _pick(builder, args[1], args[1], [n // 4 * 2 + n % 2 for n in range(2 * LANES)])
         sums = _multiply_pairs(builder, args[0], twice)
         while sums.type.count > 2:
@@ -289,7 +291,9 @@ def rows_of(_: object, fields: types.BaseTuple) -> Typed:
     A feature is a flag, or a value and its number of levels. Any other value counts as the last.
     """
 
-    def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
+    def emit(
+        context: Context, builder: ir.IRBuilder, signature: Signature, args: Values
+    ) -> ir.Value:
         index, rows = cgutils.intp_t, []
         start = index(0)
         for field, kinds in zip(cgutils.unpack_tuple(builder, args[0]), fields, strict=True):
@@ -315,7 +319,7 @@ def look_up(_: object, table: types.Record, rows: types.Type) -> Typed:
     size, outputs = table.typeof("rows").shape
     line = ir.VectorType(I16, outputs)
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         lines, picked = builder.bitcast(args[0], line.as_pointer()), args[1]
         places = [
             I32(size - 1),
@@ -326,7 +330,7 @@ def look_up(_: object, table: types.Record, rows: types.Type) -> Typed:
     return VectorType(16, outputs)(table, rows), emit
 
 
-def _rescaled(builder: Builder, sums: ir.Value) -> ir.Value:
+def _rescaled(builder: ir.IRBuilder, sums: ir.Value) -> ir.Value:
     half, bits = (
         sums.type([number] * sums.type.count) for number in (WEIGHT_ONE // 2, WEIGHT_BITS)
     )
@@ -337,7 +341,7 @@ def _rescaled(builder: Builder, sums: ir.Value) -> ir.Value:
 def narrow(_: object, sums: types.Type) -> Typed:
     """Put sums in the units of activations, so that a table's rows can be added to them."""
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         return builder.trunc(_rescaled(builder, args[0]), ir.VectorType(I16, sums.length))
 
     return VectorType(16, sums.length)(sums), emit
@@ -347,7 +351,7 @@ def narrow(_: object, sums: types.Type) -> Typed:
 def relu(_: object, sums: types.Type) -> Typed:
     """Turn sums of either width into activations."""
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         value = _rescaled(builder, args[0]) if sums.bits == 32 else args[0]
         for beyond, number in (("<", 0), (">", MAX_ACTIVATION)):
             limit = value.type([number] * sums.length)
@@ -367,7 +371,7 @@ def numbers(_: object, sums: types.Type) -> Typed:
 def store(_: object, row: types.Array, values: types.Type) -> Typed:
     """Write a vector to a contiguous array of its own length and type."""
 
-    def emit(context: Context, builder: Builder, _: object, args: Values) -> ir.Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         _write(builder, context.make_array(row)(context, builder, args[0]).data, args[1])
         return context.get_dummy_value()
 

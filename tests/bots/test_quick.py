@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
 import pytest
 
 import ohio_lab as ol
 from ohio_lab.bots.bot import bot_of
 from ohio_lab.bots.built_in import network_policy
+from ohio_lab.bots.part import bots_of
 from ohio_lab.bots.weights import load_weights, without_quick
 from ohio_lab.bots.winning import WIN
 from ohio_lab.compiler.jit import records
@@ -81,3 +83,16 @@ def test_each_embedding_has_just_the_rows_of_its_fields(network):
     for layer, fields in zip((shape.suit, shape.state, shape.option), every, strict=True):
         rows = [math.prod(f[1] if isinstance(f, tuple) else 2 for f in field) for field in fields]
         assert (layer.rows, layer.fields) == (sum(rows), len(rows))
+
+
+def test_quick_networks_of_format_2_are_read_with_zeros_for_the_newer_rows(tmp_path):
+    game = game_of(ol.rules())
+    arrays = dict(np.load(bots_of(game).shipped_weights)) | {"format": 2}
+    rows = arrays["quick_card.state"]
+    arrays["quick_card.state"] = np.vstack([rows[:1230], rows[-1:]])
+    np.savez(tmp_path / "older.npz", **arrays)
+    read, shipped = (
+        load_weights(path, game)["quick_card"]["state"] for path in (tmp_path / "older.npz", None)
+    )
+    kept = [*range(1230), -1]
+    assert (read[kept] == shipped[kept]).all() and not read[1230:-1].any()

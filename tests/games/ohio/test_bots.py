@@ -12,7 +12,8 @@ import ohio_lab as ol
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.compiler.bits import members
 from ohio_lab.core.steps import is_over
-from ohio_lab.engine.seating import SeatedBot
+from ohio_lab.engine.seating import SeatedBot, Seating, line_up
+from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.bots.card_sense import certain_tricks, sensible_bids
 from ohio_lab.games.ohio.bots.training import every_preset
 from ohio_lab.games.ohio.rules.play import apply_move
@@ -156,3 +157,9 @@ def test_expert_sets_the_only_rival_in_the_last_round():
     position = "AH 3H", "7S", [0, 1, 1, 2], "TH 4H 6H", rules
     assert move_of("expert", *position, round=6, scores=[150, 30, 40, 155]) == "3H"
     assert move_of("expert", *position, round=6, scores=[50, 30, 40, 40]) == "AH"
+
+
+def test_counter_bids_about_what_it_takes_against_one_rival():
+    rules = ol.rules(players=2)
+    results = play_all(Seating(rules, line_up(rules, "counter"), 1), 200).results
+    assert np.abs((results["bid"] - results["tricks"]).mean(axis=(0, 2))).max() < 0.6

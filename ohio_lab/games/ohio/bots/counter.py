@@ -52,6 +52,19 @@ def _prospects(view: View) -> tuple[float, float]:
 
 
 @inline
+def _tricks_head_to_head(view: View) -> float:
+    """With one rival, a card wins about as often as it is high in its suit."""
+    tricks, held = 0.0, view.hand
+    while held:
+        card = first_bit(held)
+        held &= held - 1
+        height = (count(view.unseen & below(card)) + 0.5) / (count(view.unseen & suit_of(card)) + 1)
+        as_side = 0.1 + (0.57 if view.trumps else 0.8) * height
+        tricks += 0.7 + 0.3 * height if view.trumps >> card & 1 else as_side
+    return tricks
+
+
+@inline
 def _odds(tricks: int, estimate: float, spread: float) -> float:
     return (spread / (spread + (tricks - estimate) ** 2)) ** 2
 
@@ -62,7 +75,7 @@ def choose_bid(view: View, optimism: float) -> int:
     if view.hand == 0:
         return bid_with(view, view.legal, hidden_chance(view, False))
     estimate, nil_risk = _prospects(view)
-    estimate += optimism
+    estimate = optimism + (_tricks_head_to_head(view) if view.players == 2 else estimate)
     if view.bid_of(0) >= 0:
         fair_share = view.position * (view.cards - estimate) / (view.players - 1)
         estimate -= 0.13 * (view.total_bid - fair_share)
@@ -76,7 +89,7 @@ def choose_bid(view: View, optimism: float) -> int:
         bid = 0 if offset == -2 else min(max(whole + offset, 0), view.cards)
         made = _odds(bid, estimate, spread)
         chance = STEERING * made / (total + (STEERING - 1) * made)
-        if view.trumps == 0 and bid == 0:
+        if view.trumps == 0 and bid == 0 and view.players > 2:
             chance = 1 / (1 + 0.14 * nil_risk) ** 3
         worth = chance * view.points(bid, bid) + (1 - chance) * _on_a_miss(view, bid, estimate)
         is_open = (view.legal >> bid & 1 != 0) & ((bid - estimate < 2) | (bid == 0))

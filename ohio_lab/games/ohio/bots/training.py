@@ -56,7 +56,10 @@ _new_placement = record_maker(PLACEMENT)
 
 def _house_rules(random: np.random.Generator) -> Rules:
     players = int(random.choice(range(2, 11), p=PLAYERS_SHARES))
-    simultaneous, stripped = random.random() < 0.15, random.integers(1, 8) * (random.random() < 0.3)
+    simultaneous, stripped = (
+        random.random() < 0.15,
+        int(random.integers(1, 8)) * (random.random() < 0.3),
+    )
     scoring: dict = {"system": random.choice(list(SYSTEMS))}
     if random.random() < 0.25:
         scoring |= {

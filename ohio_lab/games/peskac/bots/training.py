@@ -8,11 +8,11 @@ from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.jit import Record
 from ohio_lab.core.deals import shuffle
 from ohio_lab.core.presets import rules
-from ohio_lab.core.rules import GameRules
+from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.core.view import ask
 from ohio_lab.games.peskac.bots import expert, minuses_inputs, quick_inputs, sevens_inputs
 from ohio_lab.games.peskac.bots.standings import Situation, prospects_of
-from ohio_lab.games.peskac.rules.dtypes import MINUSES, ROUND
+from ohio_lab.games.peskac.rules.dtypes import MINUSES, ROUND, SEVENS
 from ohio_lab.games.peskac.rules.house_rules import ACES
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES, SPADES
 from ohio_lab.games.peskac.rules.view import PeskacView
@@ -71,9 +71,8 @@ class PeskacTrainer(Trainer):
     def curriculum(self, house_rules: GameRules | None, seed: int) -> list[GameRules]:
         """Return these rules, with a little Sevens under every option."""
         own_rules = house_rules or rules("peskac")
-        schedule = own_rules.as_options()["schedule"]
         others = [
             rules("sevens", ace=ace, play_gift=gift) for ace in ACES for gift in (False, True)
         ]
-        own = [own_rules] * -(-OWN_DEALS // len(schedule))
-        return own + (others if "sevens" in schedule else [])
+        own = [own_rules] * -(-OWN_DEALS // len(own_rules.hand_sizes))
+        return own + (others if SEVENS in rounds_of(own_rules).kind else [])

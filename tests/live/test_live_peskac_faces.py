@@ -46,7 +46,7 @@ def test_a_match_with_slips_and_a_break_is_the_match_played_straight(command, mo
     deals = deals_in("game.jsonl")
     assert deals == [deal | {"coach": False} for deal in deals_in("straight.jsonl")]
     assert [sum(deal["scores"]) for deal in deals] == [-32, 60] * 5
-    ending = command("play", "--record", "game.jsonl")[1]
+    ending = command("play", "--record", "game.jsonl", "--coach")[1]
     assert re.search(r"K♠ avoided +Sevens won.*Game over", ending, re.DOTALL)
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, weigh_options
 from ohio_lab.analysis.reasons import (
@@ -21,12 +20,11 @@ from ohio_lab.analysis.reasons import (
 )
 from ohio_lab.analysis.rivals import Rival, round_the_table, seating_in_words
 from ohio_lab.analysis.standings import is_decided, standing_in_words, wins_game
-from ohio_lab.base.errors import InputError, brief, seed_or_fresh, whole_number
+from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
-from ohio_lab.base.text import printable
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.built_in import rival_models, rollout_bot
-from ohio_lab.bots.naming import BotSource, find_bots, is_built_in, split_names
+from ohio_lab.bots.naming import BotSource, find_bots, is_built_in
 from ohio_lab.bots.searcher import MAX_SAMPLES, searching_policy
 from ohio_lab.cards.notation import Cards, code
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition, game_at, read_position
@@ -36,6 +34,7 @@ from ohio_lab.core.presets import rules as find_rules
 from ohio_lab.core.round import move_name
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
+from ohio_lab.core.typed_lists import read_bids, read_names, read_scores
 from ohio_lab.render.chart import Bars
 from ohio_lab.render.result import CardShares, Column, Measurement, Result, ResultTable, TableEntry
 from ohio_lab.render.showing import Charted
@@ -370,35 +369,3 @@ def _own_names(bots: Sequence[Bot | None]) -> list[str | None]:
         bot.name if bot and bots.count(bot) == 1 and not is_built_in(bot.name) else None
         for bot in bots
     ]
-
-
-def read_names(names: str | Iterable[str]) -> list[str]:
-    """Read people's names from a list, or as typed: `Ana, Ben, Cy`."""
-    listed = split_names(names) if isinstance(names, str) else [str(n).strip() for n in names]
-    if listed == [""]:
-        return []
-    if not all(listed):
-        raise InputError(f"A name is missing from {brief(names)}.")
-    return list(map(printable, listed))
-
-
-def read_scores(scores: str | Iterable[float]) -> list[Any]:
-    """Read totals from a list, or as typed: `22,10,-4,0.5`."""
-    if not isinstance(scores, str):
-        return list(scores) if isinstance(scores, Iterable) else [scores]
-    if re.search(r"(^|[,;])\s*[,;]\s*\S", scores):
-        raise InputError(f"A score is missing from {brief(scores)}.")
-    words = filter(None, re.split(r"[\s,;/\[\]()]+", scores.replace("−", "-")))
-    return [
-        float(word) if re.fullmatch(r"[-+]?[0-9]{1,9}(\.[0-9]+)?", word) else word for word in words
-    ]
-
-
-def read_bids(bids: str | int | Iterable[int] | None) -> list[Any]:
-    """Read bids from a list, or as typed: `1,0`, `1 0` or `[1, nil]`."""
-    if not isinstance(bids, str):
-        return [] if bids is None else list(bids) if isinstance(bids, Iterable) else [bids]
-    if re.search(r"(^|[,;])\s*[,;]\s*\w", bids):
-        raise InputError(f"A bid is missing from {brief(bids)}.")
-    words = [word for word in re.split(r"[\s,;/\[\]()]+", bids.lower().replace("nil", "0")) if word]
-    return [int(word) if re.fullmatch("[0-9]{1,9}", word) else word for word in words]

@@ -55,4 +55,5 @@ def seating_in_words(rivals: Sequence[Rival]) -> str:
         f"{rival.name or 'someone' if is_uniform else rival} {seat_place(after, len(rivals) + 1)}"
         for after, rival in enumerate(rivals, 1)
     )
-    return f"you have {seated}" + (f", all playing as {rivals[0].style}" if is_uniform else "")
+    style = f", {'all ' if rivals[1:] else ''}playing as {rivals[0].style}" if is_uniform else ""
+    return f"you have {seated}{style}"

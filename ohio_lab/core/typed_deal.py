@@ -20,7 +20,9 @@ def rules_for(source: presets.RulesSource, players: int, what: str) -> GameRules
     rules = presets.rules(source)
     if players == rules.players:
         return rules
-    if rules.players != game_of(rules).usual_rules.players or not 2 <= players <= MAX_PLAYERS:
+    if not 2 <= players <= MAX_PLAYERS:
+        raise InputError(f"Give the {what} of 2 to {MAX_PLAYERS} players, not of {players}.")
+    if rules.players != game_of(rules).usual_rules.players:
         raise InputError(
             f"These rules seat {rules.players} players, but there are {what} for {players}."
         )
@@ -79,7 +81,9 @@ def typed_round(
     if twice := [card for card in listed if listed.count(card) > 1]:
         raise InputError(f"{show(twice[0])} is in two hands.")
     total = len({*played, *listed})
-    if total % players or not total:
+    if not total:
+        raise InputError("The hands have no cards.")
+    if total % players:
         raise InputError(f"{total} cards cannot be {players} equal hands. Is one missing?")
     has_trump = "trump" in rules.set_up_options
     if has_trump and trump == NOT_GIVEN:

@@ -28,6 +28,7 @@ SAMPLES = 1_000
 HINT_SEED = 1
 QUICK_SHARE = 8  # a first, quick look takes one in so many of the samples
 CLOSER_LOOKS = (2, 8)  # times the samples, for a loss that might be only noise
+DOUBTFUL = (0.25, 0)  # each is taken if the loss may be no more than this share of itself
 SLIP, MISTAKE = 0.5, 2.0  # the least loss of each grade, in the units of any measure
 GRADES_KEY = (
     f"Grades: best is the coach's move, close loses under {SLIP:g}, a slip under {MISTAKE:g}, "
@@ -260,7 +261,7 @@ class Coach:
             return quick
         decision = judged(self.samples)
         # The best of many noisy options looks better than it is, so a doubtful loss gets new deals.
-        for times, share in zip(CLOSER_LOOKS, (0.5, 0), strict=True):
+        for times, share in zip(CLOSER_LOOKS, DOUBTFUL, strict=True):
             loss, low, _ = decision.measure.loss_of(decision.option)
             if decision.is_flagged and low <= share * loss:
                 decision = judged(min(times * self.samples, MAX_SAMPLES))

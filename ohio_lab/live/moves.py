@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from ohio_lab.analysis.advice import read_bids
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.cards.notation import MAX_TEXT, card
 from ohio_lab.core.round import Round
+from ohio_lab.core.typed_lists import read_bids
 from ohio_lab.live.presenter import presenter_of
 
 _NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve thirteen"

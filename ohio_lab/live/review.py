@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ohio_lab.analysis.advice import read_bids, read_names
 from ohio_lab.analysis.hindsight import Hindsight
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.base.progress import progress_bar
@@ -18,6 +17,7 @@ from ohio_lab.core import presets
 from ohio_lab.core.round import Round
 from ohio_lab.core.rules import MAX_ROUNDS
 from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
+from ohio_lab.core.typed_lists import read_bids, read_names
 from ohio_lab.live.accuracy import accuracy_summary
 from ohio_lab.live.coach import Coach, Decision, Verdict
 from ohio_lab.live.luck import Split, luck_result, split_of, story_of, total_of

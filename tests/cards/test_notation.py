@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.analysis.advice import read_bids
 from ohio_lab.cards.notation import code, parse_cards
 from ohio_lab.compiler.bits import members
+from ohio_lab.core.typed_lists import read_bids
 from support import DECK
 
 hands = st.lists(st.sampled_from(DECK), min_size=1, max_size=17, unique=True)

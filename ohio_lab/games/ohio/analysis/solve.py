@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ohio_lab.analysis.advice import read_names
 from ohio_lab.analysis.reasons import listed
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.cards.notation import Cards, code, parse_cards, show_cards
@@ -14,6 +13,7 @@ from ohio_lab.core.game import NOT_GIVEN
 from ohio_lab.core.presets import RulesSource
 from ohio_lab.core.round import Round, suit_name
 from ohio_lab.core.typed_deal import rules_for, seat_names, typed_round
+from ohio_lab.core.typed_lists import read_names
 from ohio_lab.games.ohio.bots.solver import WORK, OutOfWorkError, Solver
 from ohio_lab.games.ohio.rules.house_rules import ohio_only
 from ohio_lab.render.chart import Chart
@@ -129,7 +129,7 @@ class Solution(Showable):
 
 def _read_hands(hands: str | Iterable[Cards]) -> Sequence[list[int]]:
     """Read a list of hands, or all of them as one text: parted by `|` or lines, or as PBN."""
-    listing = [hands] if isinstance(hands, str) else list(hands)
+    listing = [hands] if isinstance(hands, str) or not isinstance(hands, Iterable) else [*hands]
     if len(listing) == 1 and isinstance(text := listing[0], str):
         is_pbn = all(word.count(".") == 3 for word in text.split())
         listing = [*(text.split() if is_pbn else text.strip().replace("\n", "|").split("|"))]

@@ -12,6 +12,7 @@ from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.core.round import Move, Trick
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES, TRICK_POINTS, penalty
 from ohio_lab.games.peskac.rules.round import PeskacRound, SevensRound
+from ohio_lab.live.players import USUAL_PERSON
 from ohio_lab.live.presenter import SUIT_ORDER, MoveRows, Presenter, doing
 from ohio_lab.live.scene import Aside, Cell, Log, Scene, Spot
 from ohio_lab.render.result import counted
@@ -154,6 +155,7 @@ class SevensPresenter(PeskacPresenter):
         if move.receiver is None:
             return super().told(move, labels, viewers)
         giver, receiver = labels[move.seat], labels[move.receiver]
+        receiver = receiver.lower() if receiver == USUAL_PERSON else receiver
         if not move.is_face_down:
             return f"{giver} gave {move} to {receiver}, who laid it."
         return f"{giver} gave {move if _is_seen(move, viewers) else 'a card'} to {receiver}."

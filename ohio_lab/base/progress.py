@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache
-from threading import Thread
+from threading import Event, Thread
 from types import SimpleNamespace
 from typing import TypeVar
 
 QUIET_SECONDS = 0.5
 COMPILER_SECONDS = 2.0
 COMPILING = "Compiling. The built-in bots need this only once."
+COMPILER_STARTED = Event()  # set by `compiler.notice`
 
 T = TypeVar("T")
 Report = Callable[[int], object]  # is told how much has been done so far
@@ -93,11 +94,14 @@ def _say_once(notice: str) -> None:
 
 
 def wait_for_compiler(compiling: Future[T], notice: str = COMPILING) -> T:
-    """Wait for another thread to compile, and say so if that takes long."""
-    if wait([compiling], COMPILER_SECONDS).not_done:
-        if in_notebook():
-            with _notebook_line() as show:
-                show(notice)
-                return result_of(compiling)
-        _say_once(notice)
+    """Wait for another thread to compile. Say so if that takes long, and is not just loading."""
+    COMPILER_STARTED.clear()
+    while wait([compiling], COMPILER_SECONDS).not_done:
+        if COMPILER_STARTED.is_set() or notice != COMPILING:
+            if in_notebook():
+                with _notebook_line() as show:
+                    show(notice)
+                    return result_of(compiling)
+            _say_once(notice)
+            break
     return result_of(compiling)

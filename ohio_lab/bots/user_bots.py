@@ -16,7 +16,7 @@ from ohio_lab.bots.policy import CompiledPolicy, Fault, Policy
 from ohio_lab.bots.user_errors import compile_error, refuse_idle_tests, with_advice, with_last_line
 from ohio_lab.bots.user_source import Fingerprint
 from ohio_lab.bots.user_view import as_move, checked_move, compiled_user_view, typed_view, user_view
-from ohio_lab.cards.functions import compile_operators
+from ohio_lab.cards.operators import compile_operators
 from ohio_lab.compiler.calls import address_of, call_c
 from ohio_lab.compiler.jit import Function, Kernel, kernel
 from ohio_lab.compiler.memory import packed, tuple_reader

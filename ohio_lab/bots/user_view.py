@@ -14,13 +14,8 @@ import numpy as np
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.cards.objects import Bids, Card, Cards, Rank, operand_of
 from ohio_lab.compiler.jit import Kernel, inline
-from ohio_lab.compiler.number_types import (
-    Operand,
-    Rule,
-    compile_by_rules,
-    is_marked,
-    number,
-)
+from ohio_lab.compiler.number_rules import Operand, Rule, compile_by_rules
+from ohio_lab.compiler.number_types import is_marked, number
 from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.compiler.user_code import struct_converter
 from ohio_lab.core.game import games
@@ -88,9 +83,14 @@ def _legal(view: SeatView) -> Cards:
 
 def user_view(view: View) -> View:
     """Return a view as a user's bot has it."""
-    plain, values = cast(type, type(view)), vars(view)
-    sets = {name: Cards(values[name]) for name in _sets_in(plain)} | {"legal": _legal(view)}
-    return cast(View, typed_view(plain)(**values | sets))
+    plain: type = type(view)
+    typed: View = object.__new__(typed_view(plain))  # its own way is slow, for being frozen
+    values = typed.__dict__
+    values.update(view.__dict__)
+    for name in _sets_in(plain):
+        values[name] = Cards(values[name])
+    values["legal"] = _legal(view)
+    return typed
 
 
 @cache
@@ -115,6 +115,7 @@ def _nothing(move: None) -> int:
     return Card(0)
 
 
+@cache
 def _move_rule(given: Operand) -> Rule:
     if given.kind is type(None):
         return Rule(_nothing, (None,))
@@ -131,8 +132,9 @@ def _move_rule(given: Operand) -> Rule:
 
 def as_move(value: object) -> int:
     """Read what a bot returned."""
-    rule = _move_rule(operand_of(value))
-    move = rule.body(Card._converted(value))
+    if type(value) is Card:
+        return value
+    move = _move_rule(operand_of(value)).body(Card._converted(value))
     if abs(int(cast(int, move))) >= 2**63:
         raise InputError(f"{brief(move)} is neither a card nor a bid.")
     return cast(int, move)
@@ -145,11 +147,13 @@ compile_by_rules(as_move, _move_rule)
 def checked_move(view: SeatView, returned: object) -> int:
     """Return the number of a bot's move, which must not be a card where a bid is wanted."""
     move = as_move(returned)
-    if is_marked(move) and number(move) < 0:
+    if not is_marked(move):
+        return number(move)
+    if number(move) < 0:
         raise InputError(
             "It returned no card: the set was empty. Test for that first, as in: if view.winners."
         )
-    if is_marked(move) and view.bidding:
+    if view.bidding:
         raise InputError(
             "It returned a card where a bid is wanted. Begin with: if view.bidding, "
             'or borrow a bidder: @ol.bot(bid="expert").'

@@ -17,14 +17,14 @@ from ohio_lab.cards import notation, sets
 from ohio_lab.cards.sets import DECK, NO_CARD, TWOS
 from ohio_lab.compiler.bits import count, first_bit, last_bit
 from ohio_lab.compiler.jit import inline
+from ohio_lab.compiler.number_rules import Operand, Rule
 from ohio_lab.compiler.number_types import (
     MarkedInt,
-    Operand,
-    Rule,
     compile_cast,
     compile_loop,
     compile_numbers,
     is_marked,
+    is_plain,
     number,
 )
 
@@ -47,11 +47,11 @@ NOT_TEXT = "A card is not text. Write card.rank or card.suit."
 
 
 def operand_of(value: object) -> Operand:
-    return _operand_of_class(cast(type, type(value)))
+    return operand_of_class(cast(type, type(value)))
 
 
 @cache
-def _operand_of_class(kind: type) -> Operand:
+def operand_of_class(kind: type) -> Operand:
     known = (k for k in (Suit, Cards, Card, Rank, str, tuple, list) if issubclass(kind, k))
     return Operand(next(known, int if issubclass(kind, Integral) else kind))
 
@@ -62,20 +62,29 @@ def follow(rule: Rule, *values: object) -> object:
 
 
 def _as_kind(value: object, kind: type | None) -> object:
-    if kind is None or not issubclass(kind, MarkedInt) or isinstance(value, kind):
+    if kind is None or isinstance(value, kind):
         return value
-    return kind._converted(value)
+    return cast(type[MarkedInt], kind)._converted(value)
 
 
 def _method(op: Operator, is_reflected: bool = False) -> Operator:
-    def method(self: int, other: object) -> int:
-        operands = [operand_of(self), operand_of(other)]
-        if type(other) is int and 0 <= other <= 17 and op in COMPARISONS:
-            operands[1] = Operand(int, other if was_written(other, sys._getframe(1)) else None)
-        step = -1 if is_reflected else 1
-        if rule := binary_rule(op, *operands[::step]):
-            return cast(int, follow(rule, *(self, other)[::step]))
-        return op(*(int(self), other)[::step])
+    @cache
+    def plan(own: type, kind: type) -> tuple[Rule | None, bool, frozenset[int]]:
+        """Return the rule, whether it takes the values as they are, and the misleading numbers."""
+        one, other = operand_of_class(own), operand_of_class(kind)
+        rule = binary_rule(op, other, one) if is_reflected else binary_rule(op, one, other)
+        numbers = range(18) if kind is int and op in COMPARISONS else ()
+        is_direct = kind is int or _family(one) is _family(other)
+        return rule, is_direct, frozenset(n for n in numbers if _misleads(op, one.kind, n))
+
+    def method(self: int, other: int) -> int:
+        rule, is_direct, misleading = plan(type(self), type(other))
+        if misleading and other in misleading and was_written(other, sys._getframe(1)):
+            return cast(int, _misleading(op, operand_of(self).kind).body(self, other))
+        if rule is None:
+            return op(other, int(self)) if is_reflected else op(int(self), other)
+        values = (other, self) if is_reflected else (self, other)
+        return rule.body(*values) if is_direct else follow(rule, *values)  # type: ignore[return-value]
 
     return method
 
@@ -122,6 +131,7 @@ class Card(_Compared):
 
     __slots__ = ()
     _is_marked = True
+    __and__, __or__, __xor__, __add__, __sub__ = map(_method, SET_OPERATORS)  # before a set
 
     @classmethod
     def _converted(cls, value: object) -> int:
@@ -166,7 +176,7 @@ class Cards(_Compared):
         return cast(int, value)
 
     def __invert__(self) -> "Cards":
-        return complement(self)
+        return cast(Cards, complement(self))
 
     def __len__(self) -> int:
         return count(self)
@@ -264,9 +274,9 @@ def is_something(card: int) -> bool:
     return number(card) != (NO_CARD if is_marked(card) else 0)
 
 
-def _set_of_card(card: int) -> Cards:
-    if not is_marked(card):
-        return Cards(number(card))
+def _set_of_card(card: int) -> int:
+    if is_plain(card):
+        return number(card)
     return Cards(0 if number(card) < 0 else 1 << number(card))
 
 
@@ -275,22 +285,35 @@ def _set_of_rank(rank: int) -> Cards:
 
 
 @inline
-def complement(cards: int) -> Cards:
+def complement(cards: int) -> int:
+    if is_plain(cards):
+        return ~number(cards)
     return Bids(~number(cards) & 2**32 - 1) if is_marked(cards) else Cards(~number(cards) & DECK)
+
+
+@inline
+def _member(cards: int, place: int) -> int:
+    """A set that was made from plain numbers may be of bids, so it gives plain numbers."""
+    return place if is_plain(cards) else Card(place)
+
+
+@inline
+def _are_cards_and_bids(one: int, other: int) -> bool:
+    return is_marked(one) != is_marked(other) and not (is_plain(one) or is_plain(other))
 
 
 @inline
 def lowest(cards: int) -> int:
     if is_marked(cards) and number(cards):
         return first_bit(number(cards))
-    return Card(sets.lowest(number(cards)))
+    return _member(cards, sets.lowest(number(cards)))
 
 
 @inline
 def highest(cards: int) -> int:
     if is_marked(cards) and number(cards):
         return last_bit(number(cards))
-    return Card(sets.highest(number(cards)))
+    return _member(cards, sets.highest(number(cards)))
 
 
 @inline
@@ -302,7 +325,7 @@ def _item(cards: int, place: int) -> int:
         raise IndexError(EMPTY_SET)
     for _ in range(number(place) % size):
         rest ^= 1 << (first_bit(rest) if is_marked(cards) else sets.lowest(rest))
-    return first_bit(rest) if is_marked(cards) else Card(sets.lowest(rest))
+    return first_bit(rest) if is_marked(cards) else _member(cards, sets.lowest(rest))
 
 
 @inline
@@ -339,7 +362,7 @@ def _comparing(op: Operator, kind: type) -> Rule:
         return op(number(one), number(other))
 
     def sets_of_one_sort(one: int, other: int) -> int:
-        if number(one) and is_marked(one) != is_marked(other):
+        if number(one) and _are_cards_and_bids(one, other):
             return apart
         return op(number(one), number(other))
 
@@ -348,17 +371,19 @@ def _comparing(op: Operator, kind: type) -> Rule:
 
 
 @cache
-def _combining(op: Operator, *kinds: type) -> Rule:
-    removes, shares = op is operator.sub, op is operator.and_ and int not in kinds
+def _combining(op: Operator) -> Rule:
+    removes, shares = op is operator.sub, op is operator.and_
     join = {operator.add: operator.or_, operator.sub: operator.and_}.get(op, op)
 
-    def combine(one: int, other: int) -> Cards:
-        if shares and is_marked(one) != is_marked(other):  # no card is among bids
+    def combine(one: int, other: int) -> int:
+        if shares and _are_cards_and_bids(one, other):
             return Cards(0)
         bits = join(number(one), ~number(other) if removes else number(other))
+        if is_plain(one) and is_plain(other):
+            return bits
         return Bids(bits) if is_marked(one) or is_marked(other) else Cards(bits)
 
-    return Rule(inline(combine), kinds)
+    return Rule(inline(combine), (Cards, Cards))
 
 
 @cache
@@ -418,8 +443,7 @@ def binary_rule(op: Operator, one: Operand, other: Operand) -> Rule | None:
         return None
     if op in SET_OPERATORS:
         is_arithmetic = Cards not in own or (int in kinds and op in (operator.add, operator.sub))
-        wanted = (int if operand.kind is int else Cards for operand in (one, other))
-        return None if is_arithmetic else _combining(op, *wanted)
+        return None if is_arithmetic else _combining(op)
     if len(own) > 1:
         names = " with ".join(f"a {operand.kind.__name__}" for operand in (one, other))
         raise InputError(f"This compares {names}. {MISMATCH[frozenset(own)]}")

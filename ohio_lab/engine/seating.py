@@ -14,6 +14,7 @@ from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.bots.policy import ChooseMany, CompiledPolicy, Fault
 from ohio_lab.bots.programs import ProgramFailure
 from ohio_lab.cards.notation import CODES, show, show_cards
+from ohio_lab.compiler import notice  # noqa: F401  (it listens for the compiler)
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record, records
 from ohio_lab.core.deals import DealSource, shuffled

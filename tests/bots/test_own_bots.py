@@ -4,6 +4,8 @@ import os
 import pickle
 import subprocess
 import sys
+import time
+from functools import partial
 
 import cloudpickle
 import numba
@@ -15,6 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from pandas.testing import assert_frame_equal
 
 import ohio_lab as ol
+from ohio_lab.base import progress
 from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.bots.naming import find_bot, find_bots, is_built_in
 from ohio_lab.bots.part import bots_of
@@ -454,3 +457,19 @@ def test_a_state_gives_the_same_view_as_a_bot_has():
     view = ol.State("ohio", cards=3, seed=1).view()
     assert isinstance(view, ol.View) and list(view.legal) == [0, 1, 2, 3]
     assert len(view.hand) == 3 and view.turned.suit == view.trumps
+
+
+def test_a_wait_is_put_down_to_compiling_only_if_something_compiles(monkeypatch):
+    said = []
+    monkeypatch.setattr(progress, "COMPILER_SECONDS", 0.01)
+    monkeypatch.setattr(progress, "_say_once", said.append)
+
+    def work(compiles):
+        time.sleep(0.05)
+        if compiles:
+            numba.njit(lambda: 1)()
+        time.sleep(0.05)
+
+    for compiles in (False, True):
+        progress.wait_for_compiler(progress.in_background(partial(work, compiles)))
+        assert said == [progress.COMPILING] * compiles

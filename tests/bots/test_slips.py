@@ -39,7 +39,7 @@ def facts(view):
         legal[0] == "4S", legal[-1] == ace, max(two, KING) == "KH", max(ace.rank, 8) == "A",
         bool(two), not view.move(1), not view.voids_of(position=0), ol.penalty(KING) == 2,
         view.move(view.moves_made - 1) == view.winning, view.decisions_made == 5,
-        view.points(2, 2) == 14,
+        view.points(2, 2) == 14, KING & view.trumps == "KH", ace & 15 == 12,
         # As bits and numbers
         hand >> ace & 1 == 1, hand & 1 << ace != 0, ace >> 4 == 3, view.move(1) == -1,
         ol.count(hand & hand - 1) == 4, WORTH[ace.rank] == 12, TABLE[ace, 1] == 241,
@@ -77,7 +77,7 @@ def bids(view):
         total == 9, len(view.legal) == 6, 3 in view.legal, 6 not in view.legal,
         "2C" not in view.legal, not view.legal & "clubs", view.legal[1] == 1, not min(view.legal),
         max(view.legal) == 5, min(view.legal, key=lambda bid: abs(bid - 2.2)) == 2,
-        ol.highest(view.legal & 0b111) == 2,
+        ol.highest(view.legal & 0b111) == 2, not ol.lowest(view.legal >> 1 or view.legal),
     )  # fmt: skip
 
 

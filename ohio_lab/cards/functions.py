@@ -40,7 +40,7 @@ def taking(
 
         def function(*value: object, **named: object) -> object:
             (given,) = value or named.values()
-            return for_class(type(given))(given)
+            return for_class(type(given))(given)  # type: ignore[arg-type]
 
         for name in ("__module__", "__name__", "__qualname__", "__doc__"):
             setattr(function, name, getattr(body, name))

@@ -78,7 +78,7 @@ def _method(op: Operator, is_reflected: bool = False) -> Operator:
         return rule, is_direct, frozenset(n for n in numbers if _misleads(op, one.kind, n))
 
     def method(self: int, other: int) -> int:
-        rule, is_direct, misleading = plan(type(self), type(other))
+        rule, is_direct, misleading = plan(type(self), type(other))  # type: ignore[arg-type]
         if misleading and other in misleading and was_written(other, sys._getframe(1)):
             return cast(int, _misleading(op, operand_of(self).kind).body(self, other))
         if rule is None:

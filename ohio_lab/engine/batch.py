@@ -106,8 +106,8 @@ class Batch:
         self.turns, self.cursors = np.zeros(size, TURN), records(loop.cursor_dtype(game.deal), size)
         self.turns["game"] = games
         self.observations, self.legal = self.encoding.blank(size)
-        tables = records(game.table, size * len(rounds) * remembers)
-        tables = tables.reshape(size, len(rounds) * remembers)
+        kept = len(rounds) * remembers  # finished rounds, for a searcher to look back on
+        tables = records(game.table, size * kept).reshape(size, kept)
         for index in range(size * remembers):
             remember(self.cursors[index].deal.table.match, rounds, tables[index])
         self._advance = partial(

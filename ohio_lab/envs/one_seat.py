@@ -45,7 +45,7 @@ class LegalActionsOfEach(spaces.MultiDiscrete):
     def sample(self, mask: object = None, probability: object = None) -> np.ndarray:
         if probability is not None or (mask is None and self.legal is None):
             return super().sample(mask, probability)  # type: ignore[arg-type]
-        counts = np.cumsum(self.legal if mask is None else np.asarray(mask), axis=1)
+        counts = np.asarray(self.legal if mask is None else mask).cumsum(axis=1, dtype=np.int8)
         return np.asarray((counts > self.np_random.integers(counts[:, -1:].clip(1))).argmax(axis=1))
 
 
@@ -94,7 +94,7 @@ class SeatEnv(Env):
         observation, info = self._seen()
         return observation, float(games.totals(0)[0] - before), bool(games.are_over[0]), False, info
 
-    def render(self) -> str | None:  # type: ignore[override]
+    def render(self) -> str | None:
         return self.render_mode and self._games.text()
 
 

@@ -12,23 +12,22 @@ from ohio_lab.analysis.chances import by_position, chances_of_winning, simulated
 from ohio_lab.bots.bot import seats_for
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.bots.outcomes import sample_outcomes
+from ohio_lab.bots.policy import CompiledPolicy
+from ohio_lab.bots.sampler import new_search
 from ohio_lab.bots.search import roll_out, succeeds
-from ohio_lab.bots.searcher import searching_policy
 from ohio_lab.compiler.bits import count, members, nth_bit
+from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import kernel, records
-from ohio_lab.compiler.memory import copy_record
 from ohio_lab.core.deals import FixedHands
-from ohio_lab.core.game import game_of
-from ohio_lab.core.match import first_seat
-from ohio_lab.core.rules import GameRules, rounds_of
-from ohio_lab.core.steps import Position, apply_move, is_over, move_at, rewind, view_of
+from ohio_lab.core.game import game_at, game_of
+from ohio_lab.core.steps import Position, view_of
 from ohio_lab.engine.seating import Seating, line_up
 from ohio_lab.engine.workers import play_all
-from ohio_lab.games.peskac.rules.dtypes import MAX_MOVES
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES
 from ohio_lab.games.peskac.rules.positions import position_of
 from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import binomial_interval, sample_mean, win_shares
+from positions import Played, adviser, deals_of
 
 SEED = 1
 FIELDS = ("random", "novice", "counter", "casual", "expert")
@@ -70,28 +69,6 @@ def winning(rules: str = "ohio", players: int = 4, games: int = 4_000, every: bo
 
 
 @kernel
-def replay(rounds: np.ndarray, finished: np.ndarray, steps: np.ndarray, moves: np.ndarray) -> int:
-    """Fill in a finished deal as it stood before each move, and the move. Return how many."""
-    rewind(rounds[0], steps[0], finished[0])
-    number = 0
-    while not is_over(steps[number].table):
-        moves[number] = move_at(rounds[0], finished[0], number)
-        copy_record(steps[number + 1], steps[number])
-        apply_move(rounds[0], steps[number + 1], moves[number])
-        number += 1
-    return number
-
-
-def deals_of(seating: Seating, games: int) -> Iterator[tuple[int, int, Position, np.ndarray]]:
-    """Give each deal's game and round, its true position before each move, and the moves."""
-    rounds, logs = rounds_of(seating.rules), play_all(seating, games, logged=True).logs
-    steps, moves = np.zeros(MAX_MOVES + 1, logs.dtype), np.zeros(MAX_MOVES, np.int64)
-    for game, index in np.ndindex(logs.shape):
-        made = replay(rounds[index:], logs[game, index:], steps, moves)
-        yield game, index, Position(rounds[index : index + 1], steps[:made]), moves
-
-
-@kernel
 def true_outcomes(
     rounds: np.ndarray, deals: np.ndarray, trials: np.ndarray, seats: np.ndarray, made: np.ndarray
 ) -> None:
@@ -102,33 +79,26 @@ def true_outcomes(
         made[number] = succeeds(view, trials[0].table)
 
 
-def weighed_choices(rules: GameRules, field: str, games: int, worlds: int) -> np.ndarray:
-    """Return, for the legal moves of one expert: game, whether a bid, two chances, and outcome."""
-    family, bots = game_of(rules), line_up(rules, ["expert", *[field] * (rules.players - 1)])
-    searcher = searching_policy(family, bots[0], [[(bots[1], 1.0)]], "win", worlds)
+def choices(rules: str, field: str, games: int) -> Iterator[tuple[Seating, Played, Position]]:
+    """Give one expert's first choice in each round, which is any bid, and a later one."""
+    table, random = ol.rules(rules), np.random.default_rng(SEED)
+    seating = Seating(table, line_up(table, ["expert", *[field] * (table.players - 1)]), SEED)
+    for played in deals_of(seating, games):
+        steps = played.own_steps
+        for step in (*steps[:1], *random.permutation(steps[1:])[:1]):
+            yield seating, played, played.position(step)
+
+
+def sampled(searcher: CompiledPolicy, position: Position, seed: int, worlds: int) -> np.ndarray:
+    """Return whether each legal move succeeds, by world, in two chains of advice's."""
+    view, streams = position.view, np.array([2 * seed, 2 * seed + 1], np.uint32)
+    made = np.zeros((2, worlds, count(view.legal)), bool)
+    scores = np.zeros((*made.shape, view.players), np.int32)
+    tables = np.empty(made.shape, game_at(position.rounds).table)
     searcher.link()
-    seats, random, rows = seats_for(bots, family), np.random.default_rng(SEED), []
-
-    def chances(position: Position, moves: int, worlds: int) -> np.ndarray:
-        deals, made = position.deals.copy(), np.zeros((worlds, moves), bool)
-        deals["table"]["bots_stream"] = random.integers(2**62)
-        scores = np.zeros((worlds, moves, rules.players), np.int64)
-        tables = np.zeros((worlds, moves), family.table)
-        sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
-        return made.mean(axis=0)
-
-    for game, index, (round, steps), _ in deals_of(Seating(rules, bots, SEED), games):
-        own = -first_seat(game, index, rules.players) % rules.players
-        first, *later = np.flatnonzero(steps["table"]["turn"] == own)
-        # The first move, which is any bid, and two more, since a round's moves share their luck.
-        for step in (first, *random.permutation(later)[:2]):
-            position = Position(round, steps[step : step + 1])
-            view = position.view
-            if len(made := np.zeros(count(view.legal), bool)) > 1:
-                true_outcomes(*position, records(family.deal), np.roll(seats, own), made)
-                sampled = (chances(position, len(made), n) for n in (worlds, worlds // 4))
-                rows += [(game, view.bidding, *row) for row in zip(*sampled, made, strict=True)]
-    return np.array(rows, float).T
+    start = position.rounds, position.deals.copy(), streams
+    sample_outcomes(searcher.settings, *start, scores, made, tables)
+    return made
 
 
 @app.command()
@@ -136,20 +106,77 @@ def advice(
     field: list[str] = list(FIELDS),  # noqa: B006
     rules: str = "ohio",
     games: int = 400,
-    worlds: int = 40,
+    worlds: int = 20,
+    named: bool = True,
     every: bool = False,
 ) -> None:
     """Advice's chance for each legal move against a field, beside what the move really brings.
 
-    One sample of `worlds` puts a move in its tenth, and a fresh one is compared with the outcome.
-    With one sample for both, its noise would pass for a bias.
+    One chain of `worlds` puts a move in its tenth, and another is compared with the outcome. With
+    one sample for both, its noise would pass for a bias.
     """
     for bot in field:
-        game, is_bid, rank, chance, made = weighed_choices(ol.rules(rules), bot, games, worlds)
+        rows, searcher = [], None
+        for number, (seating, played, position) in enumerate(choices(rules, bot, games)):
+            if not searcher:
+                game, searcher = game_of(seating.rules), adviser(seating, named=named)
+                seats, trials = seats_for(seating.bots, game), records(game.deal)
+            rank, chance = sampled(searcher, position, number, worlds).mean(axis=1)
+            made, is_bid = np.zeros(len(rank), bool), position.view.bidding
+            true_outcomes(*position, trials, np.roll(seats, played.own), made)
+            rows += [(played.game, is_bid, *row) for row in zip(rank, made - chance, strict=True)]
+        game, is_bid, rank, surprise = np.array(rows, float).T
         for kind, among in (("bids", is_bid == 1), ("cards", is_bid == 0)):
             if among.any():
-                cases = game[among].astype(int), rank[among], (made - chance)[among]
-                report(f"{bot}, {kind}", *cases, every)
+                report(
+                    f"{bot}, {kind}", game[among].astype(int), rank[among], surprise[among], every
+                )
+
+
+@kernel
+def count_holders(
+    settings: np.ndarray, rounds: np.ndarray, deals: np.ndarray, worlds: int, held: np.ndarray
+) -> None:
+    """Count, by chain, position and card, the worlds in which that player holds it."""
+    view = view_of(rounds[0], deals[0])
+    search = new_search(view)
+    for chain in range(len(held)):
+        for world in range(worlds):
+            call_at(settings[0].play_world, (view, settings[0], search, world, np.int64(0)))
+            for position in range(view.players):
+                for card in range(64):
+                    held[chain, position, card] += search.deal.hands[position] >> card & 1
+
+
+@app.command()
+def cards(
+    field: list[str] = list(FIELDS),  # noqa: B006
+    rules: str = "ohio",
+    games: int = 40,
+    worlds: int = 20,
+    named: bool = True,
+    every: bool = False,
+) -> None:
+    """The sampler's chance that a rival holds a card, beside whether they do. It needs no rollouts.
+
+    The skill is the share of a blind guess's squared error that the sampler saves.
+    """
+    for bot in field:
+        rows, searcher = [], None
+        for seating, played, position in choices(rules, bot, games):
+            searcher, view = searcher or adviser(seating, named=named), position.view
+            searcher.link()
+            held = np.zeros((2, view.players, 64))
+            count_holders(searcher.settings, position.rounds, position.deals.copy(), worlds, held)
+            rivals, unseen = np.arange(view.players) != view.position, members(view.unseen)
+            truth = position.deals["hands"][0, : view.players][rivals, None] >> unseen & 1
+            blind = truth.mean(axis=1, keepdims=True)
+            columns = played.game, *held[:, rivals][..., unseen] / worlds, truth, blind
+            rows.append(np.reshape(np.broadcast_arrays(*columns), (len(columns), -1)))
+        game, rank, chance, truth, blind = np.concatenate(rows, axis=1)
+        # The product of two chains' errors is the squared error of an endless sample.
+        skill = 1 - np.mean((truth - rank) * (truth - chance)) / np.mean((truth - blind) ** 2)
+        report(f"{bot}, skill {skill:.1%}", game.astype(int), rank, truth - chance, every)
 
 
 @app.command()
@@ -171,13 +198,12 @@ def hand(field: str = "novice", deals: int = 10_000) -> None:
 def king_choices(bot: str, deals: int) -> Iterator[tuple[int, Position, int, int]]:
     """Give each deal, position and move where K♠ could be taken or ducked, and the other choice."""
     rules = ol.rules("minuses")
-    for deal, _, (round, steps), moves in deals_of(
-        Seating(rules, line_up(rules, bot), SEED), deals
-    ):
+    for played in deals_of(Seating(rules, line_up(rules, bot), SEED), deals):
+        deal, steps, moves = played.game, played.steps, played.moves
         table = steps["table"]
         following = steps["hands"][range(len(steps)), table["turn"]] & table["led"]
         for step in np.flatnonzero((table["trick"] | following) & KING_OF_SPADES):
-            position, move = Position(round, steps[step : step + 1]), 1 << int(moves[step])
+            position, move = played.position(step), 1 << int(moves[step])
             view = position.view
             takes = view.winners if view.trick & KING_OF_SPADES else view.winners & KING_OF_SPADES
             ducks = view.legal & ~view.winners

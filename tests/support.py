@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 import ohio_lab as ol
 from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.bots.naming import find_bot
-from ohio_lab.bots.search import lay_out, new_search
+from ohio_lab.bots.sampler import new_search
 from ohio_lab.cards.notation import code
+from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import kernel, records
 from ohio_lab.core import game
 from ohio_lab.core.deals import deal_round, shuffled
@@ -93,7 +94,7 @@ def _draw_worlds(settings, rounds, deals, hands):
     view = view_of(rounds[0], deals[0])
     work = new_search(view)
     for number in range(len(hands)):
-        lay_out(view, settings[0], work, number % 5)
+        call_at(settings[0].play_world, (view, settings[0], work, number % 50, np.int64(0)))
         for position in range(view.players):
             hands[number, position] = work.deal.hands[position]
 

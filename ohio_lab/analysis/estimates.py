@@ -1,30 +1,39 @@
-"""Measuring each legal move of a position, in the same sampled worlds."""
+"""What each legal move of a position is worth, by Monte Carlo.
+
+Every move is played out in the same sampled worlds, so the gaps between moves carry little luck.
+The worlds come from independent Markov chains. Worlds along one chain are alike, so each chain's
+mean counts as one observation, and the intervals come from the spread between chains.
+"""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ohio_lab.analysis.chances import futures, shares_won
 from ohio_lab.analysis.reasons import Endings, adviser_for
 from ohio_lab.base.errors import BotError
+from ohio_lab.bots.built_in import built_in, rollout_bot
 from ohio_lab.bots.outcomes import sample_outcomes
 from ohio_lab.bots.policy import CompiledPolicy
-from ohio_lab.bots.winning import OWN_POINTS, margin_weight, win_chances
-from ohio_lab.cards.streams import draw
+from ohio_lab.bots.search import options_of
+from ohio_lab.bots.searcher import searching_policy
+from ohio_lab.bots.winning import GOALS, OWN_POINTS, margin_weight, win_chances
+from ohio_lab.cards.sets import rank_of
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import game_at
 from ohio_lab.core.match import POINT, has_standings
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
+from ohio_lab.core.view import SeatView
 from ohio_lab.engine.workers import checked_threads, in_chunks
-from ohio_lab.stats.intervals import binomial_interval, sample_mean
+from ohio_lab.stats.intervals import Estimate, game_mean, sample_mean
 
-# Worlds along one chain are alike, so the intervals come from the spread between chains.
-CHAINS = 40
+CHAINS = (20, 10, 8)  # as many as leave each of them `SHORTEST_CHAIN` worlds
+SHORTEST_CHAIN = 100
 ALIKE_WORLDS = 10  # taken to be worth one independent world, where no spread shows how many are
-CHANCE, SCORE, MARGIN, WIN = range(4)  # what is measured
+TIE_SAMPLES = 400
+ROUNDING = 1e-9
 
 
 class Option(NamedTuple):
@@ -67,92 +76,119 @@ def best_option(options: list[Option]) -> int:
     return next(option.move for option in options if option.best)
 
 
-def _measurer(view: Any) -> Callable[..., np.ndarray]:
-    """Return the function that gives a chain's four measures, by world and move."""
-    match, position, players = view.table_.match, view.position, view.players
-    before, variance_left = match.totals[:players], match.variance_left
-    is_lone = not has_standings(match)
+class Rollouts(NamedTuple):
+    """How the round ended, by chain, world and legal move."""
 
-    def measure(scores: np.ndarray, successes: np.ndarray, gains: np.ndarray | None) -> np.ndarray:
-        """`gains` are what later rounds may bring."""
-        own, totals = scores[..., position], before + scores
-        margin = own - (scores.sum(axis=-1) - own) / (players - 1)
-        if is_lone:
-            wins = np.zeros(scores.shape)
-        else:
-            wins = (
-                win_chances(totals, variance_left) if gains is None else shares_won(totals, gains)
-            )
-        return np.stack([successes, own / POINT, margin / POINT, wins[..., position]])
-
-    return measure
+    made: np.ndarray
+    scores: np.ndarray  # by position too
+    endings: Endings  # with the chains end to end
 
 
-def _futures_by_chain(rules: GameRules | None, view: Any) -> Sequence[np.ndarray | None]:
-    """Give each chain its own futures, so that the intervals cover their sampling too."""
-    match = view.table_.match
-    if not match.rounds_left:
-        return [np.zeros((1, view.players), np.int64) if has_standings(match) else None] * CHAINS
-    if rules is None:
-        return [None] * CHAINS
-    # The next round's position 0 is this round's position 1.
-    return np.array_split(np.roll(futures(rules, match.index + 1), 1, axis=-1), CHAINS)
+class Measures(NamedTuple):
+    """The means of each chain, by legal move."""
+
+    chance: np.ndarray
+    score: np.ndarray
+    margin: np.ndarray
+    win: np.ndarray
 
 
-def _sample(
-    position: Position,
-    searcher: CompiledPolicy,
-    worlds: int,
-    seed: int,
-    threads: int | None,
-    rules: GameRules | None,
-) -> tuple[np.ndarray, Endings]:
-    """Return each chain's sums, by success or failure, measure and move; and the endings."""
-    view, moves = position.view, count(position.view.legal)
-    gains, reasons = _futures_by_chain(rules, view), adviser_for(view).reasons()
-    table, measure = game_at(position.rounds).table, _measurer(view)
-    endings = {
-        name: np.empty((CHAINS * worlds, *field.shape[1:]), np.int8)
-        for name, field in reasons.kept(np.zeros((0, moves), table)).items()
-    }
+def play_out(
+    position: Position, searcher: CompiledPolicy, samples: int, seed: int, threads: int | None
+) -> Rollouts:
+    """Play every legal move out in at least `samples` worlds."""
+    view, table = position.view, game_at(position.rounds).table
+    chains = next((n for n in CHAINS if n * SHORTEST_CHAIN <= samples), CHAINS[-1])
+    shape = chains, math.ceil(samples / chains), count(view.legal)
+    made, scores = np.zeros(shape, bool), np.zeros((*shape, view.players), np.int32)
+    streams, kept = (
+        np.random.SeedSequence(seed).generate_state(chains),
+        adviser_for(view).reasons().kept,
+    )
 
-    def run_chains(chains: range, stop: np.ndarray) -> np.ndarray:
-        searcher.link()  # type: ignore[misc]
-        sums, tried = np.zeros((len(chains) or 1, 2, WIN + 1, moves)), worlds if chains else 0
-        scores, made = (
-            np.zeros((tried, moves, view.players), np.int64),
-            np.zeros((tried, moves), bool),
-        )
-        tables = np.empty((tried, moves), table)
-        kept = reasons.kept(tables)
-        for chain, row in enumerate(sums, chains.start):
-            deals = np.array(position.deals)
-            deals["table"]["bots_stream"] = draw(seed, chain)
-            sample_outcomes(searcher.settings, position.rounds, deals, scores, made, tables)
-            measures = measure(scores, made, gains[chain])
-            row[:] = (measures * made).sum(axis=1), (measures * ~made).sum(axis=1)
-            for name, field in kept.items():
-                endings[name][chain * tried : (chain + 1) * tried] = field
-        return sums
+    def run(chunk: range, stop: np.ndarray) -> Endings:
+        searcher.link()
+        part, tables = slice(chunk.start, chunk.stop), np.empty((len(chunk), *shape[1:]), table)
+        start = position.rounds, np.array(position.deals), streams[part]
+        sample_outcomes(searcher.settings, *start, scores[part], made[part], tables)
+        fields = kept(tables.reshape(-1, shape[-1]))
+        return {name: field.astype(np.int8) for name, field in fields.items()}
 
-    plain = any(policy.is_plain_python for policy in searcher.rollout_policies)
+    is_plain = any(policy.is_plain_python for policy in searcher.rollout_policies)
     try:
-        with in_chunks(
-            run_chains, range(CHAINS), 1 if plain else checked_threads(threads)
-        ) as chunks:
-            return np.concatenate(list(chunks)), endings
+        with in_chunks(run, range(chains), 1 if is_plain else checked_threads(threads)) as chunks:
+            parts = list(chunks)
     except ValueError as error:
         failures = [failure for policy in searcher.rollout_policies for failure in policy.failures]
         raise BotError(f"An opponent failed: {[*failures, error][0]}.") from [*failures, None][0]
+    endings = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return Rollouts(made, scores, endings)
 
 
-def _reweighed(means: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """Weigh the sampled successes and failures by their counted chances."""
-    sampled = means[:, 0, CHANCE].mean(axis=0)
-    has_both = (sampled > 0) & (sampled < 1)
+def _wins(view: SeatView, scores: np.ndarray, rules: GameRules | None) -> np.ndarray:
+    """Return the player's chance of winning the game after each rollout."""
+    match = view.table_.match
+    if not has_standings(match):
+        return np.full(scores.shape[:-1], math.nan)
+    totals = match.totals[: view.players] + scores
+    if not match.rounds_left:
+        chances = shares_won(totals, np.zeros((1, view.players), np.int64))
+    elif rules is None:
+        chances = win_chances(totals, match.variance_left)
+    else:
+        # The next round's position 0 is this round's position 1.
+        gains = np.roll(futures(rules, match.index + 1), 1, axis=-1)
+        # Each chain has futures of its own, so that the intervals cover their sampling too.
+        chances = np.stack(list(map(shares_won, totals, np.array_split(gains, len(totals)))))
+    return chances[..., view.position]
+
+
+def _weights_for(made: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Return the weights that give the sampled successes and failures their counted chances."""
+    sampled = made.mean(axis=(0, 1))
     with np.errstate(all="ignore"):
-        weights = np.where(has_both, [chances / sampled, (1 - chances) / (1 - sampled)], 1.0)
-    return np.asarray(means * weights[:, None])
+        weights = np.where(made, chances / sampled, (1 - chances) / (1 - sampled))
+    return np.where((sampled > 0) & (sampled < 1), weights, 1.0)
+
+
+def measure(
+    view: SeatView,
+    rollouts: Rollouts,
+    rules: GameRules | None = None,
+    exact: tuple[np.ndarray, np.ndarray] | None = None,
+) -> Measures:
+    """Average each chain. `exact` are each move's expected score and chance, if they are known."""
+    own = rollouts.scores[..., view.position] / POINT
+    margin = own - (rollouts.scores.sum(axis=-1) / POINT - own) / (view.players - 1)
+    weights = _weights_for(rollouts.made, exact[1]) if exact else 1.0
+    each = rollouts.made, own, margin, _wins(view, rollouts.scores, rules)
+    means = Measures(*((values * weights).mean(axis=1) for values in each))
+    if exact:
+        means.score[:], means.chance[:] = exact
+    return means
+
+
+def _worth(view: SeatView, means: Measures, aim: str) -> np.ndarray:
+    if aim == "win":  # the margin settles a game that is decided
+        return np.asarray(means.win + means.margin * POINT * margin_weight(view.table_.match))
+    return means.score if aim == "points" else means.margin
+
+
+def _best(position: Position, worth: np.ndarray, order: list[int], goal: str, seed: int) -> int:
+    """Return the number of the move to advise, given all in their order of worth."""
+    view, game = position.view, game_at(position.rounds)
+    sensible = [n for n in order if options_of(view) >> members(view.legal)[n] & 1]
+    # Such a move as a bid under the sure tricks must prove that it gains.
+    if sample_mean(worth[:, order[0]] - worth[:, sensible[0]]).low > ROUNDING:
+        return order[0]
+    tied = [n for n in sensible if np.abs(worth[:, n] - worth[:, sensible[0]]).max() < ROUNDING]
+    if len(tied) == 1:
+        return tied[0]
+    # Of moves that come to the same, the safest is the best against rivals who may play any card.
+    anyone = [[(built_in("random"), 1.0)]]
+    searcher = searching_policy(game, rollout_bot(game, None, goal), anyone, goal, TIE_SAMPLES)
+    scores = play_out(position, searcher, TIE_SAMPLES, seed, 1).scores[..., view.position]
+    return max(tied, key=lambda number: scores[..., number].sum())
 
 
 def weigh_options(
@@ -165,69 +201,42 @@ def weigh_options(
     rules: GameRules | None,
 ) -> OptionEstimates:
     """Weigh every legal move. `may_count` allows a game's exact answer, where it has one."""
-    view, adviser, worlds = position.view, adviser_for(position.view), -(-samples // CHAINS)
-    moves, match = members(view.legal), view.table_.match
-    sums, endings = _sample(position, searcher, worlds, seed, threads, rules)
-    means = sums / worlds
-    if exact := may_count and adviser.exact_outcomes(position):
-        means = _reweighed(means, exact[1])
-        means[:, 0, SCORE], means[:, 1, SCORE] = exact[0], 0
-    measured = means.sum(axis=1).swapaxes(0, 1)
-    if exact:
-        measured[CHANCE] = exact[1]
-    made, scores, margins, wins = measured
-    aim, points, worth = "margin", margins, margins
-    if searcher.settings[0].goal == OWN_POINTS or (exact and not has_standings(match)):
-        aim, points, worth = "points", scores, scores
-    elif has_standings(match):
-        aim, worth = "win", wins + margins * POINT * margin_weight(match)
-    # Of equal options, the lowest bid or the lowest card.
-    best, *others = sorted(
-        range(len(moves)), key=lambda n: (-worth[:, n].mean(), moves[n] % 16, moves[n])
+    view, goal = position.view, int(searcher.settings[0].goal)
+    moves, adviser, is_lone = (
+        members(view.legal),
+        adviser_for(view),
+        not has_standings(view.table_.match),
     )
-    equals = {n for n in others if np.array_equal(sums[..., n], sums[..., best])}
+    rollouts = play_out(position, searcher, samples, seed, threads)
+    exact = adviser.exact_outcomes(position) if may_count else None
+    means, worlds = measure(view, rollouts, rules, exact), rollouts.made[..., 0].size
+    aim = "points" if goal == OWN_POINTS or (exact and is_lone) else "margin" if is_lone else "win"
+
+    worth = _worth(view, means, aim)
+    order = sorted(range(len(moves)), key=lambda n: (-worth[:, n].mean(), rank_of(moves[n])))
+    best = _best(position, worth, order, GOALS[goal], seed)
+    scores = rollouts.scores.swapaxes(0, 2)
+    equals = [n for n in order if n != best and np.array_equal(scores[n], scores[best])]
     # An equal card explains nothing, and the bid that needs explaining is the one that scores most.
-    others.sort(key=lambda n: -scores[:, n].mean() if view.bidding else n in equals)
+    others = [n for n in order if n != best]
+    others.sort(key=lambda n: -means.score[:, n].mean() if view.bidding else n in equals)
 
-    def loss(values: np.ndarray) -> tuple[Any, ...]:
-        return _mean(values[:, [best]] - values)
+    def loss(values: np.ndarray) -> Estimate:
+        return sample_mean(values[:, [best]] - values)
 
-    chances, expected = _mean(made), _mean(scores)
-    if not exact:
-        limits = np.array([adviser.score_limits(move) for move in moves])
-        chances, expected = _widened(made, scores, limits, worlds * CHAINS)
-    winning = np.array([*np.clip(_mean(wins), 0, 1), *loss(wins)])
+    # Where the chains all agree, an outcome may yet have been too rare to be seen.
+    rarity = 0.0 if exact else min(ALIKE_WORLDS * len(worth) / worlds, 1.0)
+    least, most = np.array([adviser.score_limits(move) for move in moves]).T
+    chance = game_mean(means.chance, is_rate=True, span=rarity, fewest=2)
+    score = np.clip(game_mean(means.score, span=rarity * (most - least), fewest=2), least, most)
     is_best = np.arange(len(moves)) == best
     columns = [
-        moves, *chances, *expected, *loss(points), is_best, *_mean(margins),
-        *(winning if has_standings(match) else winning * math.nan),
-        (loss(worth)[1] <= 0) & ~is_best,
+        moves, *chance, *score, *loss(means.score if aim == "points" else means.margin), is_best,
+        *sample_mean(means.margin), *np.clip(sample_mean(means.win), 0, 1), *loss(means.win),
+        (loss(worth).low <= 0) & ~is_best,
     ]  # fmt: skip
     options = list(map(Option._make, zip(*(np.asarray(c).tolist() for c in columns), strict=True)))
     return OptionEstimates(
-        options if view.bidding else options[::-1], aim, worlds * CHAINS, bool(exact),
-        moves[others[0]] if others else None, [moves[n] for n in equals], endings,
+        options if view.bidding else options[::-1], aim, worlds, bool(exact),
+        moves[others[0]] if others else None, [moves[n] for n in equals], rollouts.endings,
     )  # fmt: skip
-
-
-def _mean(values: np.ndarray) -> tuple[Any, ...]:
-    """Return the mean over chains with its interval, which has no width if they all agree."""
-    mean, low, high = sample_mean(values)
-    agree = np.ptp(values, axis=0) < 1e-12
-    return mean, np.where(agree, mean, low), np.where(agree, mean, high)
-
-
-def _widened(
-    made: np.ndarray, scores: np.ndarray, points: np.ndarray, samples: int
-) -> tuple[Any, Any]:
-    """Return intervals that stay in range, and allow for outcomes too rare to have been seen."""
-    fewest_trials = max(samples / ALIKE_WORLDS, CHAINS)
-    chance, variance = made.mean(axis=0), made.var(axis=0, ddof=1) / CHAINS
-    with np.errstate(all="ignore"):
-        trials = np.where(variance > 1e-15, chance * (1 - chance) / variance, fewest_trials)
-    mean, low, high = _mean(scores)
-    least, most = points.min(axis=1), points.max(axis=1)
-    unseen = np.where(high - low > 1e-9, 0, binomial_interval(0.0, fewest_trials)[1])
-    low, high = low - unseen * (mean - least), high + unseen * (most - mean)
-    chances = (chance, *binomial_interval(chance, np.minimum(trials, samples)))
-    return chances, (mean, np.clip(low, least, mean), np.clip(high, mean, most))

@@ -25,6 +25,8 @@ MOST_TRICKS = 17
 BID_NOISE, WISHFULNESS, CARD_NOISE = 4.9, 1.4, 16.0
 LEAN = 2.5  # for each unit of optimism, which is then about a third of a trick in Ohio
 ROLLOUT_RISK = 4.0  # times the usual stake that a quick network may decide, in a sampled world
+# Search's model of any sound player who is not one of ours: expert, with a few errors.
+STRANGER = {"card_noise": 2.5, "risk_tolerance": 4 * ROLLOUT_RISK}
 
 
 @kernel
@@ -98,14 +100,14 @@ def _expert(
     shade: int,
     likeliest: bool,
     goal: str,
-    risk_tolerance: float = 1.0,
+    **style: float,
 ) -> CompiledPolicy:
     _kernel_of(game, "expert")
     values = {
         "goal": read_goal(goal),
         "shade": whole_number("shade", shade, -MOST_TRICKS, MOST_TRICKS),
         "likeliest": read_switch("likeliest", likeliest),
-        "risk_tolerance": risk_tolerance,
+        **style,
     }
     if weights is None:
         return _shipped_expert(game, **values)
@@ -116,27 +118,29 @@ def built_in(name: str) -> Bot:
     return Bot(name, BUILT_IN[name], BUILT_IN[name])
 
 
+def _styled_expert(name: str, **style: float) -> Bot:
+    policy = replace(BUILT_IN["expert"], build=partial(_expert, **style))
+    return Bot(name, policy, policy)
+
+
 def rollout_bot(game: CardGame, weights: PathSource | None, goal: str) -> Bot:
     """Return the bot that plays on for a searcher: `expert`, or `random` in a game without one."""
     if not bots_of(game).networks:
         return built_in("random")
-    policy = replace(BUILT_IN["expert"], build=partial(_expert, risk_tolerance=ROLLOUT_RISK))
-    return Bot("expert", policy, policy)(weights=weights, goal=goal)
+    return _styled_expert("expert", risk_tolerance=ROLLOUT_RISK)(weights=weights, goal=goal)
 
 
 def _without_search(bot: Bot) -> Bot:
-    """Return a bot with `expert` in place of `master`, which is too slow for a rollout."""
+    """Return a bot with an erring `expert` in place of `master`, which is too slow to roll out."""
 
     def quick(policy: Policy) -> Policy:
         if policy.build is not _master:
             return policy
         values = {key: value for key, value in policy.parameters if key != "samples"}
-        return policies_of(built_in("expert")(**values))[1]
+        return policies_of(_styled_expert("expert", **STRANGER)(**values))[1]
 
     bidder, player = map(quick, policies_of(bot))
-    if (bidder, player) == policies_of(bot):
-        return bot
-    return Bot("expert", bidder, bidder if bidder == player else player)
+    return bot if (bidder, player) == policies_of(bot) else Bot("expert", bidder, player)
 
 
 def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) -> Mix:
@@ -144,14 +148,15 @@ def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) 
     if named is not None:
         return [(_without_search(named), 1.0)]
     expert = rollout_bot(game, weights, "win")
-    if not {"novice", "counter"} <= bots_of(game).kernels.keys():
+    if not {"novice", "counter", "expert"} <= bots_of(game).kernels.keys():
         return [(expert, 1.0)]
-    return [(built_in("novice"), 0.15), (built_in("counter"), 0.25), (expert, 0.6)]
+    stranger = _styled_expert("stranger", **STRANGER)(weights=weights, goal="points")
+    return [(built_in("novice"), 0.1), (built_in("counter"), 0.2), (expert, 0.3), (stranger, 0.4)]
 
 
 def _master(game: CardGame, weights: PathSource | None, samples: int, goal: str) -> CompiledPolicy:
     own, rivals = rollout_bot(game, weights, goal), [rival_models(game, None, weights)]
-    return searching_policy(game, own, rivals, goal, samples)
+    return searching_policy(game, own, rivals, goal, samples, is_race=True)
 
 
 BUILT_IN = {

@@ -17,8 +17,6 @@ class GameBots(Part):
 
     kernels: ClassVar[Mapping[str, Kernel]] = {}  # of `novice`, `counter`, `casual` and `expert`
     networks: ClassVar[Mapping[str, Shape]] = {}  # expert's
-    # The built-in bots that `master` takes its rivals to be, with their shares. Empty for itself.
-    rivals: ClassVar[Mapping[str, float]] = {}
 
     @property
     def shipped_weights(self) -> Path:

@@ -43,7 +43,7 @@ class CompiledPolicy:
     is_network: bool = False  # if so, its settings can say how likely it finds any move
     # For a policy that searches: the policies that its rollouts call, and what links them in.
     rollout_policies: tuple["CompiledPolicy", ...] = ()
-    link: Callable[[], None] | None = None
+    link: Callable[[], None] = lambda: None
     source_digest: Callable[[], bytes] = bytes  # for a user's policy: of its code
     explain: Callable[[SeatView], Fault] = lambda _: Fault()
     choose_many: ChooseMany | None = None  # for a batched policy
@@ -67,8 +67,7 @@ class CompiledPolicy:
 
     def addresses(self, game: CardGame) -> tuple[int, int]:
         """Compile the function, and return its address and that of its settings."""
-        if self.link:
-            self.link()
+        self.link()
         return address_of(self.function, (game.view, int)), self.settings.ctypes.data
 
 

@@ -2,43 +2,77 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import cycle
+from itertools import cycle, islice
 
 import numpy as np
 
 from ohio_lab.base.errors import whole_number
 from ohio_lab.base.text import choose
-from ohio_lab.bots import search
 from ohio_lab.bots.bot import Bot, compiled_policies, seats_for
+from ohio_lab.bots.evidence import MODEL
+from ohio_lab.bots.master import master_move
 from ohio_lab.bots.policy import CompiledPolicy
+from ohio_lab.bots.sampler import MAX_MODELS, SETTINGS, play_world, search_dtype
 from ohio_lab.bots.winning import GOALS
+from ohio_lab.compiler.calls import address_of
 from ohio_lab.compiler.jit import records
 from ohio_lab.core.game import CardGame
+from ohio_lab.core.match import MAX_PLAYERS
 
 SAMPLES, MAX_SAMPLES = 400, 100_000
+# The chance that a rival ignores their model: where they are known to follow it, and where not.
+KNOWN_TREMBLE, USUAL_TREMBLE = 0.002, 0.05
+# The chain's burn-in and thinning. Few hands fit a known rival, so there it is slow to mix; and
+# advice's chances must be true, where a race need only rank the moves.
+KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (8.0, 0.3), (4.0, 0.15)
 
 Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares
 
 
+def _errs(policy: CompiledPolicy) -> bool:
+    return policy.is_network and bool(policy.settings["card_noise"])
+
+
+def _is_known(game: CardGame, mix: Mix) -> bool:
+    """Say whether asking a rival again repeats their move. Plain Python may have its own dice."""
+    policies = compiled_policies(mix[0][0], game)
+    return len(mix) == 1 and not any(_errs(each) or each.is_plain_python for each in policies)
+
+
+def _models(game: CardGame, mix: Mix) -> np.ndarray:
+    """Compile the bots that a player may be, and return a `MODEL` for each."""
+    models = np.zeros(MAX_MODELS, MODEL)
+    models["tremble"] = KNOWN_TREMBLE if _is_known(game, mix) else USUAL_TREMBLE
+    for model, (bot, prior) in zip(models, mix, strict=False):
+        policies = compiled_policies(bot, game)
+        model["seat"], model["prior"] = seats_for([bot], game).view(np.ndarray)[0], prior
+        model["networks"] = [each.settings.ctypes.data * _errs(each) for each in policies]
+    return models
+
+
 def searching_policy(
-    game: CardGame, own: Bot, rivals: Sequence[Mix], goal: str, samples: int
+    game: CardGame,
+    own: Bot,
+    rivals: Sequence[Mix],
+    goal: str,
+    samples: int,
+    is_race: bool = False,
 ) -> CompiledPolicy:
     """Return a policy that searches. `rivals` start with the next player, and repeat."""
-    settings = records(search.SETTINGS)
+    settings = records(SETTINGS)
     settings.samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     settings.goal = GOALS.index(choose("goal", goal, GOALS))
-    models = [(settings[0].own, own)]
-    for row, mix in zip(settings[0].rivals[1:], cycle(rivals), strict=False):
-        row["prior"][: len(mix)] = [share for _, share in mix]
-        models += zip(row, [bot for bot, _ in mix], strict=False)
+    pace = KNOWN_PACE if any(_is_known(game, mix) for mix in rivals) else USUAL_PACE
+    settings.burn_in, settings.thinning = RACING_PACE if is_race else pace
 
     @cache
     def link() -> None:
-        seats = seats_for([bot for _, bot in models], game).view(np.ndarray)
-        for (model, bot), seat in zip(models, seats, strict=True):
-            bidder, player = compiled_policies(bot, game)
-            is_judge = bidder is player and player.is_network
-            model["seat"], model["judge"] = seat, player.settings.ctypes.data if is_judge else 0
+        fields = settings.view(np.ndarray)[0]
+        others = cycle([_models(game, mix) for mix in rivals])
+        fields["models"] = [_models(game, [(own, 1.0)]), *islice(others, MAX_PLAYERS - 1)]
+        arguments = game.view, SETTINGS, search_dtype(game.view), int, int
+        fields["play_world"] = address_of(play_world, arguments)
 
-    policies = tuple(policy for _, bot in models for policy in compiled_policies(bot, game))
-    return CompiledPolicy(search.master_move, settings, rollout_policies=policies, link=link)
+    bots = [own, *(bot for mix in rivals for bot, _ in mix)]
+    policies = tuple(policy for bot in bots for policy in compiled_policies(bot, game))
+    return CompiledPolicy(master_move, settings, rollout_policies=policies, link=link)

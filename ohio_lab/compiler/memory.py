@@ -29,6 +29,16 @@ def record_reader(dtype: Any) -> Any:
     return record_at
 
 
+@intrinsic
+def record_like(_: Any, example: Any, address: Any, place: Any) -> Any:
+    """Return one of the array of records at an address, whose type is that of `example`."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.gep(builder.inttoptr(args[1], args[0].type), [args[2]])
+
+    return example(example, types.int64, types.int64), emit
+
+
 def packed(*numbers: float) -> np.ndarray:
     """Lay numbers out for `tuple_reader`: floats as float64, and the rest as int64."""
     kinds = ",".join("f8" if isinstance(number, float) else "i8" for number in numbers)

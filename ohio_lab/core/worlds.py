@@ -3,8 +3,6 @@
 The cards that were never dealt are just more unseen cards: they go to a stock, as a last holder.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ohio_lab.cards.sets import DECK, suit_cards
@@ -13,16 +11,17 @@ from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import record_maker
 from ohio_lab.core.match import MAX_PLAYERS
+from ohio_lab.core.view import SeatView
 
 STOCK = MAX_PLAYERS
 SUIT_CHOICES = np.array(
     [sum(suit_cards(suit) for suit in range(4) if choice >> suit & 1) for choice in range(16)]
 )
 
-# One way that the cards may lie, which model each player follows, and how well each hand explains
+# One way that the cards may lie, which model each player follows, and how likely each hand makes
 # its player's moves.
 WORLD = np.dtype(
-    [("hands", "i8", (STOCK + 1,)), ("models", "i8", (STOCK,)), ("fits", "f8", (STOCK,))]
+    [("hands", "i8", (STOCK + 1,)), ("models", "i8", (STOCK,)), ("likelihoods", "f8", (STOCK,))]
 )
 
 
@@ -30,7 +29,7 @@ new_world = record_maker(WORLD)
 
 
 @generic
-def cards_held(view: Any, position: int) -> int:
+def cards_held(view: SeatView, position: int) -> int:
     """Return how many hidden cards a player holds: none for the player who is looking."""
     seats_before = (view.position - position) % view.players
     has_played = seats_before <= count(view.trick)
@@ -38,12 +37,12 @@ def cards_held(view: Any, position: int) -> int:
 
 
 @inline
-def may_hold(view: Any, holder: int) -> int:
+def may_hold(view: SeatView, holder: int) -> int:
     return DECK if holder == STOCK else DECK & ~view.table_.voids[holder]
 
 
 @jit
-def can_fill(view: Any, world: Record, pool: int) -> bool:
+def can_fill(view: SeatView, world: Record, pool: int) -> bool:
     """Say whether `pool` can fill every hand: no choice of suits may be short (Hall's theorem)."""
     for suits in SUIT_CHOICES:
         wanted = 0
@@ -56,7 +55,7 @@ def can_fill(view: Any, world: Record, pool: int) -> bool:
 
 
 @jit
-def deal_world(view: Any, world: Record) -> None:
+def deal_world(view: SeatView, world: Record) -> None:
     """Deal the unseen cards at random, never so as to leave a hand that cannot be filled."""
     pool, any_voids = view.unseen, 0
     for position in range(view.players):

@@ -17,12 +17,13 @@ from ohio_lab.games.ohio.rules.view import view_of
 from support import DECK, first_deal, house_rules, move_of, read_position, worlds
 
 HOOKED = ol.rules(hook="always")
+LAST_TO_PLAY = {"hand": "AS 3D", "trump": "7S", "bids": [1, 0, 0, 1], "moves": "KH 2H 5H"}
 MISTAKES = [
     ({"hand": "AS 2D", "trump": "7S", "bids": [0, 1, 0], "rules": HOOKED}, {2}),
     ({"hand": "AS 2D", "trump": "7S", "bids": [1, 0, 0], "rules": HOOKED}, {2}),
     ({"hand": "KS QS 4S", "trump": "AS", "bids": [3, 0, 1, 0]}, {"KS", "QS"}),
     ({"hand": "AS 3D", "trump": "7S", "bids": [0, 1, 0, 1], "moves": "9H"}, {"3D"}),
-    ({"hand": "AS 3D", "trump": "7S", "bids": [1, 0, 0, 1], "moves": "KH 2H 5H"}, {"3D"}),
+    (LAST_TO_PLAY, {"3D"}),
 ]
 
 
@@ -61,11 +62,35 @@ def test_worlds_explain_the_bids():
     assert trumps[0] > trumps[3] + 1 and trumps[3] > trumps[1]
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("aim", ["points", "margin", "win"])
 @pytest.mark.parametrize(("position", "sound"), MISTAKES)
-def test_known_ways_to_lose_points_are_avoided(position, sound, seed):
-    assert move_of("master(goal=points)", **position, seed=seed) in sound
-    assert ol.advise(**position, goal="points", samples=1_000, seed=seed).best in sound
+def test_known_mistakes_are_avoided(position, sound, aim):
+    goal = "points" if aim == "points" else "win"
+    if position is LAST_TO_PLAY and aim != "points":
+        # Trumping risks 11 points about one time in ten, but mostly costs the first bidder theirs.
+        sound = {"AS"}
+    if aim == "win":
+        position = position | {"round": len(position["hand"].split()), "scores": [10] * 4}
+    for seed in (1, 2, 3):
+        assert move_of(f"master(goal={goal})", **position, seed=seed) in sound
+        advice = ol.advise(**position, goal=goal, samples=1_000, seed=seed)
+        assert advice.best in sound and advice.goal == aim
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_master_gives_up_its_bid_to_win_the_game(seed):
+    # The dealer leads by 5 and has bid 2. Leaving the first trick to the nil bidder settles it.
+    rules = ol.rules(schedule=[9, 9, 9, 9, 9, 2], trump="turned")
+    position = {"hand": "AH 3H", "trump": "7S", "bids": [0, 1, 1, 2], "moves": "TH 4H 6H"}
+    position |= {"rules": rules, "round": 6, "scores": [150, 30, 40, 155], "seed": seed}
+    assert move_of("master", **position) == ol.advise(**position, samples=100).best == "3H"
+
+
+@pytest.mark.parametrize(("trump", "best"), [("7S", "AS"), ("7H", "AH")])
+@pytest.mark.parametrize("opponents", [None, "expert", "counter"])
+def test_of_equal_cards_the_one_that_cannot_be_trumped_goes_first(opponents, trump, best):
+    advice = ol.advise("AS AH", trump, bids=[2, 0, 0, 0], opponents=opponents, samples=400, seed=1)
+    assert advice.best == best
 
 
 @pytest.mark.parametrize(

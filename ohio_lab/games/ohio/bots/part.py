@@ -3,7 +3,6 @@
 from types import MappingProxyType
 
 from ohio_lab.bots.part import GameBots
-from ohio_lab.bots.search import USUAL_RIVALS
 from ohio_lab.games.ohio.bots import (
     belief,  # noqa: F401  (it registers the steps of search)
     counter,
@@ -21,4 +20,4 @@ class OhioBots(GameBots):
             "expert": expert.move,
         }
     )
-    networks, rivals = expert.SHAPES, USUAL_RIVALS
+    networks = expert.SHAPES

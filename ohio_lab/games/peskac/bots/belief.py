@@ -1,10 +1,15 @@
-"""Dealing the unseen cards of Peskac in a way that agrees with what a player knows."""
+"""What search believes about the hidden cards in Peskac.
 
-from ohio_lab.bots import search
+In Minuses every card played is evidence, and `bots/sampler.py` draws hands from their posterior. In
+Sevens hidden gifts leave the earlier hands unknown, so each card is placed by odds of its own.
+"""
+
+from ohio_lab.bots import evidence, sampler, search
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline, jit
-from ohio_lab.core.worlds import deal_world
-from ohio_lab.games.peskac.rules.dtypes import DEAL, PLAYERS
+from ohio_lab.compiler.memory import copy_record
+from ohio_lab.games.peskac.rules.dtypes import DEAL, MINUSES, PLAYERS, ROUND
+from ohio_lab.games.peskac.rules.play import begin_round
 from ohio_lab.games.peskac.rules.sevens import neighbour
 from ohio_lab.games.peskac.rules.view import PeskacView
 
@@ -52,14 +57,22 @@ def _deal_sevens(view: PeskacView, world: Record) -> None:
         rest &= ~cards
 
 
-@search.lay_out.register(PeskacView)
-def lay_out(view: PeskacView, settings: Record, work: Record, number: int) -> None:
+@evidence.restart.register(ROUND)
+def _restart(round: Record, table: Record, deal: Record) -> int:
+    copy_record(deal.table.match, table.match)
+    begin_round(round, deal)
+    deal.table.turn = deal.table.opener = table.opener
+    return table.moves_made if round.kind == MINUSES else 0
+
+
+@sampler.lay_out.register(PeskacView)
+def _lay_out(view: PeskacView, settings: Record, work: Record, number: int) -> None:
     if view.sevens:
         _deal_sevens(view, work.world)
+        sampler.draw_models(view, work)
     else:
-        deal_world(view, work.world)
-    search.draw_models(view, settings, work.world)
-    search.take_world(view, settings, work)
+        sampler.follow_chain(view, settings, work, number)
+    sampler.take_world(view, work)
     work.deal.given[view.position] = view.given
 
 

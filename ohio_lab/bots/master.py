@@ -1,0 +1,106 @@
+"""`master`: a race between all the distinct legal moves, played out in the same sampled worlds.
+
+Each move is measured by its gain over `expert`'s choice. After every heat, a move drops out if even
+the top of its confidence interval would not put it usefully ahead. So most of the time goes on
+close calls on which much hangs.
+"""
+
+import math
+
+import numpy as np
+
+from ohio_lab.bots.sampler import SETTINGS, new_search
+from ohio_lab.bots.search import options_of, solved_move
+from ohio_lab.bots.winning import WIN, approx_exp, inverse_temperature, payoff
+from ohio_lab.cards.sets import DECK_SIZE
+from ohio_lab.compiler.bits import count, first_bit
+from ohio_lab.compiler.calls import call_at
+from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.memory import record_maker, record_reader
+from ohio_lab.core.match import has_standings
+from ohio_lab.core.view import SeatView, ask
+
+WORLDS_A_HEAT, WORLDS_A_CHAIN = 8, 96
+PROOF = 64  # after so many worlds, an outcome that has not been seen is too rare to matter
+CERTAINTY = 0.7  # standard errors by which a move must lead to overrule expert
+HOPE = 1.0  # a move races on while this many standard errors, and more at first, could put it ahead
+# A gain too small to race for: in the chance of winning, or else in standard deviations of a score.
+TRIFLING_CHANCE, TRIFLING_SCORE = 0.001, 0.01
+
+# The sums: by move, of its gains and of their squares; and of what expert's move is worth.
+RACE = np.dtype([("gains", "f8", (64,)), ("squares", "f8", (64,)), ("par", "f8"), ("worlds", "i8")])
+_new_race, _settings_at = record_maker(RACE), record_reader(SETTINGS)
+
+
+@jit
+def _bound(race: Record, move: int, errors: float) -> float:
+    """Return a move's mean gain, moved by a number of standard errors."""
+    mean = race.gains[move] / race.worlds
+    variance = max(race.squares[move] / race.worlds - mean * mean, 0.0)
+    return mean + errors * math.sqrt(variance / race.worlds)
+
+
+@jit
+def _leader(race: Record, challengers: int, usual: int) -> int:
+    best, lead = usual, 0.0
+    for move in range(64):
+        if challengers >> move & 1 and _bound(race, move, -CERTAINTY) > lead:
+            best, lead = move, _bound(race, move, -CERTAINTY)
+    return best
+
+
+@inline
+def _allowance(view: SeatView, goal: int, race: Record) -> float:
+    """Return what a move may gain by an outcome that has not been seen yet, less a trifle."""
+    match, rarity = view.table_.match, max(1 / race.worlds - 1 / PROOF, 0.0)
+    swing = 2.0 * view.round_.spread  # about what a bid made or missed is worth
+    if goal != WIN or not has_standings(match):
+        return swing * rarity - TRIFLING_SCORE * view.round_.spread
+    chance = race.par / race.worlds
+    slim = max(min(chance, 1 - chance), TRIFLING_CHANCE)
+    against = (1 - slim) * approx_exp(-swing * inverse_temperature(match.variance_left))
+    return (slim / (slim + against) - slim) * rarity - TRIFLING_CHANCE
+
+
+@inline
+def _survivors(race: Record, challengers: int, leader: int, allowance: float) -> int:
+    """Return the moves that race on: none, once the leader is safe."""
+    hope, lead = HOPE + WORLDS_A_HEAT / race.worlds, _bound(race, leader, -CERTAINTY)
+    for move in range(64):
+        if move != leader and _bound(race, move, hope) + allowance <= lead:
+            challengers &= ~(1 << move)
+    is_safe = challengers == 1 << leader and _bound(race, leader, -hope) >= allowance
+    return 0 if is_safe else challengers
+
+
+@kernel
+def master_move(view: SeatView, address: int) -> int:
+    settings = _settings_at(address)
+    solved = solved_move(view, settings.goal)
+    if solved >= 0:
+        return solved
+    search, race = new_search(view), _new_race()
+    leader = usual = ask(settings.models[0, 0].seat, view)
+    challengers = options_of(view) & ~(1 << usual)
+    # A position with fewer cards left is cheaper, and gets more worlds.
+    most_worlds = settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2.0)
+    rollouts_left = 4 * most_worlds
+    while challengers and race.worlds < most_worlds and rollouts_left > 0:
+        moves = challengers | 1 << usual
+        call_at(settings.play_world, (view, settings, search, race.worlds % WORLDS_A_CHAIN, moves))
+        par = payoff(view.round_, search.endings[usual].table, view.position, settings.goal)
+        race.worlds, race.par = race.worlds + 1, race.par + par
+        rollouts_left -= count(moves)
+        while moves:
+            move = first_bit(moves)
+            moves &= moves - 1
+            worth = payoff(view.round_, search.endings[move].table, view.position, settings.goal)
+            race.gains[move] += worth - par
+            race.squares[move] += (worth - par) * (worth - par)
+        if race.worlds % WORLDS_A_HEAT == 0:
+            leader, allowance = (
+                _leader(race, challengers, usual),
+                _allowance(view, settings.goal, race),
+            )
+            challengers = _survivors(race, challengers, leader, allowance)
+    return _leader(race, challengers, usual) if challengers else leader

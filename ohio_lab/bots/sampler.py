@@ -1,0 +1,228 @@
+"""Drawing worlds from the posterior, and playing moves out in them.
+
+A world is one way in which the hidden cards may lie, with a model for each rival. A Metropolis
+chain trades cards between the hidden hands, and keeps a trade by how it changes the likelihood of
+the moves seen (`evidence.py`), summed over each rival's models. Earlier rounds, whose cards are all
+known, give the prior over those models. `master` and advice share the one compiled `play_world`.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from ohio_lab.bots.evidence import MODEL, history_dtype, likelihood, retrace
+from ohio_lab.bots.search import DEALS, roll_out
+from ohio_lab.cards.streams import draw
+from ohio_lab.compiler.bits import count, first_bit, nth_bit
+from ohio_lab.compiler.generics import generic
+from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.memory import copy_record, record_like, record_maker_for
+from ohio_lab.core.match import MAX_PLAYERS
+from ohio_lab.core.steps import whole_numbers
+from ohio_lab.core.view import SEAT, SeatView
+from ohio_lab.core.worlds import STOCK, WORLD, cards_held, deal_world, may_hold
+
+MAX_MODELS = 4
+ROUNDS_RECALLED = 6
+NEGLIGIBLE = 0.01  # a model with a smaller share of the belief is dropped
+
+SETTINGS = np.dtype(
+    [
+        *whole_numbers("samples", "goal"),
+        ("play_world", "i8"),  # the address of that kernel
+        # The chain's steps for each hidden card: before its first world, and between worlds.
+        ("burn_in", "f8"),
+        ("thinning", "f8"),
+        ("models", MODEL, (MAX_PLAYERS, MAX_MODELS)),  # by seat, from the searcher's own
+    ]
+)
+
+
+@cache
+def search_dtype(view: type) -> np.dtype:
+    """Return the record in which one decision is searched."""
+    deal = DEALS[view]
+    return np.dtype(
+        [
+            *whole_numbers("is_prepared", "moves_seen", "hidden", "any_voids"),
+            ("models", MODEL, (MAX_PLAYERS, MAX_MODELS)),  # by position
+            ("history", history_dtype(deal)),
+            ("world", WORLD),
+            ("proposal", WORLD),
+            ("deal", deal),
+            ("seats", SEAT, (MAX_PLAYERS,)),
+            ("endings", deal, (64,)),  # by move
+        ]
+    )
+
+
+new_search = record_maker_for(search_dtype)
+
+
+@inline
+def _recall(view: SeatView, search: Record, back: int) -> None:
+    """Weigh the rivals' models by the round that was `back` rounds ago."""
+    match = view.table_.match
+    round = record_like(view.round_, match.past_rounds, match.index - back)
+    retrace(round, record_like(view.table_, match.past_tables, match.index - back), search.history)
+    for position in range(view.players):
+        then, total, kept = (position + back) % view.players, 0.0, 0.0
+        for number in range(MAX_MODELS):
+            model = search.models[position, number]
+            if 0 < model.prior < 1:
+                model.prior *= likelihood(model, round, search.history, then, np.int64(0), 0.0)
+            total += model.prior
+        for number in range(MAX_MODELS):
+            model = search.models[position, number]
+            model.prior *= model.prior > NEGLIGIBLE * total
+            kept += model.prior
+        for number in range(MAX_MODELS):
+            search.models[position, number].prior /= kept
+
+
+@inline
+def _prepare(view: SeatView, settings: Record, search: Record) -> None:
+    """Note what every world of this decision shares."""
+    for position in range(view.players):
+        search.hidden += cards_held(view, position)
+        search.any_voids |= view.table_.voids[position]
+        for number in range(MAX_MODELS):
+            after = (position - view.position) % view.players
+            copy_record(search.models[position, number], settings.models[after, number])
+    match = view.table_.match
+    for back in range(min(match.index, ROUNDS_RECALLED) if match.past_tables else 0):
+        _recall(view, search, back + 1)
+    search.is_prepared, search.moves_seen = 1, retrace(view.round_, view.table_, search.history)
+    search.history.turns[view.position] = 0
+
+
+@jit
+def _weigh_hand(
+    view: SeatView, search: Record, world: Record, position: int, needed: float
+) -> None:
+    """Note a hand's likelihood over all its holder's models, and draw one of them by its part.
+
+    The likelihood need be right only if it reaches `needed`.
+    """
+    hand, total, untried = world.hands[position], 0.0, 1.0
+    for number in range(MAX_MODELS):
+        model = search.models[position, number]
+        if model.prior:
+            untried -= model.prior
+            least = max(needed - total - untried, NEGLIGIBLE * max(needed, total)) / model.prior
+            part = likelihood(model, view.round_, search.history, position, hand, least)
+            total += model.prior * part
+            if view.random() * total < model.prior * part:
+                world.models[position] = number
+    world.likelihoods[position] = total
+
+
+@jit
+def draw_models(view: SeatView, search: Record) -> None:
+    """Give each rival one of their models, by the earlier rounds alone."""
+    for position in range(view.players):
+        total = 0.0
+        for number in range(MAX_MODELS):
+            total += search.models[position, number].prior
+            if view.random() * total < search.models[position, number].prior:
+                search.world.models[position] = number
+
+
+@inline
+def _holder_of(view: SeatView, world: Record, bit: int) -> int:
+    for position in range(view.players):
+        if world.hands[position] & bit:
+            return position
+    return STOCK
+
+
+@jit
+def any_of(view: SeatView, cards: int) -> int:
+    """Return a set of one card, drawn from `cards`."""
+    return 1 << nth_bit(cards, view.random_below(count(cards)))
+
+
+@inline
+def _propose(view: SeatView, search: Record) -> int:
+    """Pass a few cards round in a ring. Return the set of players changed, or 0 if it cannot be."""
+    world, proposal = search.world, search.proposal
+    # Between hands with voids, some worlds can be reached only by rings of three or four.
+    ring = 2 + max(0, int(8 * view.random()) - 5) if search.any_voids else 2
+    copy_record(proposal, world)
+    first = bit = any_of(view, view.unseen & ~world.hands[STOCK])
+    others, changed = view.unseen ^ first, 0
+    if count(others) < ring - 1:
+        return 0
+    for link in range(1, ring + 1):
+        following = first if link == ring else any_of(view, others)
+        others &= ~following
+        giver, taker = _holder_of(view, world, bit), _holder_of(view, world, following)
+        if giver == taker or bit & may_hold(view, taker) == 0:
+            return 0
+        proposal.hands[giver] ^= bit
+        proposal.hands[taker] ^= bit
+        changed |= 1 << taker
+        bit = following
+    return changed & ~(1 << STOCK)
+
+
+@inline
+def _step(view: SeatView, search: Record) -> None:
+    """Take one Metropolis step."""
+    changed, needed = _propose(view, search), view.random()
+    if not changed:
+        return
+    for position in range(view.players):
+        needed *= search.world.likelihoods[position] if changed >> position & 1 else 1.0
+    while changed and needed < 1:
+        position = first_bit(changed)
+        changed &= changed - 1
+        _weigh_hand(view, search, search.proposal, position, needed)
+        needed /= search.proposal.likelihoods[position]
+    if needed < 1:
+        copy_record(search.world, search.proposal)
+
+
+@jit
+def follow_chain(view: SeatView, settings: Record, search: Record, number: int) -> None:
+    """Make `search.world` a chain's world `number`. 0 starts a chain."""
+    if number == 0 or not search.moves_seen:
+        deal_world(view, search.world)
+        for position in range(view.players):
+            _weigh_hand(view, search, search.world, position, 0.0)
+    if search.moves_seen and search.hidden:
+        steps = int((search.hidden + 8) * (settings.thinning if number else settings.burn_in))
+        for _ in range(steps):
+            _step(view, search)
+
+
+@jit
+def take_world(view: SeatView, search: Record) -> None:
+    """Make `search.deal` the position in `view`, with the hands and models of `search.world`."""
+    copy_record(search.deal.table, view.table_)
+    for position in range(view.players):
+        search.deal.hands[position] = search.world.hands[position]
+        model = search.models[position, search.world.models[position]]
+        copy_record(search.seats[position], model.seat)
+    search.deal.hands[view.position] |= view.hand
+
+
+@generic
+def lay_out(view: SeatView, settings: Record, search: Record, number: int) -> None:
+    """Draw a chain's world `number` into `search.deal` and `search.seats`."""
+    follow_chain(view, settings, search, number)
+    take_world(view, search)
+
+
+@kernel
+def play_world(view: SeatView, settings: Record, search: Record, number: int, moves: int) -> int:
+    """Draw a chain's world `number`, and play each of a set of moves out into `search.endings`."""
+    if not search.is_prepared:
+        _prepare(view, settings, search)
+    lay_out(view, settings, search, number)
+    search.deal.table.bots_stream = draw(view.table_.bots_stream, view.table_.draws)
+    while moves:
+        move = first_bit(moves)
+        moves &= moves - 1
+        roll_out(view.round_, search.deal, search.endings[move], search.seats, move)
+    return 0

@@ -22,7 +22,7 @@ from ohio_lab.core.steps import whole_numbers
 from ohio_lab.core.view import SEAT, SeatView
 from ohio_lab.core.worlds import STOCK, WORLD, cards_held, deal_world, may_hold
 
-MAX_MODELS = 4
+MAX_MODELS = 5
 ROUNDS_RECALLED = 6
 NEGLIGIBLE = 0.01  # a model with a smaller share of the belief is dropped
 

@@ -66,7 +66,7 @@ def cases(game: str) -> Iterator[Case]:
         rules = TABLES[game][table % len(TABLES[game])]
         bots = ["expert", *(rivals[n] for n in random.integers(len(rivals), size=3))]
         seating = Seating(rules, line_up(rules, bots), SEED + table)
-        judge = adviser(seating)
+        judge = adviser(seating, SHORT_LOOK)
         for played in deals_of(seating, GAMES_A_TABLE):
             is_last = played.steps["table"]["match"]["rounds_left"][:1] == 0
             if len(played.own_steps) and (is_last or random.random() * len(rules.hand_sizes) < 1):

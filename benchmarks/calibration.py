@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 import ohio_lab as ol
-from ohio_lab.analysis.advice import advice_at
+from ohio_lab.analysis.advice import SAMPLES, advice_at
 from ohio_lab.analysis.chances import by_position, chances_of_winning, simulated_scores
 from ohio_lab.bots.bot import seats_for
 from ohio_lab.bots.naming import find_bot
@@ -119,7 +119,7 @@ def advice(
         rows, searcher = [], None
         for number, (seating, played, position) in enumerate(choices(rules, bot, games)):
             if not searcher:
-                game, searcher = game_of(seating.rules), adviser(seating, named=named)
+                game, searcher = game_of(seating.rules), adviser(seating, SAMPLES, named)
                 seats, trials = seats_for(seating.bots, game), records(game.deal)
             rank, chance = sampled(searcher, position, number, worlds).mean(axis=1)
             made, is_bid = np.zeros(len(rank), bool), position.view.bidding
@@ -164,7 +164,7 @@ def cards(
     for bot in field:
         rows, searcher = [], None
         for seating, played, position in choices(rules, bot, games):
-            searcher, view = searcher or adviser(seating, named=named), position.view
+            searcher, view = searcher or adviser(seating, SAMPLES, named), position.view
             searcher.link()
             held = np.zeros((2, view.players, 64))
             count_holders(searcher.settings, position.rounds, position.deals.copy(), worlds, held)

@@ -8,7 +8,7 @@ import numpy as np
 from ohio_lab.bots.bot import Bot
 from ohio_lab.bots.built_in import rival_models, rollout_bot
 from ohio_lab.bots.policy import CompiledPolicy
-from ohio_lab.bots.searcher import SAMPLES, searching_policy
+from ohio_lab.bots.searcher import searching_policy
 from ohio_lab.compiler.bits import count
 from ohio_lab.compiler.jit import kernel
 from ohio_lab.compiler.memory import copy_record
@@ -65,9 +65,9 @@ def deals_of(seating: Seating, games: int) -> Iterator[Played]:
             yield Played(game, round, steps[:kept].copy(), moves[:kept].copy(), own, tables)
 
 
-def adviser(seating: Seating, goal: str = "win", named: bool = True) -> CompiledPolicy:
+def adviser(seating: Seating, samples: int, named: bool = True) -> CompiledPolicy:
     """Return the search that advises seat 0, told who is in the other seats if they are `named`."""
     game, others = game_of(seating.rules), seating.bots[1:]
     bots: tuple[Bot | None, ...] = others if named else (None,)
     rivals = [rival_models(game, bot, None) for bot in bots]
-    return searching_policy(game, rollout_bot(game, None, goal), rivals, goal, SAMPLES)
+    return searching_policy(game, rollout_bot(game, None, "win"), rivals, "win", samples)

@@ -150,8 +150,8 @@ def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) 
     expert = rollout_bot(game, weights, "win")
     if not {"novice", "counter", "expert"} <= bots_of(game).kernels.keys():
         return [(expert, 1.0)]
-    scorer = _styled_expert("a stranger out for points", **STRANGER)(weights=weights, goal="points")
-    stranger = _styled_expert("a stranger out to win", **STRANGER)(weights=weights)
+    scorer = _styled_expert("strangers out for points", **STRANGER)(weights=weights, goal="points")
+    stranger = _styled_expert("strangers out to win", **STRANGER)(weights=weights)
     # The quickest to rule out come first.
     bots = built_in("novice"), built_in("counter"), expert, scorer, stranger
     return list(zip(bots, (0.1, 0.15, 0.25, 0.15, 0.35), strict=True))

@@ -25,6 +25,7 @@ KNOWN_TREMBLE, USUAL_TREMBLE = 0.002, 0.05
 # The chain's burn-in and thinning. Few hands fit a known rival, so there it is slow to mix; and
 # advice's chances must be true, where a race need only rank the moves.
 KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (8.0, 0.3), (4.0, 0.4)
+BURN_IN_A_SAMPLE = 0.025  # at most, so that a small sample is quick
 
 Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares
 
@@ -63,7 +64,8 @@ def searching_policy(
     settings.samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     settings.goal = GOALS.index(choose("goal", goal, GOALS))
     pace = KNOWN_PACE if any(_is_known(game, mix) for mix in rivals) else USUAL_PACE
-    settings.burn_in, settings.thinning = RACING_PACE if is_race else pace
+    burn_in, settings.thinning = RACING_PACE if is_race else pace
+    settings.burn_in = min(burn_in, max(BURN_IN_A_SAMPLE * samples, RACING_PACE[0]))
 
     @cache
     def link() -> None:

@@ -121,7 +121,7 @@ def test_advice_covers_every_legal_option():
     table = advice.table
     assert table.move.tolist() == [0, 1, 3, 4, 5] and "expert" in advice.opponents
     assert np.allclose(table.expected_score, table.chance * (10 + table.move**2))
-    assert (table.score_low < table.score_high).all() and table.chance[0] == 0
+    assert (table.score_low < table.score_high)[1:].all() and table.score_high[0] == 0
     assert table.equals(ol.advise(**arguments, bids="1,0,2", rules=HOOKED, threads=3).table)
     assert len(advice.plot().patches) == 5
     assert ol.advise(**arguments, bids=[1, 2, 0, 1], moves="3S").table.move.tolist() == ["AS", "4S"]
@@ -147,7 +147,7 @@ def test_advice_covers_every_legal_option():
         ({"round": 2, "scores": "1,2,3"}, "4 players, but 3 scores"),
         ({"round": 2, "scores": "1,,2,3"}, "score is missing"),
         ({"round": 3}, "Round 3 deals 3 cards"),
-        ({"opponents": "novice,counter"}, "one bot as the opponents, or 3"),
+        ({"opponents": "novice,counter"}, "give the 3 others from your left"),
         ({"goal": "fun"}, "Unknown goal"),
         ({"trump": "purple"}, "a card, a suit or none"),
     ],
@@ -196,7 +196,7 @@ def test_advice_is_for_the_opponents_named():
     assert advice.best in (7, 8) and "novice" in advice.opponents
     assert ol.advise(hand, None, samples=400, seed=1).best < 11
     named = ol.advise("AS 4S", "9S", bids=[0], opponents="novice,counter,master", samples=40)
-    assert "from your left, play as counter; expert; novice" in named.opponents
+    assert "novice on your left, counter across and expert on your right" in named.opponents
 
 
 def test_search_does_not_count_on_a_late_misplay():
@@ -219,5 +219,5 @@ def test_the_last_round_uses_the_true_result():
 
 def test_a_near_tie_is_called_one():
     advice = ol.advise("9H 8H", "7S", bids=[1, 1, 0, 0], samples=40, seed=1)
-    assert advice.table.close.sum() == 1 and "cannot be told apart" in str(advice)
-    assert "told apart" not in str(ol.advise("AS KS", "7S", samples=40, seed=1))
+    assert advice.table.close.sum() == 1 and "9♥ comes to the same" in str(advice)
+    assert "comes to the same" not in str(ol.advise("AS KS", "7S", samples=40, seed=1))

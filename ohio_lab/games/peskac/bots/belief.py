@@ -8,6 +8,7 @@ from ohio_lab.bots import evidence, sampler, search
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import copy_record
+from ohio_lab.games.peskac.bots.expert import WORTH, rate, settings_at
 from ohio_lab.games.peskac.rules.dtypes import DEAL, MINUSES, PLAYERS, ROUND
 from ohio_lab.games.peskac.rules.play import begin_round
 from ohio_lab.games.peskac.rules.sevens import neighbour
@@ -63,6 +64,12 @@ def _restart(round: Record, table: Record, deal: Record) -> int:
     begin_round(round, deal)
     deal.table.turn = deal.table.opener = table.opener
     return table.moves_made if round.kind == MINUSES else 0
+
+
+@evidence.shortfall.register(PeskacView)
+def _shortfall(view: PeskacView, network: int, options: int, move: int) -> float:
+    _, best, worth = rate(settings_at(network), view, options, move, WORTH)
+    return (best - worth) / evidence.card_temperature(settings_at(network))
 
 
 @sampler.lay_out.register(PeskacView)

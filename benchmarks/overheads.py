@@ -14,6 +14,7 @@ import typer
 
 from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
+from peer import ROOT, copy_of
 
 COMMAND = Path(sys.executable).with_name("ohio-lab")
 TINY = "simulate --games 4 --seed 1 --json"
@@ -106,6 +107,19 @@ def first_run(peer: str = "c2755a9", commit: str = "HEAD", repeats: int = 3) -> 
             print(f"{name} {part}: {with_interval(*sample_mean(times), '.1f')} s")
     ours, theirs = (np.array([run["total"] for run in runs[name]]) for name in (commit, peer))
     print(f"{commit} / {peer}: {with_interval(*sample_mean(ours / theirs), '.2f')}")
+
+
+@app.command()
+def first_advice(peer: str = "2be6c2c", pause: float = 10) -> None:
+    """The processor seconds of a first advice, `pause` seconds after a first run ends."""
+    with copy_of(peer) as earlier:
+        for name, source in (("This tree", ROOT), (peer, earlier)):
+            with tempfile.TemporaryDirectory() as folder:
+                paths = {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": folder}
+                cost(f"simulate --out {folder}/first --seed 1", **paths)
+                time.sleep(pause)
+                usage = os.wait4(start("advise AS,4S,KH --trump 9S --seed 1", **paths).pid, 0)[2]
+            print(f"{name}: {usage.ru_utime + usage.ru_stime:.1f} s", flush=True)
 
 
 @app.command()

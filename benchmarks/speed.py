@@ -104,15 +104,27 @@ def _precision(position: str) -> str:
     return f"1 / {table}.eval('(score_high - score_low) ** 2').mean()"
 
 
+def _games(rules: str, games: int) -> str:
+    """One master among experts."""
+    options = f"games={games}, seed=SEED, threads=1, progress=False"
+    return f"ol.simulate({rules}, ['master', 'expert', 'expert', 'expert'], {options}).deals"
+
+
 # Each expression gives the amount of work that it did.
 WORK = {
     "random": _deals(["random"], 300_000),
     "counter": _deals(["counter"], 150_000),
     "expert": _deals(["expert"], 8_000),
     "master": _deals(["master", "expert", "expert", "expert"], 8),
+    "master's game": _games("'ohio'", 1),
+    "master at Peskac": _games("ol.rules('peskac', schedule='minuses,sevens')", 1),
+    "master, odd scoring": _games("ol.rules(schedule=[8], nil_bonus=500, nil_rounds='all')", 4),
     "advice on a bid": _precision("'AS 9S 4S KH 7H 7D QC 2C', '5S', bids=[2, 1]"),
     "advice on a card": _precision(
         "'AS 9S 4S KH 7H QC', '5S', bids=[2, 1, 3, 2], moves='AD 3D 7D JD 8C KC 2C 4C 3H'"
+    ),
+    "advice at Minuses": _precision(
+        "'KS 5S AH KH 8H 4H QD TD 7D 9S 3D 6C', moves='2C KC AC TC 8S 7S', rules='minuses'"
     ),
 }
 
@@ -123,7 +135,7 @@ def release(
     peer: str = RELEASE,
     rounds: int = ROUNDS,
 ) -> None:
-    """Work for each processor second at eight cards, beside an earlier commit."""
+    """Work for each processor second, beside an earlier commit."""
     with copy_of(peer) as source, running(ROOT) as ours, running(source) as theirs:
         for name in only or WORK:
             turns = [WORK[name].replace("SEED", str(seed)) for seed in range(rounds + 1)]

@@ -9,9 +9,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import ohio_lab as ol
-from ohio_lab.bots.bot import compiled_policies
+from ohio_lab.bots.built_in import rival_models
 from ohio_lab.bots.naming import find_bot
 from ohio_lab.bots.sampler import new_search
+from ohio_lab.bots.searcher import searching_policy
 from ohio_lab.cards.notation import code
 from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import kernel, records
@@ -25,7 +26,6 @@ from ohio_lab.engine.workers import play_all
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
 from ohio_lab.store.records import record_lines
 
-MASTER = find_bot("master")
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 COMMAND = [sys.executable, "-c", "from ohio_lab.cli.app import main; main()"]
@@ -99,10 +99,12 @@ def _draw_worlds(settings, rounds, deals, hands):
             hands[number, position] = work.deal.hands[position]
 
 
-def worlds(rounds, deals, count):
-    """Return the hands, by position, of worlds that master might draw."""
-    master = compiled_policies(MASTER, game_at(rounds))[1]
-    master.link()
+def worlds(rounds, deals, count, rivals=None):
+    """Return the hands, by position, of worlds that advice might draw against `rivals`."""
+    card_game = game_at(rounds)
+    mix = rival_models(card_game, rivals and find_bot(rivals), None)
+    searcher = searching_policy(card_game, find_bot("random"), [mix], "win", count)
+    searcher.link()
     hands = np.zeros((count, rounds[0]["players"]), np.int64)
-    _draw_worlds(master.settings, rounds, deals.copy(), hands)
+    _draw_worlds(searcher.settings, rounds, deals.copy(), hands)
     return hands

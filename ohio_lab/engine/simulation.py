@@ -110,12 +110,9 @@ def _share_compiling(seating: Seating) -> None:
     if not was_ever_compiled(play_games) and any(
         policy.is_network for bot in seating.bots for policy in compiled_policies(bot, game)
     ):
-        plain = [bot.name for bot in seating.bots if bot.name in ("counter", "novice")] or [
-            "random"
-        ]
-        in_another_process(
-            f"import ohio_lab\nfor bot in {plain}: ohio_lab.simulate({game.name!r}, bot, games=1)"
-        )
+        plain = [bot.name for bot in seating.bots if bot.name in ("counter", "novice")]
+        call = f"compile_ahead({game.name!r}, {plain or ['random']})"
+        in_another_process(f"from ohio_lab.analysis.compile_ahead import compile_ahead; {call}")
 
 
 def run_plan(

@@ -12,6 +12,7 @@ from scipy.stats import chisquare
 
 import ohio_lab as ol
 from ohio_lab.compiler.bits import members
+from ohio_lab.core.game import NOT_GIVEN
 from ohio_lab.games.ohio.rules.play import apply_move
 from ohio_lab.games.ohio.rules.view import view_of
 from support import DECK, first_deal, house_rules, move_of, read_position, worlds
@@ -75,6 +76,32 @@ def test_known_mistakes_are_avoided(position, sound, aim):
         assert move_of(f"master(goal={goal})", **position, seed=seed) in sound
         advice = ol.advise(**position, goal=goal, samples=1_000, seed=seed)
         assert advice.best in sound and advice.goal == aim
+
+
+def test_no_chance_rests_on_seeing_hidden_cards_later():
+    position = {"hand": "AH 3C", "trump": "2H", "bids": [0, 0, 0, 3], "moves": "5H 3H 8C JH"}
+    novice, counter, expert, mixed = (
+        ol.advise(**position, opponents=bot, seed=1).table.chance[0]
+        for bot in ("novice", "counter", "expert", None)
+    )
+    assert (novice, counter) == pytest.approx((0.36, 0.45), abs=0.03)
+    assert novice < mixed < max(counter, expert) + 0.03 and mixed < 0.65
+
+
+def test_a_known_rival_is_never_dealt_a_hand_that_they_would_have_played_otherwise():
+    # A novice who needs a trick and can take one does, so 2♥ denies A♥. Others may be waiting.
+    position = read_position(ol.rules(), "3C 4C 5D", "9S", [1, 1, 0, 0], "KH 2H", 1)
+    ace = ol.card_set("AH")
+    known, unknown = (worlds(*position, 5_000, bot)[:, 1] & ace != 0 for bot in ("novice", None))
+    assert known.mean() < 0.002 < unknown.mean()
+
+
+def test_the_play_in_minuses_is_evidence():
+    # A player who throws a harmless card on someone else's trick does not hold K♠.
+    hand = "3C 4C 5C 6C 3D 4D 5D 6D 3H 4H 5H 2S 3S"
+    position = read_position(ol.rules("minuses"), hand, NOT_GIVEN, [], "2C AC 2D", 1)
+    held = worlds(*position, 2_000, "counter") & ol.card_set("KS") != 0
+    assert held[:, 2].mean() < 0.02 and held[:, 0].mean() > 0.3
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -15,6 +15,7 @@ from ohio_lab.cli import (
     positions,
     review,
     runs,
+    serve,
     shared,
     sheets,
     startup,
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for subject in (runs, sheets, positions, tables, review, experiments, notebooks):
+for subject in (runs, sheets, positions, tables, serve, review, experiments, notebooks):
     for command in subject.COMMANDS:
         app.command()(shared.with_settings(command))
 

@@ -42,10 +42,12 @@ class Request:
     goal: str = "win"
     opponents: PlayersSource | None = None
     coach: bool | None = None
+    samples: int | None = None
 
     def coach_for(self, rules: GameRules, players: list[Player]) -> Coach:
         names, bots = zip(*players, strict=True)
-        return Coach(game_of(rules), bots, self.goal, self.opponents, names=labels_for(names))
+        labels = labels_for(names)
+        return Coach(game_of(rules), bots, self.goal, self.opponents, self.samples, labels)
 
 
 def open_session(request: Request, record: PathSource | None) -> Session:

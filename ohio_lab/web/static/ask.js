@@ -1,0 +1,88 @@
+// The Ask page. It keeps its answers, so a reload or a restarted server loses nothing.
+
+import { main, mountPanel, post, warn } from "./panel.js";
+
+const RETRY = 1000; // milliseconds
+const STORE = `answers ${location.pathname}`;
+
+const panel = mountPanel(act);
+const all = (selector) => [...panel.root.querySelectorAll(selector)];
+let answers = JSON.parse(sessionStorage.getItem(STORE) ?? "[]");
+let picked = new Set(); // the cards of a hand that is being tapped in
+let changes = 0;
+let isThinking = false;
+let timer;
+
+function act({ name, value }) {
+  const question = panel.root.querySelector("[data-question]").dataset.question;
+  const isOwnName = ([key]) => key === "who";
+  if (name === "pick") {
+    if (!picked.delete(value)) picked.add(value);
+    const { least, most } = panel.root.querySelector(".web-deck").dataset;
+    showPicked();
+    if (least !== most || picked.size !== Number(most)) return;
+  }
+  if (name === "undo") {
+    const [key, undone] = answers.pop() ?? [];
+    picked = new Set(key?.endsWith("hand") ? undone.split(" ") : []);
+  } else if (name === "restart") {
+    answers = answers.length > 1 ? answers.filter(isOwnName) : [];
+    picked.clear();
+  } else if (!answers.some(([key]) => key === question)) {
+    answers.push([question, name === "answer" ? value : [...picked].join(" ")]);
+  }
+  refresh();
+}
+
+function showPicked() {
+  const deck = panel.root.querySelector(".web-deck[data-most]");
+  if (!deck) return picked.clear();
+  const cards = all("[data-action=pick]");
+  picked = new Set(cards.map((card) => card.dataset.value).filter((card) => picked.has(card)));
+  for (const card of cards) card.setAttribute("aria-pressed", picked.has(card.dataset.value));
+  const [done] = all(".web-done");
+  done.disabled = picked.size < deck.dataset.least || picked.size > deck.dataset.most;
+  done.textContent = `Done: ${picked.size} ${picked.size === 1 ? "card" : "cards"}`;
+  if (picked.size > deck.dataset.most) done.textContent = `At most ${deck.dataset.most} cards`;
+}
+
+// Draws the page for the answers so far, unless they have changed by the time that it comes.
+async function fetchPage(wantsAdvice) {
+  const asked = changes;
+  try {
+    const reply = await post("ask", { answers, wants_advice: wantsAdvice });
+    const page = reply.ok ? await reply.json() : await reply.text();
+    if (asked !== changes) return;
+    if (!reply.ok) return retry(page);
+    warn("");
+    answers = page.answers;
+    sessionStorage.setItem(STORE, JSON.stringify(answers));
+    main.dataset.advice = page.due ? "due" : "";
+    panel.draw(page);
+    showPicked();
+  } catch {
+    if (asked === changes) retry("The table cannot be reached. Trying again…");
+  }
+}
+
+function retry(words) {
+  warn(words);
+  main.dataset.advice = "";
+  timer = setTimeout(refresh, RETRY);
+}
+
+// Taps never wait for advice, and only one piece of advice is asked for at a time.
+async function refresh() {
+  clearTimeout(timer);
+  changes++;
+  main.dataset.advice = "";
+  await fetchPage(false);
+  if (isThinking) return;
+  isThinking = true;
+  while (main.dataset.advice === "due") await fetchPage(true);
+  isThinking = false;
+}
+
+// The score may have moved on while the phone was away.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+refresh();

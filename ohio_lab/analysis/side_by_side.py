@@ -90,9 +90,11 @@ def _together(answers: dict[str, Study], unplayed: list[str]) -> Study:
 
     def chart(study: Study, measure: Column) -> Chart:
         table = study.table
+        is_column = measure.name in table  # or else a chart of the study's own making
         if not keys:
-            return chart_by(FIELD)(study, measure)
-        for key in _row_key(table, keys):
+            first_measure = next(column for column in own.columns if column.style)
+            return chart_by(FIELD)(study, measure if is_column else first_measure)
+        for key in _row_key(table, keys) if is_column else ():
             is_number = pd.api.types.is_numeric_dtype(table[key.name])
             if is_number or table[key.name].nunique() <= MOST_BARS:
                 common = table[table.n >= FEWEST] if CASES in own.columns else table

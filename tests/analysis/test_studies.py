@@ -241,6 +241,12 @@ def test_tables_side_by_side():
     assert len(compared.plot().patches) == 3
 
 
+def test_a_study_with_a_chart_of_its_own_can_be_set_side_by_side():
+    assert len(ol.at_tables(ol.reference, "rounds")._chart().charts) == 3
+    hands = ol.at_tables(ol.hands, cards=2, bots="counter", deals=30, seed=1)
+    assert len(hands.plot().patches) == 3
+
+
 def test_what_the_rules_make_certain_has_no_interval():
     aces = ol.study("cards", **COUNTER).where(kind="trump", rank="A").table
     nils = ol.study("bids", **COUNTER).where(bid=0).table

@@ -78,12 +78,12 @@ def by_hand(view: ol.View) -> int | str:
 @app.command()
 def batched(rounds: int = ROUNDS) -> None:
     """A two-layer network in one seat among counters, batched and as a plain bot."""
-    ours = deals([ol.bot(network, batched=True), *["counter"] * 3], 16_384)
+    ours = deals([ol.bot(network, batched=True), *["counter"] * 3], 8_192)
     for plain in (observing, by_hand):
         report(
             f"batched / {plain.__name__}",
             ours,
-            deals([plain, *["counter"] * 3], 300),
+            deals([plain, *["counter"] * 3], 100),
             "deals",
             rounds,
         )
@@ -101,7 +101,7 @@ def envs(rounds: int = ROUNDS, size: int = 4096) -> None:
     def ours(seed: int) -> int:
         vector.reset(seed=seed)
         decisions, ended = 0, 0
-        for _ in range(50):
+        for _ in range(30):
             decisions += size - ended  # a step that only begins a game decides nothing
             ended = vector.step(vector.action_space.sample())[2].sum()
         return decisions
@@ -109,7 +109,7 @@ def envs(rounds: int = ROUNDS, size: int = 4096) -> None:
     def theirs(seed: int) -> int:
         decisions, random = 0, np.random.default_rng(seed)
         peer.seed(seed)
-        for _ in range(40):
+        for _ in range(15):
             step = peer.reset()
             while not step.last():
                 legal = step.observations["legal_actions"][step.observations["current_player"]]
@@ -134,7 +134,7 @@ def with_types(view: ol.View) -> int:
 def types(rounds: int = ROUNDS) -> None:
     """A bot written with `Card` and `Cards`, beside the same in bits, as ours are written."""
     report(
-        "types / bits", deals(ol.bot(with_types), 200_000), deals(IN_BITS, 200_000), "deals", rounds
+        "types / bits", deals(ol.bot(with_types), 100_000), deals(IN_BITS, 100_000), "deals", rounds
     )
 
 

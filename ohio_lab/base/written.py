@@ -5,8 +5,9 @@ from functools import lru_cache
 from types import CodeType, FrameType
 
 _LOOK_UPS = ("CONTAINS_OP", "BINARY_SUBSCR", "BINARY_OP", "CALL", "PRECALL")
-# Any other attribute might lead to another dict.
-_PLAIN_NAMES = ("get", "rank", "suit", "rank_of", "suit_of", "trumps", "led", "winning", "turned")
+# Any other function or attribute might lead to another dict.
+_PLAIN_NAMES = {"get", "min", "max", "sum", "len", "rank", "suit", "rank_of", "suit_of", "lowest"}
+_PLAIN_NAMES |= {"highest", "hand", "legal", "winners", "trumps", "led", "winning", "nearest_bid"}
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.bots.policy import CompiledPolicy, Fault, Policy
-from ohio_lab.bots.user_errors import compile_error, refuse_idle_tests, with_advice, with_last_line
+from ohio_lab.bots.user_errors import compile_error, refuse_idle_tests, with_last_line
 from ohio_lab.bots.user_source import Fingerprint
 from ohio_lab.bots.user_view import as_move, checked_move, compiled_user_view, typed_view, user_view
 from ohio_lab.cards.operators import compile_operators
@@ -77,7 +77,7 @@ def _fault_of(function: UsersFunction, parameters: dict[str, object], view: Seat
         returned, place = with_last_line(function, partial(function, own, **parameters))
         return Fault(checked_move(own, returned), place)
     except BaseException as error:
-        return Fault(error=with_advice(error, type(own), place))
+        return Fault(None, place, error)
 
 
 @dataclass(eq=False)
@@ -170,11 +170,7 @@ class _PlainBuilder:
 
         def choose(view: SeatView) -> int:
             own = user_view(view)
-            try:
-                returned = function(own, **parameters)
-            except Exception as error:
-                raise with_advice(error, game.view) from error.__cause__
-            return checked_move(own, returned)
+            return checked_move(own, function(own, **parameters))
 
         policy = python_policy(
             game, choose, lambda: Fingerprint(function, *parameters.values()).digest()

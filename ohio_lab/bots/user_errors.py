@@ -36,7 +36,9 @@ _ADVICE = {
     r"yield in a closure": "Put square brackets round the loop, as in sum([x for x in ...]).",
     r"Invalid use of (int64|bool|Cards?|Rank|Suit) with|'(int|bool|Cards?|Bids|Rank|Suit)' object "
     r"is not callable": "That is a value and not a function, so leave out the brackets.",
-    r"BoundFunction|'method' (and|object)|and 'method'": "Call it, as in view.bid_of(0).",
+    r"[(,] ?BoundFunction|'method' (and|object)|and 'method'": "Call it, as in view.bid_of(0).",
+    r"argument: 'indval2'|argument 'default'": "Write min(cards) if cards else another.",
+    r"DictType\[unicode|LiteralStrKey": 'Text cannot find a card in a dict. Test card.rank == "A".',
 }
 _MISSING = re.compile(
     r"Unknown attribute '(\w+)' of type (\w+)|'(\w+)' object has no attribute '(\w+)"
@@ -83,14 +85,17 @@ def compile_error(name: str, error: BaseException, view: type) -> InputError:
     return InputError(f"The bot {name} does not compile{cause}. {advice or OR_PLAIN}")
 
 
-def with_advice(error: BaseException, view: type, place: str = "") -> BaseException:
-    """Add to an error the user's line that raised it, and what to write instead."""
+def explained(error: BaseException, view: type, place: str) -> str:
+    """Say what a bot raised, at which of the user's lines, and what to write instead."""
     frames, message = users_frames(error), str(error).rstrip(".")
     place = quote_code(frames[-1].filename, frames[-1].lineno or 0) if frames else place
+    where = f" at {place}" if place else ""
+    if isinstance(error, InputError):
+        return f"failed{where}. {message}"
     advice = advice_for(message, view)
-    if place and (advice or isinstance(error, InputError | IndexError)):
-        error.args = (f"{message}, at {place}. {advice or ''}".strip(),)
-    return error
+    return f"raised {type(error).__name__}: {message}{where}" + f". {advice}".rstrip(".") * bool(
+        advice
+    )
 
 
 def with_last_line(
@@ -117,18 +122,23 @@ def _idle_tests(node: ast.AST, view: str) -> Iterator[str]:
             if (find_rank(word), find_suit(word)) != (None, None):
                 yield f'or {word!r} is always true. Write card.rank in ("A", "K").'
         case ast.Compare(left, [op], [right]):
-            match left.func if isinstance(left, ast.Call) else left:
-                case ast.Attribute(ast.Name(owner), name) if owner == view:
-                    value = right.value if isinstance(right, ast.Constant) else ...
-                    if value is None:
-                        yield (
-                            f"{view}.{name} is never None. A set is empty, and a card or a bid "
-                            "is -1. Write: if not view.led, or: if view.bid_of(0) < 0."
-                        )
-                    elif isinstance(op, ast.Is | ast.IsNot) and not isinstance(value, bool):
-                        yield "Write == in place of is."
-                    elif name in ("trumps", "led") and value in (1, 2, 3):
-                        yield objects.SUIT_NUMBERS
+            for one, other in ((left, right), (right, left)):
+                match one.func if isinstance(one, ast.Call) else one:
+                    case ast.Attribute(ast.Name(owner), name) if owner == view:
+                        value = other.value if isinstance(other, ast.Constant) else ...
+                        yield from _idle_comparisons(name, op, value)
+
+
+def _idle_comparisons(name: str, op: ast.cmpop, value: object) -> Iterator[str]:
+    if value is None:
+        yield (
+            f"view.{name} is never None. A set is empty, and a card or a bid is -1. "
+            "Write: if not view.led, or: if view.bid_of(0) < 0."
+        )
+    elif isinstance(op, ast.Is | ast.IsNot) and not isinstance(value, bool):
+        yield "Write == in place of is."
+    elif name in ("trumps", "led") and value in (1, 2, 3):
+        yield objects.SUIT_NUMBERS
 
 
 def refuse_idle_tests(function: FunctionType) -> None:

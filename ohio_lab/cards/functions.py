@@ -7,7 +7,7 @@ from typing import cast
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards import notation, objects, sets
-from ohio_lab.cards.objects import Card, Cards, Rank, follow, operand_of_class
+from ohio_lab.cards.objects import Card, Cards, Rank, Suit, follow, operand_of_class
 from ohio_lab.compiler import bits
 from ohio_lab.compiler.jit import Function, inline
 from ohio_lab.compiler.number_rules import Operand, Rule, compile_by_rules
@@ -119,9 +119,9 @@ def rank_of(card: int) -> Rank:
 
 
 @taking(Card)
-def suit_of(card: int) -> Cards:
+def suit_of(card: int) -> Suit:
     """Return the set of all 13 cards in a card's suit."""
-    return Cards(sets.suit_of(number(card)))
+    return Suit(sets.suit_of(number(card)))
 
 
 @taking(Card)
@@ -136,9 +136,13 @@ def below(card: int) -> Cards:
     return Cards(sets.below(number(card)))
 
 
+def suit_cards(suit: int | str) -> Cards:
+    """Return the set of all 13 cards of a suit: its name, or 0 to 3 for ♣ ♦ ♥ ♠."""
+    return Cards(suit) if isinstance(suit, str) else _numbered_suit(suit)
+
+
 @inline
-def suit_cards(suit: int) -> Cards:
-    """Return the set of all 13 cards in suit number `suit`: 0 to 3 for ♣ ♦ ♥ ♠."""
+def _numbered_suit(suit: int) -> Cards:
     return Cards(sets.suit_cards(number(suit)))
 
 
@@ -146,6 +150,7 @@ def _reader(kind: type) -> Callable[[Operand], Rule | None]:
     return lambda text: Rule(_same, (kind,)) if text.kind is str else None
 
 
+compile_by_rules(suit_cards, lambda suit: _reader(Cards)(suit) or Rule(_numbered_suit, (int,)))
 compile_by_rules(card, _reader(Card))
 compile_by_rules(card_set, _reader(Cards))
 compile_by_rules(

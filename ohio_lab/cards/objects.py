@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from numbers import Integral
-from typing import cast
+from typing import Self, cast
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.written import is_among_text_keys, was_written
@@ -92,6 +92,9 @@ def _method(op: Operator, is_reflected: bool = False) -> Operator:
 class _Compared(MarkedInt):
     __slots__ = ()
     __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(_method, COMPARISONS)  # type: ignore
+
+    def __new__(cls, value: int | str) -> Self:
+        return int.__new__(cls, cls._converted(value) if type(value) is str else value)
 
     def __hash__(self) -> int:
         if is_among_text_keys(sys._getframe(1)):

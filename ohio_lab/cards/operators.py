@@ -156,6 +156,7 @@ def compile_operators() -> None:
         operator.truth: truth,
         operator.not_: {Card: _is_nothing, MarkedInt: _is_nought},
         operator.invert: {Cards: objects.complement},
+        hash: {MarkedInt: number},
         len: {Cards: _size},
         sorted: {Cards: _in_order},
         reversed: {Cards: _backwards},

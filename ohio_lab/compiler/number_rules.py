@@ -126,7 +126,7 @@ def compile_by_rules(function: Callable[..., object], rules: Rules) -> None:
 
 def compile_as_plain_numbers() -> None:
     """Let whatever takes a whole number take these, where numba would not convert them itself."""
-    names = "abs", "divmod", "float", "hash", "int", "max", "min", "pow", "round", "slice"
+    names = "abs", "divmod", "float", "int", "max", "min", "pow", "round", "slice"
     functions = {operator.getitem, operator.setitem, np.zeros, np.ones, np.full, np.clip}
     functions |= {getattr(builtins, name) for name in names}
     functions |= {f for f in vars(np).values() if isinstance(f, np.ufunc)}

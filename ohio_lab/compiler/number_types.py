@@ -240,7 +240,10 @@ def compile_numbers(plain: type[MarkedInt], marked: type[MarkedInt] | None = Non
         typeof_impl.register(python_class)(
             lambda _, c: kind if c.purpose == Purpose.constant else types.int64
         )
-        type_callable(python_class)(lambda _: lambda value: kind(types.int64))
+        type_callable(python_class)(
+            lambda _: lambda value: kind(kind if isinstance(value, TEXT) else types.int64)
+        )
+        lower_builtin(python_class, kind)(lambda _, __, ___, args: args[0])
         lower_builtin(python_class, types.int64)(
             lambda _, builder, __, args, made=python_class: _pair(builder, args[0], made)
         )

@@ -13,6 +13,7 @@ from ohio_lab.bots.bot import Bot, compiled_policies, seats_for
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.bots.policy import ChooseMany, CompiledPolicy, Fault
 from ohio_lab.bots.programs import ProgramFailure
+from ohio_lab.bots.user_errors import explained
 from ohio_lab.cards.notation import CODES, show, show_cards
 from ohio_lab.compiler import notice  # noqa: F401  (it listens for the compiler)
 from ohio_lab.compiler.bits import members
@@ -171,10 +172,8 @@ def bot_error(
     fault = Fault() if cause and users_frames(cause) else policy.explain(view)
     cause = cause and (fault.error or cause)
     place = f", at {fault.place}" if fault.place and fault.move == move else ""
-    if isinstance(cause, InputError):
-        deed = f"failed. {str(cause).rstrip('.')}"
-    elif cause is not None:
-        deed = f"raised {type(cause).__name__}: {str(cause).rstrip('.')}"
+    if cause is not None:
+        deed = explained(cause, game.view, fault.place if fault.error else "")
     elif view.bidding:
         deed = f"bid {move}, but may bid only {', '.join(map(str, members(view.legal)))}{place}"
     else:

@@ -40,6 +40,8 @@ def facts(view):
         bool(two), not view.move(1), not view.voids_of(position=0), ol.penalty(KING) == 2,
         view.move(view.moves_made - 1) == view.winning, view.decisions_made == 5,
         view.points(2, 2) == 14, KING & view.trumps == "KH", ace & 15 == 12,
+        ol.Card("AS") == ace, ol.Cards("AS KS") & hand == "AS",
+        ol.suit_cards("H") == ol.suit_cards(2),
         # As bits and numbers
         hand >> ace & 1 == 1, hand & 1 << ace != 0, ace >> 4 == 3, view.move(1) == -1,
         ol.count(hand & hand - 1) == 4, WORTH[ace.rank] == 12, TABLE[ace, 1] == 241,
@@ -153,6 +155,7 @@ LATE_SLIPS = [
     (lambda view: view.move(1).rank == "A", ".rank", "no card here"),
     (lambda view: min(view.hand).rank == 14, "== 14", '== "A"'),
     (lambda view: min(view.hand).suit == 0, "== 0", '"spades"'),
+    (lambda view: ol.suit_of(view.winning) == 3, "== 3", '"spades"'),
     (lambda view: max(view.hand) > 10, "> 10", "card.rank"),
     (lambda view: view.hand & view.trumps >= 2, ">= 2", "len(cards)"),
     (lambda view: "AS KS" in view.hand, '"AS KS" in', 'view.hand & "AS KS"'),
@@ -168,12 +171,14 @@ ONLY_COMPILED = [
     (lambda view: sum(1 for card in view.hand), "sum(1 for", "square brackets"),
     (lambda view: random.choice(view.legal), "random.choice", "random_below"),
     (lambda view: str(min(view.hand)) == "2C", "str(", "makes no text"),
+    (lambda view: min(view.winners, default=0), "default=0", "if cards else"),
     (lambda view: unheard_of, "unheard_of", "is not defined"),  # noqa: F821
 ]
 ONLY_PLAIN = [
     (lambda view: POINTS[view.winning.rank], "POINTS[", "Use a tuple"),
     (lambda view: view.winning.rank in {"A", "K"}, '{"A", "K"}', "Use a tuple"),
     (lambda view: POINTS.get(view.winning.rank, 0), "POINTS.get", "Use a tuple"),
+    (lambda view: POINTS.get(max(view.hand).rank, 0), "POINTS.get", "Use a tuple"),
 ]
 
 

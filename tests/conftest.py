@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 
 import matplotlib
@@ -30,3 +31,13 @@ def _close_figures():
 @pytest.fixture(scope="session")
 def mixed_run():
     return ol.simulate("ohio", ["counter", "counter", "novice", "random"], games=3_000, seed=1)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        if os.environ.get("OHIO_LAB_REQUIRE_BROWSER"):
+            pytest.fail("OHIO_LAB_REQUIRE_BROWSER is set, but Chromium is not installed.")
+        pytest.skip("Chromium is not installed, so the table is not tested in a browser.")
+    return path

@@ -201,6 +201,11 @@ class Session:
         if self.file:
             self.file.write("".join(self._lines))
 
+    def set_coach(self, has_coach: bool) -> None:
+        self.has_coach = has_coach
+        self._lines = [self._line(round) for round in self.rounds]
+        self.save()
+
     def save_as(self, path: PathSource, overwrite: bool = False) -> None:
         """Save to a new file, now and after every later move."""
         file = SaveFile(path)

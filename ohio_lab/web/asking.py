@@ -76,18 +76,17 @@ class AskPage:
             if name == NOT_PLAYING:
                 return keeper.rules, None
             if game_of(card.rules).has_bids:
-                keeper.bots()  # starts to fit them, while the hand is tapped in
+                keeper.bots(card)  # starts to fit them, while the hand is tapped in
             return card.rules, _standing_of(card, card.players.index(name))
 
     def _advice(self, interview: Interview, typed: TypedPosition) -> Advice:
         rules, own = interview.rules, interview.own
         others = [(own + after) % rules.players for after in range(1, rules.players)]
         names = [interview.name_at(other) for other in others] if interview.standing else []
-        fitted = {}
-        if names and game_of(rules).has_bids:
-            with self._keeper.lock:
-                fitting = self._keeper.bots()
-            fitted = fitting.result()
+        with (keeper := self._keeper).lock:
+            card = keeper.card if names and game_of(rules).has_bids else None
+            fitting = keeper.bots(card) if card else None
+        fitted = fitting.result() if fitting else {}
         return advice_at(
             read_position(rules, typed), self._samples, HINT_SEED, rules=rules, names=names,
             opponents=[fitted.get(plain(name)) for name in names],

@@ -100,8 +100,7 @@ class Evening:
 
     def set_coach(self, has_coach: bool) -> None:
         with self.table.changing() as session:
-            session.has_coach = has_coach
-            session.save()
+            session.set_coach(has_coach)
 
     def ask_for_another(self, name: str) -> None:
         """Play again once everyone has asked to, so that nobody's review is cut short."""

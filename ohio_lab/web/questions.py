@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ohio_lab.cards.notation import CARD_NUMBERS, SUIT_NAMES, SYMBOLS, code, read_trump, show
+from ohio_lab.cards.notation import CARD_NUMBERS, SUIT_NAMES, code, read_trump, show
 from ohio_lab.cards.sets import DECK, NO_CARD
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition
@@ -82,15 +82,27 @@ class Interview:
     def follow(self) -> None:
         raise NotImplementedError
 
-    def name_at(self, position: int) -> str:
+    def _names_at(self, position: int) -> tuple[str, str]:
+        """Name a player, alone and in a sentence. With no score being kept, say where they sit."""
         players = self.rules.players
         if position == self.own:
-            return "You"
+            return "You", "you"
         if self.standing:
-            return self.standing.names[(self.first + position) % players]
+            name = self.standing.names[(self.first + position) % players]
+            return name, name
         after = (position - self.own) % players
-        places = {players / 2: "Across", players - 1: "Right", 1: "Left"}
-        return places.get(after, f"Left {after}")
+        if 2 * after == players:
+            return "Across", "the player across"
+        steps, side = min((after, "left"), (players - after, "right"))
+        if steps == 1:
+            return side.title(), f"the player on your {side}"
+        return f"{side.title()} {steps}", f"the player {steps} to your {side}"
+
+    def name_at(self, position: int) -> str:
+        return self._names_at(position)[0]
+
+    def _called(self, position: int) -> str:
+        return self._names_at(position)[1]
 
     def _ask(self, question: Question) -> str:
         if self.standing:  # so that one round's answers are not taken for the next one's
@@ -116,11 +128,10 @@ class Interview:
 
     def _ask_move(self, round: Round, words: Mapping[str, str]) -> str:
         key, verb = f"{round.verb} {len(round.moves)}", round.verb
-        to = "" if round.receiver is None else f" to {self.name_at(round.receiver)}"
-        to = " you" if round.receiver == self.own else to
+        to = "" if round.receiver is None else f" to {self._called(round.receiver)}"
         if round.turn != self.own:
             cards = round.suppose(DECK) & DECK if verb != "play" else DECK
-            prompt = f"What did {self.name_at(round.turn)} {verb}{to}?"
+            prompt = f"What did {self._called(round.turn)} {verb}{to}?"
             return self._ask(Question(key, prompt, cards & self._unseen(round), words=words))
         legal, position = round.suppose(self.hand), self._position()
         if to:
@@ -181,15 +192,15 @@ class OhioInterview(Interview):
         return max(count(self.hand), 1)
 
     def _ask_trump(self, cards: int, alone: Rules | None) -> str:
-        words = {name: f"{SYMBOLS[suit]} {name.title()}" for suit, name in enumerate(SUIT_NAMES)}
+        words = {name: name.title() for name in SUIT_NAMES}
         can_turn = cards * self.rules.players < count(self.deck)
         if alone is None:
-            words["none"] = "No trump"
+            words["none"] = "None"
         elif (rule := int(rounds_of(alone)[0].trump_rule)) <= NO_TRUMP:
             return [*SUIT_NAMES, "none"][rule]
         else:
             can_turn = rule == TURNED_TRUMP
-        prompt = "Tap the turned card, or the trump" if can_turn else "What is trump?"
+        prompt = "Trump, or the turned card?" if can_turn else "What is trump?"
         spare = self.deck & ~self.hand if can_turn else 0
         return self._ask(Question("trump", prompt, spare, words=words))
 
@@ -197,13 +208,13 @@ class OhioInterview(Interview):
         for position in round.deal.seats:
             if position != self.own:
                 cards = self._unseen(round) & ~as_set(CARD_NUMBERS[seen] for seen in self._seen)
-                prompt = f"Which card does {self.name_at(position)} show?"
+                prompt = f"Which card does {self._called(position)} show?"
                 self._seen = [*self._seen, self._ask(Question(f"seen {position}", prompt, cards))]
 
     def _bid_of(self, position: int, legal: Sequence[int]) -> int:
         if self.standing and (kept := self.standing.bids[position]) in legal:
             return kept or 0
-        question = Question(f"bid {position}", f"What did {self.name_at(position)} bid?", 0, legal)
+        question = Question(f"bid {position}", f"What did {self._called(position)} bid?", 0, legal)
         if position == self.own:
             question.prompt, question.position = "Your turn. Tap your bid.", self._position()
         return int(self._ask(question))
@@ -258,7 +269,7 @@ class PeskacInterview(Interview):
             before, move = round, following
 
     def _ask_gift(self, round: Round) -> str:
-        key, giver = f"give {len(round.moves)}", self.name_at(round.turn)
+        key, giver = f"give {len(round.moves)}", self._called(round.turn)
         if self.own in (round.turn, round.receiver):
             return self._ask_move(round, {})
         fitting = round.suppose(DECK) & int(round.table["fitting"]) & self._unseen(round)

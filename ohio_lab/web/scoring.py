@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import lru_cache
+from copy import copy
 from pathlib import Path
 from threading import RLock
+from typing import TypeVar
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.progress import in_background
@@ -24,6 +25,8 @@ from ohio_lab.sheets.sheet import sheet
 from ohio_lab.ui.html.pages import NARROW_ROW, across
 from ohio_lab.web.streams import Tap
 
+T = TypeVar("T")
+
 
 class ScoreKeeper:
     """The file of scores that every page shares. Hold `lock` to use `card`."""
@@ -35,9 +38,7 @@ class ScoreKeeper:
         self.lock, self.version = RLock(), 0
         self.card: Scorecard | None = None
         self.reload()
-        # Each is worked out once for the scores as they stand, and never under the lock.
-        self._chances = lru_cache(1)(lambda _: self._start(lambda: Scorecard(path).chances()))
-        self._bots = lru_cache(1)(lambda _: self._start(self._fit_bots))
+        self._work: dict[str, tuple[object, Future]] = {}
 
     def reload(self) -> None:
         """Take in whatever a spreadsheet has done to the file."""
@@ -63,21 +64,21 @@ class ScoreKeeper:
         self.version += 1
         self._on_change()
 
-    def _start(self, work: Callable[[], object]) -> Future:
-        future = in_background(work)
-        future.add_done_callback(lambda _: self._on_change())
-        return future
+    def _once(self, card: Scorecard, work: Callable[[], T]) -> Future[T]:
+        """Start slow work on another thread, unless that was done for the scores as they stand."""
+        standing = (card.game, card.players, str(card.rules), [r.scores for r in card.rounds])
+        if self._work.get(work.__name__, [None])[0] != standing:
+            future = in_background(work)
+            future.add_done_callback(lambda _: self._on_change())
+            self._work[work.__name__] = (standing, future)
+        return self._work[work.__name__][1]
 
-    @property
-    def _standing(self) -> str:
-        return repr(self.card and (self.card.game, [round.scores for round in self.card.rounds]))
+    def chances(self, card: Scorecard) -> Future[list[float] | None]:
+        return self._once(card, copy(card).chances)
 
-    def chances(self) -> Future[list[float] | None]:
-        return self._chances(self._standing)
-
-    def bots(self) -> Future[dict[str, Bot]]:
+    def bots(self, card: Scorecard) -> Future[dict[str, Bot]]:
         """Return the bot that plays most like each person, by the `plain` form of their name."""
-        return self._bots(self._standing)
+        return self._once(card, self._fit_bots)
 
     def _fit_bots(self) -> dict[str, Bot]:
         with suppress(InputError):  # no round is finished yet; advice says whom it assumes instead
@@ -159,7 +160,7 @@ class ScoreScreen:
                     rules=keeper.rules_on_offer, chosen=self._rules, **said,
                 )  # fmt: skip
             else:
-                due, chances = self._due(card), keeper.chances()
+                due, chances = self._due(card), keeper.chances(card)
                 number = due.round if due else self._opened
                 html = render(
                     "web/templates/score.html", card=card, due=due, is_picked=bool(self._picked),

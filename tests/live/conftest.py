@@ -1,6 +1,4 @@
 import io
-import os
-import shutil
 import sys
 
 import pytest
@@ -16,16 +14,6 @@ def private_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        if os.environ.get("OHIO_LAB_REQUIRE_BROWSER"):
-            pytest.fail("OHIO_LAB_REQUIRE_BROWSER is set, but Chromium is not installed.")
-        pytest.skip("Chromium is not installed, so the table is not tested in a browser.")
-    return path
 
 
 @pytest.fixture

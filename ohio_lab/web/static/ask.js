@@ -1,8 +1,7 @@
 // The Ask page. It keeps its answers, so a reload or a restarted server loses nothing.
 
-import { main, mountPanel, post, warn } from "./panel.js";
+import { RETRY, UNREACHED, main, mountPanel, post, warn } from "./panel.js";
 
-const RETRY = 1000; // milliseconds
 const STORE = `answers ${location.pathname}`;
 
 const panel = mountPanel(act);
@@ -61,7 +60,7 @@ async function fetchPage(wantsAdvice) {
     panel.draw(page);
     showPicked();
   } catch {
-    if (asked === changes) retry("The table cannot be reached. Trying again…");
+    if (asked === changes) retry(UNREACHED);
   }
 }
 
@@ -82,6 +81,14 @@ async function refresh() {
   while (main.dataset.advice === "due") await fetchPage(true);
   isThinking = false;
 }
+
+// A rank and then a suit, such as "ks" or "10h", press that card.
+let lastKey = "";
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  const typed = (lastKey.replace("0", "T") + key).toUpperCase();
+  if (key.length === 1) lastKey = key;
+  if (!ctrlKey && !metaKey) all("button.ohio-card").find((card) => card.dataset.value === typed)?.click();
+});
 
 // The score may have moved on while the phone was away.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -1,10 +1,9 @@
 // Keeps the Play or Keep score page in step with the server, through any break in the line.
 
-import { main, mountPanel, post, warn } from "./panel.js";
+import { RETRY, UNREACHED, main, mountPanel, post, warn } from "./panel.js";
 import { mountTable } from "./table.js";
 
-const RETRY = 1000; // milliseconds
-const SILENCE = 25000; // after which the line is taken to be dead; the server speaks every ten seconds
+const SILENCE = 25000; // milliseconds, after which the line is dead: the server speaks every 10,000
 
 const { page, role } = main.dataset;
 const view = page === "play" && role === "player" ? mountTable(main, send) : mountPanel(send);
@@ -27,7 +26,7 @@ function hangUp() {
   main.dataset.line = "down";
 }
 
-function retry(words = "The table cannot be reached. Trying again…") {
+function retry(words = UNREACHED) {
   hangUp();
   warn(words);
   timer = setTimeout(connect, RETRY);
@@ -55,10 +54,7 @@ function connect() {
     hangUp();
     warn("This link is open on too many pages. Reload to use it here.");
   });
-  source.addEventListener("error", () => {
-    const isRefused = source.readyState === EventSource.CLOSED;
-    retry(isRefused ? "The table does not take this link. Ask the host for yours." : undefined);
-  });
+  source.addEventListener("error", () => retry());
 }
 
 document.addEventListener("visibilitychange", connect);

@@ -2,6 +2,8 @@
 
 const SECOND_TAP = 250; // milliseconds within which a tap is the other half of a double one
 
+export const RETRY = 1000; // milliseconds
+export const UNREACHED = "Trying to reach the table… If this goes on, ask the host for your link.";
 export const main = document.querySelector("main");
 
 export function warn(words) {

@@ -16,7 +16,7 @@ import clevercsv
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from ohio_lab.base.errors import InputError
+from ohio_lab.base.errors import InputError, brief
 
 MAX_BYTES, MAX_CELLS = 50_000_000, 10_000_000
 # What Excel writes, surest first. A few names cannot tell one country's code page from another's.
@@ -44,6 +44,8 @@ def text_of(cell: object) -> str:
     """Return a cell as one line of printable text, which is empty for a blank."""
     if pd.isna(cell):
         return ""
+    if isinstance(cell, int) and cell.bit_length() > 1_000:  # which str() may refuse
+        return brief(cell)
     if isinstance(cell, date):
         return f"{cell:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
     text = unicodedata.normalize("NFKC" if str(cell).isdecimal() else "NFC", str(cell))

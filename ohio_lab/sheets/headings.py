@@ -43,6 +43,7 @@ OUTCOMES, SCORES = {"tricks", "won", "made", "missed", "result"}, ("score", "tot
 FILLERS = {"no", "nr", "num", "number", "of", "id"}  # as in "Round no." and "No. of cards"
 GAP = re.compile(r"[\s_:/()\[\]–-]+|\.(?=[^\W_])|(?<=[a-z])(?=[A-Z])")  # between a heading's words
 NUMBER = re.compile(r"[+−-]?\d+([.,]\d*)?")
+ROUND_NAME = re.compile(r"(?i)(r|rd|rnd|round|hand|deal)?[ .#_]*\d{1,3}( cards?)?")
 SUMS = re.compile(
     r"(?i)(grand |game (\d+ )?|final |sub ?)?(totals?|sums?|average|count)( of| scores?)?:?"
 )
@@ -54,12 +55,14 @@ class Columns:
 
     With a row for each player, there is a `player` label and one set of entries, which has no name.
     With bids and tricks on alternate rows, the column `marker` says which a row holds, and each
-    player has one column, of the kind `either`.
+    player has one column, of the kind `either`. With players down the side and `rounds_across`,
+    each set of entries is a round's, and has its name.
     """
 
     labels: dict[str, int] = field(default_factory=dict)
     players: dict[str, dict[str, int]] = field(default_factory=dict)
     marker: int | None = None
+    rounds_across: bool = False
 
     def unread(self, headings: Row) -> dict[int, str]:
         used = {at for found in (self.labels, *self.players.values()) for at in found.values()}
@@ -136,6 +139,8 @@ class Headings:
         """Read the headings in `row`, and say where the names are: -1 above, 0 in it or 1 below."""
         columns = [self.read(cell) for cell in row]
         kinds = [kind for kind, name in columns if not name]
+        if "player" in kinds and kinds.count("bid") > 1 and any(map(ROUND_NAME.fullmatch, above)):
+            return self._checked(self._with_names(row, above, False), row), -1
         if "player" in kinds or ("bid" not in kinds and "bid" in dict(columns)):
             return self._checked(columns, row), 0
         names_below = (kinds.count("bid") == 1 or not any(above)) and not has_numbers(below)
@@ -185,6 +190,9 @@ class Headings:
 
     def _checked(self, columns: list[tuple[str, str]], row: Row) -> Columns:
         result, by_player = Columns(), ("player", "") in columns
+        bid_names = [name for kind, name in columns if kind == "bid" and not SUMS.fullmatch(name)]
+        if by_player and bid_names[1:] and all(map(ROUND_NAME.fullmatch, bid_names)):
+            result.rounds_across, by_player = True, False
         spellings: dict[str, str] = {}
         is_id = ["id" in _words(cell_at(row, at)) for at in range(len(columns))]
         better = {column for column, an_id in zip(columns, is_id, strict=True) if not an_id}

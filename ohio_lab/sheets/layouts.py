@@ -36,7 +36,9 @@ CARD = re.compile(r"(?i)(10|[2-9TJQKA]) ?[CDHS♣♦♥♠]|[CDHS♣♦♥♠](1
 TIME = re.compile(r"(?i)[T,\s]+(?:at )?(\d\d?):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m)?.*")
 LONGEST_PAUSE = 180  # minutes between two rounds of one evening
 EXCEL_DAY_ZERO = datetime(1899, 12, 30)  # a date that has lost its format counts days from this
+MOST_NILS_RUNNING = 4  # a whole game of more, with never a trick, is of a player who was away
 TOTALS = "it holds totals"
+SAT_OUT = "A player with no bid and no tricks is taken to have sat that round out."
 
 
 @dataclass
@@ -89,7 +91,10 @@ def written_rounds(
         if unread := dict.fromkeys(filter(None, block.columns.unread(block.headings).values())):
             notes.append(f"These columns are not read: {', '.join([*unread][:12])}.")
         _carry_labels(lines)
+        if block.columns.rounds_across:
+            lines = list(_round_by_round(lines, headings))
         _drop_times(lines)
+        _fill_nils(lines, notes)
         _drop_absent(lines, notes)
         rounds += _joined(lines) if "player" in block.columns.labels else lines
     return rounds
@@ -219,6 +224,26 @@ def _carry_labels(lines: list[Written]) -> None:
                 line.labels[kind] = before.labels[kind]
 
 
+def _round_by_round(lines: list[Written], headings: Headings) -> Iterator[Written]:
+    """Cut rows that each hold a player's whole game. A row called `Cards` has the hand sizes."""
+    of_sizes = [line for line in lines if headings.read(line.labels["player"]) == ("cards", "")]
+    sizes, size_rows = next(iter(of_sizes), None), {line.rows[0] for line in of_sizes}
+    for line in lines:
+        if line.rows[0] in size_rows:
+            sizes = line
+            line.ledger.count(line.rows, are_headings=True)
+            continue
+        for at, entry in enumerate(line.entries):
+            labels = line.labels | {"round": entry["player"]}
+            if sizes:
+                labels["cards"] = sizes.entries[at]["bid"] or _outcome(sizes.entries[at])
+            yield replace(line, labels=labels, entries=[entry | {"player": ""}])
+
+
+def _outcome(entry: dict[str, str]) -> str:
+    return "".join(entry.get(kind, "") for kind in sorted(OUTCOMES))
+
+
 def _drop_times(lines: list[Written]) -> None:
     """Give the rounds of one evening one date, past midnight too. A game's start time is kept."""
     stamps = Counter((line.labels.get("date", ""), line.labels.get("player")) for line in lines)
@@ -235,20 +260,38 @@ def _drop_times(lines: list[Written]) -> None:
             last_day, last_minute = day, minute
 
 
-def _drop_absent(lines: list[Written], notes: list[str]) -> None:
-    """Take out the players who sat a round out. Where no bid is written 0, a dash is one."""
+def _is_absent(entry: dict[str, str]) -> bool:
+    return all(ABSENT.fullmatch(entry.get(kind, "")) for kind in ("bid", *OUTCOMES))
+
+
+def _fill_nils(lines: list[Written], notes: list[str]) -> None:
+    """Where no bid is written 0, a dash is one. So is a blank, if it often has tricks beside it."""
     entries = [entry for line in lines for entry in line.entries]
-    dashed = [entry for entry in entries if entry["bid"] == DASH]
-    if dashed and not any(NIL.fullmatch(e["bid"]) for e in entries):
-        notes.append("No bid is written as 0, so a dash is read as a bid of none.")
-        for entry in dashed:
-            entry["bid"] = "0"
+    if any(NIL.fullmatch(entry["bid"]) for entry in entries):
+        return
+    mark, word = (DASH, "dash") if any(e["bid"] == DASH for e in entries) else ("", "blank")
+    if not mark and sum(not entry["bid"] and not _is_absent(entry) for entry in entries) < 2:
+        return
+    notes.append(f"No bid is written as 0, so a {word} is read as a bid of none.")
+    games = defaultdict(list)  # each player's entries in each
     for line in lines:
-        line.entries = [
-            entry
-            for entry in line.entries
-            if not all(ABSENT.fullmatch(entry.get(kind, "")) for kind in ("bid", *OUTCOMES))
-        ]
+        for entry in line.entries:
+            key = line.part, *map(line.labels.get, ("game", "date", "player")), entry["player"]
+            games[key].append(entry)
+    for own in games.values():
+        was_away = len(own) > MOST_NILS_RUNNING and all(map(_is_absent, own))
+        for entry in own:
+            if entry["bid"] == mark and not was_away:
+                entry["bid"] = "0"
+
+
+def _drop_absent(lines: list[Written], notes: list[str]) -> None:
+    """Take out the players who sat a round out."""
+    for line in lines:
+        present = [entry for entry in line.entries if not _is_absent(entry)]
+        if 0 < len(present) < len(line.entries):
+            notes.append(SAT_OUT)
+        line.entries = present
 
 
 def _joined(lines: list[Written]) -> Iterator[Written]:

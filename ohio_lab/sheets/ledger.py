@@ -25,23 +25,34 @@ class Ledger:
         self.place, self.is_tab, self.has_rounds = place, is_tab, False
         self.left = dict.fromkeys(filled, Omission("it is not part of a round"))
         self._filled = len(self.left)
+        # Kept apart, since a row may hold other rounds that do count.
+        self._rounds_left: dict[Omission, set[int]] = defaultdict(set)
 
     def count(self, rows: Iterable[int], are_headings: bool = False) -> None:
         """Strike off the rows of a round that counts, or its headings."""
         self.has_rounds |= not are_headings
+        self._strike_off(rows)
+
+    def _strike_off(self, rows: Iterable[int]) -> None:
         for row in rows:
             self.left.pop(row, None)
 
     def leave_out(self, rows: Sequence[int], why: str, what: str = "", rounds: int = 0) -> str:
         """Give the reason for some rows, and return it as a message."""
-        self.left |= dict.fromkeys(rows, omission := Omission(why, what, rounds))
+        omission = Omission(why, what, rounds)
+        if rounds:
+            self._rounds_left[omission].update(rows)
+            self._strike_off(rows)
+        else:
+            self.left |= dict.fromkeys(rows, omission)
         return self._message(omission, sorted({*rows}))
 
     def omissions(self) -> dict[Omission, list[int]]:
         rows = defaultdict(list)
         for row, omission in sorted(self.left.items()):
             rows[omission].append(row)
-        return rows
+        rows.update({omission: sorted(own) for omission, own in self._rounds_left.items()})
+        return dict(sorted(rows.items(), key=lambda pair: pair[1][:1]))
 
     def messages(self) -> list[str]:
         return [self._message(*pair) for pair in self.omissions().items()]

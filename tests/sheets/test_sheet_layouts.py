@@ -204,3 +204,50 @@ def test_files_that_cannot_be_read(tmp_path, monkeypatch):
     for path in (sound, broken):
         with pytest.raises(ol.InputError, match="limit of 50 bytes"):
             ol.sheet(path)
+
+
+DOWN_THE_SIDE = "Ana,1,1,0,1\nBo,0,0,1,1\nCy,1,0,0,0\n"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Player,R1 bid,R1 won,R2 bid,R2 won\n",
+        "Player,Bid 1,Tricks 1,Bid 2,Tricks 2\n",
+        ",Round 1,,Round 2,\nName,Bid,Won,Bid,Won\n",
+        "Name,1,,2,\n,Bid,Won,Bid,Won\n",
+    ],
+)
+def test_players_down_the_side_and_rounds_across(read, headings):
+    club = read(headings + DOWN_THE_SIDE)
+    assert (bids_of(club), club.games, club.left_out) == (BIDS, 1, [])
+
+
+def test_a_bad_round_is_named_though_its_rows_hold_good_ones(read):
+    club = read(
+        "Player,Bid 1,Won 1,Bid 2,Won 2,Bid 3,Won 3,Total\nCards,1,,3,,2,\n"
+        "Ana,1,1,1,1,0,1,12\nBo,0,0,1,1,1,1,21\nCy,1,0,0,0,0,0,10\nTotal,2,1,2,2,1,2\n"
+    )
+    assert bids_of(club) == BIDS
+    assert club.left_out == [
+        "club.csv, round 2 (rows 3 to 5) is left out: "
+        "the tricks add up to 2, but each player had 3 cards.",
+        "club.csv, row 6 is left out: it holds totals.",
+    ]
+
+
+def test_where_no_zero_is_ever_written_a_blank_bid_is_nil(read):
+    club = read(WIDE + "1,1,1,1,,,1,\n2,2,,1,1,1,,\n3,3,1,1,,2,,\n")
+    assert bids_of(club) == [*BIDS, ("Ana", 3, 1, 1), ("Bo", 3, 0, 2), ("Cy", 3, 0, 0)]
+
+
+def test_dashes_for_a_whole_game_are_not_nils_made(read):
+    rounds = "".join(f"{n},{n},{n},{n},-,-,-,-\n" for n in range(1, 6)) + "6,6,1,5,1,1,-,-\n"
+    club = read(WIDE + rounds)
+    assert club.counts()[["player", "made"]].to_numpy().tolist() == [["Ana", 5], ["Bo", 6]]
+    assert any("sat that round out" in note for note in club.notes)
+
+
+def test_a_huge_number_is_no_game(read):
+    with pytest.raises(ol.InputError, match="no game"):
+        read(WIDE + ROUNDS, leave_out=[10**5000])

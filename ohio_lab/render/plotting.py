@@ -108,6 +108,14 @@ def _tidy(chart: TableChart) -> pd.DataFrame:
     return table if chart.group else table.assign(group="")
 
 
+def _span(chart: TableChart, column: Column, drawn: pd.Series) -> list[object]:
+    """Return an axis's values in order, with the numbers between them that are too rare to draw."""
+    if drawn.dtype.kind not in "iu":
+        return list(drawn.drop_duplicates().sort_values())
+    every = np.unique(np.fromiter(chart.table[column.name], int))
+    return list(every[(drawn.min() <= every) & (every <= drawn.max())].tolist())
+
+
 def _errors(table: pd.DataFrame) -> np.ndarray:
     return np.abs([table.value - table.low, table.high - table.value])
 
@@ -137,7 +145,7 @@ def _mark_measure(chart: TableChart, frame: Frame, is_upright: bool = True) -> s
 
 
 def _mark_keys(frame: Frame, places: Sequence[float], names: Sequence[object]) -> None:
-    """Name places along the bottom: every second or third, if they would run together."""
+    """Name places along the bottom. If they would run together, skip, slant or shrink them."""
     words = [literal(name) for name in names]
     longest = max(len(line) for word in words for line in word.split("\n"))
     needed = (DIGIT * longest + 0.3) * frame.size("xtick.labelsize") * len(words)
@@ -145,9 +153,11 @@ def _mark_keys(frame: Frame, places: Sequence[float], names: Sequence[object]) -
     step = int(np.ceil(needed / (frame.width - frame.margin)))
     if step > 1 and not are_numbers and longest > 4:
         frame.ax.set_xticks(places, words, rotation=40, ha="right", rotation_mode="anchor")
-    else:
-        step = step if are_numbers else 1
+    elif are_numbers:
         frame.ax.set_xticks(places[::step], words[::step])
+    else:
+        fit = min((frame.width - frame.margin) / needed, 1) * frame.size("xtick.labelsize")
+        frame.ax.set_xticks(places, words, size=max(fit, SMALLEST_TYPE))
 
 
 def _name_groups(
@@ -170,6 +180,8 @@ def _lines(chart: Lines, frame: Frame, table: pd.DataFrame) -> str:
     size = frame.scale * setting("lines.markersize")
     for found, (colour, marker, dashes) in zip(groups.values(), looks, strict=True):
         rows = found.sort_values("key")
+        if chart.fewest and rows.key.is_unique:  # a line breaks where a row was too rare to draw
+            rows = rows.set_index("key").reindex(_span(chart, chart.key, rows.key)).reset_index()
         ax.fill_between(rows.key, rows.low, rows.high, color=colour, alpha=0.15, linewidth=0)
         ax.errorbar(rows.key, rows.value, _errors(rows), fmt="none", color=colour, linewidth=1)
         handles += ax.plot(rows.key, rows.value, color=colour, marker=marker, ms=size, ls=dashes)
@@ -251,15 +263,15 @@ def _histogram(chart: Histogram, frame: Frame, table: pd.DataFrame) -> str:
     return key + _mark_measure(chart, frame)
 
 
-def _grid(table: pd.DataFrame) -> pd.DataFrame:
-    ups, keys = (table[name].drop_duplicates().sort_values().tolist() for name in ("up", "key"))
+def _grid(chart: HeatMap, table: pd.DataFrame) -> pd.DataFrame:
+    ups, keys = _span(chart, chart.up, table.up), _span(chart, chart.key, table.key)
     return table.set_index(["up", "key"]).value.unstack().reindex(index=ups, columns=keys)
 
 
 @_plot.register
 def _heat_map(chart: HeatMap, frame: Frame, table: pd.DataFrame) -> str:
     """The shades only ever grow lighter, so that they read in grey. With both signs, 0 is grey."""
-    ax, grid, is_signed = frame.ax, _grid(table), table.value.min() < 0
+    ax, grid, is_signed = frame.ax, _grid(chart, table), table.value.min() < 0
     norm = CenteredNorm() if is_signed else Normalize(0, 1 if chart.measure.is_share else None)
     shades = "cividis" if is_signed and is_untouched("image.cmap") else None
     ax.imshow(grid, shades, norm, aspect="auto", origin="upper" if chart.from_top else "lower")
@@ -278,7 +290,7 @@ def _heat_map(chart: HeatMap, frame: Frame, table: pd.DataFrame) -> str:
 
 def _explain_cells(chart: HeatMap, frame: Frame, table: pd.DataFrame, labels: bool) -> None:
     """Write each cell's figure as large as fits. Give a scale too, if there is room or need."""
-    ax, grid, measure = frame.ax, _grid(table), chart.measure
+    ax, grid, measure = frame.ax, _grid(chart, table), chart.measure
     has_scale = not (labels and frame.is_narrow)
     if has_scale:
         _add_scale(frame, measure)

@@ -8,6 +8,7 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+import ohio_lab as ol
 from ohio_lab.render.chart import COLOURS, Bars, HeatMap, Histogram, Lines, Panels, Stacks
 from ohio_lab.render.plotting import draw, picture
 from ohio_lab.render.result import Column
@@ -89,3 +90,26 @@ def test_a_users_settings_win_and_none_is_changed():
 def test_panels_take_the_place_of_one_axes():
     figure = draw(Panels("", [CHARTS["lines"], CHARTS["bars"]]), small_axes()).figure
     assert len(figure.axes) == 2 and figure.get_figheight() == 5.2
+
+
+def test_rare_cases_leave_a_gap_and_do_not_close_it():
+    table = CELLS.assign(n=np.where(CELLS.bid.isin([2, 3]) | (CELLS.bid > 5), 1, 100))
+    ax = draw(HeatMap(TITLE, table, CARDS, MADE, up=BID, fewest=30), small_axes())
+    assert [label.get_text() for label in ax.get_yticklabels()] == list("012345")
+    ax = draw(Lines(TITLE, table[table.cards == 9], BID, MADE, fewest=30), small_axes())
+    assert np.isnan(ax.lines[0].get_ydata()).tolist() == [False, False, True, True, False, False]
+
+
+def test_short_words_along_the_bottom_do_not_run_together():
+    table = CELLS.assign(cards=CELLS.cards.map("{:02}NT".format))
+    ax = draw(HeatMap(TITLE, table, CARDS, MADE, up=BID), small_axes())
+    ax.figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert len(boxes) == 13 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_the_guide_can_be_read_in_a_column_of_print():
+    guide = ol.reference("guide")
+    ax = guide.plot(small_axes(), title=False)
+    assert len(ax.texts) == (guide.table.tenths != 0).sum()
+    assert min(text.get_size() for text in [*ax.texts, *ax.get_yticklabels()]) >= 5

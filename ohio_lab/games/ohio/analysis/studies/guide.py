@@ -27,7 +27,9 @@ from ohio_lab.cards.sets import DECK, NO_CARD, ONE_SUIT
 from ohio_lab.compiler.jit import records
 from ohio_lab.engine.interrupts import stop_with_result
 from ohio_lab.games.ohio.analysis.hand_features import (
+    RANK_NAMES,
     card_features,
+    first_middle_rank,
 )
 from ohio_lab.games.ohio.analysis.studies.guide_count import (
     NIL,
@@ -211,6 +213,13 @@ class Guide(Study):
 def _chart(guide: Study, measure: Column) -> Chart:
     assert isinstance(guide, Guide)
     cells = guide._cells("\n")
+    # A chart has no room for the page's longest names.
+    brief = (
+        f"Each side suit, all {RANK_NAMES[first_middle_rank(guide.deck)]}+", "Each short side suit",
+        "Each side card past 4", "If you lead first", "Each bid heard", "Each trick in them",
+    )  # fmt: skip
+    longest = item_names(guide.deck)[-len(brief) :]
+    cells["item"] = cells["item"].cat.rename_categories(dict(zip(longest, brief, strict=True)))
     across, items = Column("heading", HAND_SIZE.label), Column("item", "")
     return guide.chart(HeatMap, across, measure, cells[cells.tenths != 0], up=items, from_top=True)
 

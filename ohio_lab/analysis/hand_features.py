@@ -30,9 +30,11 @@ Sets = np.ndarray | int  # of cards
 Results = np.ndarray | Mapping[str, np.ndarray]
 
 # Stricter than the reader of hands, to which the word "kings" is the king of spades.
-_RANK, _SUIT = "(10|[2-9tjqka])", "[♣♦♥♠♧♢♡♤]\ufe0f?"
+# No group captures: under a possessive repeat, one that does can crash Python 3.11's re.
+_RANK, _SUIT = "(?:10|[2-9tjqka])", "[♣♦♥♠♧♢♡♤]\ufe0f?"
+_SUIT_WORD = "(?:club|diamond|heart|spade)s?"
 _CARDS = re.compile(
-    rf"(({_RANK}([cdhs]| ?{_SUIT})|{_SUIT} ?{_RANK}+|\w+ of (club|diamond|heart|spade)s?) *)++",
+    rf"(?:(?:{_RANK}(?:[cdhs]| ?{_SUIT})|{_SUIT} ?{_RANK}+|\w+ of {_SUIT_WORD}) *)++",
     re.IGNORECASE,
 )
 

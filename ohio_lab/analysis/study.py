@@ -72,6 +72,8 @@ class Study(ChartedByMeasure):
             for key, wanted in read_filters(values, self.table).items()
         ]
         table = kept_rows(self.table, values).reset_index(drop=True)
+        if table.empty and not self.table.empty:
+            raise InputError(f"{self.title} has no row with {'; '.join(filters)}.")
         return replace(self, table=table, lead="", _filters=(*self._filters, *filters))
 
     def _chart(self, measure: str | None = None) -> Chart:

@@ -132,6 +132,8 @@ def _ranking(measured: np.ndarray, entries: list[Entry], rating: Estimate) -> pd
 
 def _verdict(ranking: pd.DataFrame) -> str:
     leader, rest = ranking.bot[0], ranking[1:]
+    if rest.win_gap_low.isna().all():
+        return f"{leader} comes first, but it takes more games to say how much of that is luck."
     if close := " or ".join(rest.bot[~(rest.win_gap_low > 0)]):
         return f"{leader} comes first, but these games do not show that it is better than {close}."
     return f"{leader} wins the most games."

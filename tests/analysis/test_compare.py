@@ -231,3 +231,8 @@ def test_a_game_that_supplies_no_analysis_still_has_the_shared_kinds(monkeypatch
     assert [path.name for path in tmp_path.glob("charts/*.png")] == ["final_scores.png"]
     skill = ol.study("skill", rules="minuses", bot="novice", games=40, seed=1)
     assert skill.table.scoring.tolist() == ["these rules"]
+
+
+def test_a_short_tournament_does_not_call_a_rout_close():
+    lead = ol.tournament("random counter", games=10, seed=1).lead
+    assert lead == "counter comes first, but it takes more games to say how much of that is luck."

@@ -72,6 +72,11 @@ def test_patterns_as_people_type_them(typed, plain):
     assert read(typed) == read(plain)
 
 
+def test_cards_named_in_words():
+    conditions = read_pattern("ace of spades, no queen of hearts", OHIO)
+    assert [*map(str, conditions)] == ["A♠ held: exactly 1", "Q♥ held: none"]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -88,3 +88,8 @@ def test_a_printed_run_needs_no_slow_library():
         "print(sys.modules.keys() & {'pandas', 'matplotlib', 'jinja2'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_filter_that_keeps_nothing_is_refused():
+    with pytest.raises(ol.InputError, match="has no row with cards in hand: 99"):
+        ol.reference("trumps").where(cards=99)

@@ -177,7 +177,7 @@ def test_playing_in_jupyterlab(lab):
     expect(viewer).to_contain_text("Next, novice plays J♣")
 
     play_both_halves_of_peskac(lab, peskac)
-    sevens_viewer.get_by_role("row").filter(has_text="gift").first.click()
+    sevens_viewer.get_by_role("button", name=re.compile(", gi(ve|ft)")).first.click()
     expect(sevens_viewer).to_contain_text("Next, Zoë gives")
 
     long.focus()

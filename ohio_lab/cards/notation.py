@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
 
 from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.text import plain
@@ -187,7 +186,7 @@ def _pair_up(words: list[str], typed: str) -> list[int]:
     return cards if suit_first else cards[::-1]
 
 
-def means_no_trump(value: Any) -> bool:
+def means_no_trump(value: object) -> bool:
     """Say whether `value` is one of the ways of writing that there is no trump suit."""
     return plain(value) in ("none", "false", "null", "no-trump", "no-trumps", "notrump", "nt")
 

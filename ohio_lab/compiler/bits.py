@@ -1,14 +1,22 @@
 """Operations on whole numbers that are one processor instruction each when compiled."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext as Context
 from numba.extending import intrinsic, overload
 
-from ohio_lab.compiler.jit import INLINED, OPTIONS, compiling_for_gpu, processor_has
+from ohio_lab.compiler.jit import (
+    INLINED,
+    OPTIONS,
+    Typed,
+    Values,
+    compiling_for_gpu,
+    processor_has,
+)
 
 
 def count(cards: int) -> int:
@@ -26,9 +34,9 @@ def last_bit(bits: int) -> int:
     return int(bits).bit_length() - 1
 
 
-def _compile_as(function: Any, emit: Any) -> None:
+def _compile_as(function: Callable[[int], int], emit: Callable[..., ir.Value]) -> None:
     @intrinsic
-    def instruction(_: Any, bits: Any) -> Any:
+    def instruction(_: object, bits: types.Type) -> Typed:
         return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
 
     overload(function, strict=False, jit_options=OPTIONS)(
@@ -53,8 +61,8 @@ def nth_bit(bits: int, n: int) -> int:
 
 
 @intrinsic
-def _deposit(_: Any, source: Any, mask: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+def _deposit(_: object, source: types.Type, mask: types.Type) -> Typed:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
         kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 2)
         pdep = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
         return builder.call(pdep, args)
@@ -63,7 +71,7 @@ def _deposit(_: Any, source: Any, mask: Any) -> Any:
 
 
 @overload(nth_bit, strict=False, jit_options=INLINED)
-def _compile_nth_bit(bits: Any, n: Any) -> Any:
+def _compile_nth_bit(bits: types.Type, n: types.Type) -> Callable[..., object]:
     if not processor_has("bmi2"):
         return nth_bit
     return lambda bits, n: first_bit(_deposit(1 << n, bits))
@@ -75,9 +83,9 @@ def select(condition: bool, if_true: int, if_false: int) -> int:
 
 
 @intrinsic
-def _select(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        def hidden(value: Any) -> Any:
+def _select(_: object, condition: types.Type, if_true: types.Type, if_false: types.Type) -> Typed:
+    def emit(context: Context, builder: ir.IRBuilder, _: object, args: Values) -> ir.Value:
+        def hidden(value: ir.Value) -> ir.Value:
             if compiling_for_gpu():
                 return value
             unchanged = ir.FunctionType(value.type, [value.type])
@@ -121,12 +129,14 @@ def add_to(counts: np.ndarray, place: int, amount: int) -> None:
 
 
 @overload(add_to, strict=False, jit_options=INLINED)
-def _compile_add_to(counts: Any, place: Any, amount: Any) -> Any:
+def _compile_add_to(
+    counts: types.Type, place: types.Type, amount: types.Type
+) -> Callable[..., object]:
     if not compiling_for_gpu():
         return add_to
     from numba import cuda
 
-    def add_atomically(counts: Any, place: Any, amount: Any) -> None:
+    def add_atomically(counts: np.ndarray, place: int, amount: int) -> None:
         cuda.atomic.add(counts, place, np.int64(amount))
 
     return add_atomically

@@ -21,13 +21,17 @@ from typing import Any, NamedTuple
 import numba
 from numba import types
 from numba.core import serialize, sigutils
+from numba.core.base import BaseContext as Context
 from numba.core.caching import NullCache
+from numba.core.codegen import Codegen
 from numba.core.compiler import CompileResult
+from numba.core.dispatcher import Dispatcher
+from numba.core.typing import Signature
 from platformdirs import user_cache_path
 
 # By a generic function's module and an argument's type: the modules that implement it.
-IMPLEMENTED_IN: dict[tuple[str, Any], set[str]] = defaultdict(set)
-RELATED_TYPES: dict[Any, set[Any]] = defaultdict(set)
+IMPLEMENTED_IN: dict[tuple[str, types.Type], set[str]] = defaultdict(set)
+RELATED_TYPES: dict[types.Type, set[types.Type]] = defaultdict(set)
 # By the symbol of a function that is compiled once for all its callers: how to make it available.
 LINKERS: dict[str, Callable[[], None]] = {}
 
@@ -56,7 +60,7 @@ def source_of(module: str) -> Source:
     return Source(hashlib.sha256(text.encode()).hexdigest(), imports)
 
 
-def reachable_modules(module: str, argument_types: tuple[Any, ...]) -> set[str]:
+def reachable_modules(module: str, argument_types: tuple[types.Type, ...]) -> set[str]:
     """Return a module, all that it imports, and what their generic functions stand for."""
     given = {kind.dtype if isinstance(kind, types.Array) else kind for kind in argument_types}
     kinds = given.union(*(RELATED_TYPES[kind] for kind in given))
@@ -73,11 +77,11 @@ def _folder() -> Path:
     return Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels")
 
 
-def was_ever_compiled(kernel: Any) -> bool:
+def was_ever_compiled(kernel: Dispatcher) -> bool:
     return any(_folder().glob(f"{kernel.__module__}.{kernel.__name__}-*"))
 
 
-def entry_path(name: str, modules: Iterable[str], *more: Any) -> Path:
+def entry_path(name: str, modules: Iterable[str], *more: object) -> Path:
     """Return the file for code that is compiled from `modules`, and depends on `more` too."""
     key = sorted(source_of(module).digest for module in modules), numba.__version__, sys.version
     digest = hashlib.sha256(repr((key, more)).encode()).hexdigest()[:DIGITS]
@@ -95,7 +99,7 @@ def read_entry(path: Path) -> Any:
     return None
 
 
-def write_entry(path: Path, entry: Any) -> None:
+def write_entry(path: Path, entry: object) -> None:
     unfinished = path.with_name(f"{path.name}.{os.getpid()}")
     with suppress(OSError):  # without a cache, the next process compiles again
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -118,16 +122,16 @@ def _remove_old(folder: Path) -> None:
 class KernelCache(NullCache):
     """Takes the place of a numba dispatcher's cache."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         self.module, self.name = function.__module__, function.__name__
         source_of(self.module)
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def _path(self, signature: Signature, codegen: Codegen) -> Path:
         arguments, _ = sigutils.normalize_signature(signature)
         modules = reachable_modules(self.module, arguments)
         return entry_path(f"{self.module}.{self.name}", modules, arguments, codegen.magic_tuple())
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: Signature, context: Context) -> CompileResult | None:
         context.refresh()
         if not (entry := read_entry(self._path(signature, context.codegen()))):
             return None
@@ -136,7 +140,7 @@ class KernelCache(NullCache):
             LINKERS[symbol]()
         return CompileResult._rebuild(context, *compiled)
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: Signature, compiled: CompileResult) -> None:
         if not compiled.library.has_dynamic_globals:
             functions = compiled.library._final_module.functions
             symbols = [function.name for function in functions if function.name in LINKERS]

@@ -6,8 +6,9 @@ the kernel.
 """
 
 from types import SimpleNamespace
-from typing import Any
 
+from llvmlite import ir
+from numba.core.base import BaseContext as Context
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -15,7 +16,7 @@ from numba.core.compiler import Compiler
 class _LinkOnlyLibrary(JITCodeLibrary):
     codegen = SimpleNamespace(set_env=lambda *_: None)
 
-    def _optimize_functions(self, module: Any) -> None:
+    def _optimize_functions(self, module: ir.Module) -> None:
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
@@ -29,5 +30,5 @@ class _LinkOnlyLibrary(JITCodeLibrary):
 
 
 class HelperCompiler(Compiler):
-    def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
+    def __init__(self, typing: object, target: Context, _: object, *rest: object) -> None:
         super().__init__(typing, target, _LinkOnlyLibrary(target.codegen(), "helper"), *rest)

@@ -1,14 +1,16 @@
 """The decorators that compile code, and the records that compiled code works on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core.registry import cpu_target
 from numba.core.target_extension import current_target
+from numba.core.typing import Signature
 from numba.extending import register_jitable
 
 from ohio_lab.base.errors import InputError
@@ -16,8 +18,11 @@ from ohio_lab.compiler.cache import KernelCache
 from ohio_lab.compiler.helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Kind = np.dtype | type | tuple["Kind", ...]  # what `compiled_type` takes
+Values = Sequence[ir.Value]
+Typed = tuple[Signature, Callable[..., ir.Value]]  # what an intrinsic returns
 CompileError = numba.core.errors.NumbaError
-Kernel = Any  # numba's dispatcher, which has no type of its own
+Kernel = Any  # numba's dispatcher, whose own type leaves out most of what it does
 Record = Any  # one element of a structured array, passed by address
 
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.
@@ -37,7 +42,7 @@ def inline(function: Function) -> Function:
     return cast(Function, register_jitable(no_cfunc_wrapper=True, **INLINED)(function))
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., object]) -> Kernel:
     """Make an entry point: compiled on first use, cached on disk, run without the GIL."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
     dispatcher._cache = KernelCache(function)
@@ -74,7 +79,7 @@ def records(dtype: np.dtype, count: int = 1) -> np.recarray:
 
 
 @cache
-def compiled_type(kind: Any) -> Any:
+def compiled_type(kind: Kind) -> types.Type:
     """Return numba's type for a dtype, a number's or a struct's class, or a tuple of those."""
     if isinstance(kind, tuple):
         return types.Tuple([compiled_type(item) for item in kind])

@@ -1,12 +1,15 @@
 """Read-only classes that work the same in compiled code as in plain Python."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext as Context
+from numba.core.typing import Signature
 from numba.extending import (
     lower_builtin,
     make_attribute_wrapper,
@@ -19,7 +22,7 @@ from numba.extending import (
 )
 
 from ohio_lab.compiler.generics import for_every_type
-from ohio_lab.compiler.jit import CLASS_TYPES, INLINED, compiled_type
+from ohio_lab.compiler.jit import CLASS_TYPES, INLINED, Values, compiled_type
 
 
 def compile_struct(python_class: type, **record_fields: np.dtype) -> None:
@@ -29,7 +32,7 @@ def compile_struct(python_class: type, **record_fields: np.dtype) -> None:
     """
 
     class StructType(types.Type):
-        def __reduce__(self) -> tuple[Any, ...]:
+        def __reduce__(self) -> tuple[object, ...]:
             return compiled_type, (python_class,)
 
     numba_type = CLASS_TYPES[python_class] = StructType(python_class.__name__)
@@ -39,29 +42,31 @@ def compile_struct(python_class: type, **record_fields: np.dtype) -> None:
 
     @register_model(StructType)
     class Model(models.StructModel):
-        def __init__(self, manager: Any, kind: Any) -> None:
+        def __init__(self, manager: object, kind: types.Type) -> None:
             super().__init__(manager, kind, list(zip(names, field_types, strict=True)))
 
         # numba would return a field that is a record by copying it, and cannot take that back.
-        def get_return_type(self) -> Any:
+        def get_return_type(self) -> ir.Type:
             return self.get_value_type()
 
-        def as_return(self, builder: Any, value: Any) -> Any:
+        def as_return(self, builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
             return value
 
         get_data_type = get_return_type
         from_return = as_data = from_data = as_return
 
     @type_callable(python_class)
-    def type_constructor(context: Any) -> Any:
-        def typer(*arguments: Any) -> Any:
+    def type_constructor(context: Context) -> Callable[..., object]:
+        def typer(*arguments: types.Type) -> Signature:
             return numba_type(*field_types)
 
         typer.pysig = inspect.signature(python_class)  # type: ignore[attr-defined]
         return typer
 
     @lower_builtin(python_class, *field_types)
-    def construct(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def construct(
+        context: Context, builder: ir.IRBuilder, signature: Signature, arguments: Values
+    ) -> ir.Value:
         return cgutils.make_anonymous_struct(builder, arguments)
 
     typeof_impl.register(python_class)(lambda *_: numba_type)

@@ -10,7 +10,7 @@ Each `@intrinsic` returns numba's signature for the call, and an `emit` that wri
 are written to the stack one by one, since gathering them into lanes costs more.
 """
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Iterable, Sized
 from functools import reduce
 from itertools import product
 from math import gcd
@@ -23,7 +23,7 @@ from numba.core.base import BaseContext as Context
 from numba.core.typing import Signature
 from numba.extending import intrinsic, models, register_model
 
-from ohio_lab.compiler.jit import compiling_for_gpu, processor_has
+from ohio_lab.compiler.jit import Typed, Values, compiling_for_gpu, processor_has
 
 ACTIVATION_BITS, WEIGHT_BITS = 8, 11
 ACTIVATION_ONE, WEIGHT_ONE = 1 << ACTIVATION_BITS, 1 << WEIGHT_BITS
@@ -32,8 +32,6 @@ MAX_ACTIVATION = 8191  # four of them can be added up in 16 bits
 LANES = 16  # sums in the widest register; a layer's width is a multiple of it
 
 Vector = Sized  # what compiled code holds of a `VectorType`, or of a tuple of activations
-Values = Sequence[ir.Value]
-Typed = tuple[Signature, Callable[..., ir.Value]]  # what an intrinsic returns
 Blocks = list[tuple[int, int]]  # each a row, and where in it `LANES` sums start
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 

@@ -9,6 +9,7 @@ from ohio_lab.cards.sets import NO_CARD, suit_of
 from ohio_lab.cards.streams import draw, scale_below
 from ohio_lab.compiler.bits import count, first_bit, nth_bit, unsigned
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
+from ohio_lab.compiler.memory import copy_array
 from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.steps import begin_round, pick_trump
 
@@ -44,7 +45,12 @@ class FixedHands:
 @inline
 def next_card(round: Record, deal: Record, stream: int, dealt: int) -> int:
     """Return the card that follows the `dealt` cards: one step of a Fisher-Yates shuffle."""
-    place = unsigned(dealt + scale_below(draw(stream, dealt), count(round.deck) - dealt))
+    return _pick(deal, draw(stream, dealt), dealt, count(round.deck))
+
+
+@inline
+def _pick(deal: Record, bits: int, dealt: int, size: int) -> int:
+    place = unsigned(dealt + scale_below(bits, size - dealt))
     card = deal.deck[place]
     deal.deck[place] = deal.deck[unsigned(dealt)]
     return int(card)
@@ -53,14 +59,14 @@ def next_card(round: Record, deal: Record, stream: int, dealt: int) -> int:
 @jit
 def shuffle(round: Record, deal: Record, stream: int) -> None:
     """Deal the hands, and settle the trump."""
-    cards = round.cards
-    for place in range(len(deal.deck)):
-        deal.deck[place] = round.new_deck[place]
+    cards, size, dealt = round.cards, count(round.deck), 0
+    copy_array(deal.deck, round.new_deck)
     for position in range(round.players):
-        hand = 0
-        for dealt in range(position * cards, (position + 1) * cards):
-            hand |= 1 << next_card(round, deal, stream, dealt)
-        deal.hands[position] = hand
+        hand, end = 0, dealt + cards
+        while dealt < end:
+            hand |= 1 << _pick(deal, draw(stream, dealt), dealt, size)
+            dealt += 1
+        deal.hands[unsigned(position)] = hand
     deal.trumps, deal.turned = pick_trump(round, deal, stream)
 
 

@@ -18,6 +18,7 @@ from ohio_lab.base.errors import InputError, finite_number, whole_number
 from ohio_lab.cards.notation import Cards, code
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.compiler.generics import belong_together
+from ohio_lab.compiler.jit import Record
 from ohio_lab.core.match import POINT, match_before
 from ohio_lab.core.rules import GameRules, Options, rounds_of
 from ohio_lab.core.steps import RESULT, Position
@@ -65,7 +66,7 @@ class CardGame:
         """Return the position with which a typed position's lists of players start."""
         return 0
 
-    def position_of(self, view: Any) -> dict[str, Any]:
+    def position_of(self, view: Any) -> dict[str, object]:
         """Return a view as a line of the engine protocol has it."""
         played = view.table_.moves[: count(view.played)]
         return {"hand": list(map(code, members(view.hand))), "moves": list(map(code, played))}
@@ -142,7 +143,7 @@ def game_of(rules: GameRules) -> CardGame:
     return next(game for game in games().values() if type(rules) is type(game.usual_rules))
 
 
-def game_at(rounds: Any) -> CardGame:
+def game_at(rounds: Record) -> CardGame:
     """Return the game of a `ROUND` record, or of an array of them."""
     return next(game for game in games().values() if rounds.dtype.descr == game.round.descr)
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ohio_lab.cards.sets import DECK, DECK_SIZE, NO_CARD
 from ohio_lab.compiler.bits import count, members
@@ -17,18 +18,19 @@ from ohio_lab.compiler.jit import Record, inline, records
 from ohio_lab.compiler.memory import copy_record
 from ohio_lab.core.match import MATCH, POINT
 
+DtypeField = tuple[str, DTypeLike] | tuple[str, DTypeLike, tuple[int, ...]]
 CARD_SLOTS = DECK_SIZE + 4  # a whole number of words
 
 # What one seat did in one deal. A game may note more.
 RESULT = np.dtype([("score", "i4"), ("position", "i1"), ("tricks", "i1")], align=True)
 
 
-def whole_numbers(*names: str, each: int | None = None) -> list[tuple[Any, ...]]:
+def whole_numbers(*names: str, each: int | None = None) -> list[DtypeField]:
     """Return a record's fields for whole numbers, or for rows of `each` of them."""
     return [(name, "i8") if each is None else (name, "i8", (each,)) for name in names]
 
 
-def round_dtype(*own: tuple[Any, ...]) -> np.dtype:
+def round_dtype(*own: DtypeField) -> np.dtype:
     """Return a game's `ROUND`. `deck` is the set of cards in use, and `new_deck` lists them.
 
     `usual_score` and `spread` estimate the mean and standard deviation of a player's score.
@@ -37,7 +39,7 @@ def round_dtype(*own: tuple[Any, ...]) -> np.dtype:
     return np.dtype([*shared, ("new_deck", "i1", (CARD_SLOTS,)), *own], align=True)
 
 
-def table_dtype(players: int, moves: int, *own: tuple[Any, ...]) -> np.dtype:
+def table_dtype(players: int, moves: int, *own: DtypeField) -> np.dtype:
     """Return a game's `TABLE`, for at most so many players and moves. No hidden card is in it."""
     return np.dtype(
         [
@@ -60,7 +62,7 @@ def table_dtype(players: int, moves: int, *own: tuple[Any, ...]) -> np.dtype:
     )
 
 
-def deal_dtype(table: np.dtype, *own: tuple[Any, ...]) -> np.dtype:
+def deal_dtype(table: np.dtype, *own: DtypeField) -> np.dtype:
     """Return a game's `DEAL`. `hands` are as they stand, and `dealt` as they began."""
     return np.dtype(
         [

@@ -9,18 +9,18 @@ import numpy as np
 from ohio_lab.base.errors import BotError
 from ohio_lab.bots.bot import compiled_policies
 from ohio_lab.compiler.gpu import Parts, cuda, device_address, launch
-from ohio_lab.compiler.jit import Record, inline
+from ohio_lab.compiler.jit import Kernel, Record, inline
 from ohio_lab.compiler.memory import record_maker
 from ohio_lab.core.deals import PLACEMENT
 from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.core.rules import rounds_of
-from ohio_lab.core.view import SEAT, policy_for
+from ohio_lab.core.view import SEAT, SeatView, policy_for
 from ohio_lab.engine import loop, tallies
 from ohio_lab.engine.seating import Chunk, Seating
-from ohio_lab.engine.tallies import SCRATCH, add_game, empty_tallies, sum_game
+from ohio_lab.engine.tallies import SCRATCH, Counts, Scale, add_game, empty_tallies, sum_game
 
 
-def _asking(functions: tuple[Any, ...]) -> Callable[..., int]:
+def _asking(functions: tuple[Kernel, ...]) -> Callable[..., int]:
     """A GPU cannot call through an address, so a policy is known by its place among `functions`."""
     *earlier, last = functions
     if not earlier:
@@ -28,7 +28,7 @@ def _asking(functions: tuple[Any, ...]) -> Callable[..., int]:
     place, ask_earlier = len(earlier), _asking(tuple(earlier))
 
     @inline
-    def ask_last(seat: Record, view: Any) -> int:
+    def ask_last(seat: Record, view: SeatView) -> int:
         function, settings = policy_for(seat, view)
         return int(last(view, settings) if function == place else ask_earlier(seat, view))
 
@@ -36,14 +36,15 @@ def _asking(functions: tuple[Any, ...]) -> Callable[..., int]:
 
 
 @lru_cache(maxsize=64)
-def _game_kernel(game: CardGame, functions: tuple[Any, ...]) -> Callable[..., None]:
+def _game_kernel(game: CardGame, functions: tuple[Kernel, ...]) -> Callable[..., None]:
     """Return the kernel that plays a game in each thread, for a line-up made of `functions`."""
     play_game = loop.game_player(_asking(functions))
     new_cursor = record_maker(loop.cursor_dtype(game.deal))
 
     def play_games(
-        seats: Any, rounds: Any, seed: int, first_game: int, placed: Any, placed_games: int,
-        results: Any, logs: Any, logged_games: int, tables: Any, failures: Any,
+        seats: np.ndarray, rounds: np.ndarray, seed: int, first_game: int, placed: np.ndarray,
+        placed_games: int, results: np.ndarray, logs: np.ndarray, logged_games: int,
+        tables: np.ndarray, failures: np.ndarray,
     ) -> None:  # fmt: skip
         index = cuda.grid(1)
         if index < len(results):
@@ -57,21 +58,28 @@ def _game_kernel(game: CardGame, functions: tuple[Any, ...]) -> Callable[..., No
     return play_games
 
 
-def _add_games(counts: Any, scale: Any, groups: Any, bots: Any, first: int, results: Any) -> None:
+def _add_games(
+    counts: Counts,
+    scale: Scale,
+    groups: np.ndarray,
+    bots: np.ndarray,
+    first: int,
+    results: np.ndarray,
+) -> None:
     index = cuda.grid(1)
     if index < len(results):
         scratch = cuda.local.array(SCRATCH, np.int64)
         add_game(results[index], counts, scale, groups, bots, first + index, scratch)
 
 
-def _sum_games(results: Any, sums: Any) -> None:
+def _sum_games(results: np.ndarray, sums: np.ndarray) -> None:
     index = cuda.grid(1)
     if index < len(results):
         sum_game(results[index], sums[index])
 
 
 class _Table(NamedTuple):
-    kernel: Any
+    kernel: Callable[..., None]
     parts: Parts
     seats: Any
     rounds: Any

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,6 +12,7 @@ from ohio_lab.cards.notation import code
 from ohio_lab.cards.streams import draw
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import NOT_GIVEN, TypedPosition, read_position
+from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import SeatedBot
 
 MAX_LINE_BYTES = 10_000
@@ -28,7 +29,7 @@ class _Request(BaseModel):
     scores: list[float] | None = None
 
 
-def _move(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> int | str:
+def _move(line: bytes, rules: GameRules, seated_bot: SeatedBot, seed: int) -> int | str:
     request = _Request.model_validate_json(line.decode("utf-8-sig"))
     typed = TypedPosition(**request.model_dump(exclude={"cards"}))
     position = read_position(rules, typed)
@@ -45,7 +46,7 @@ def _move(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> int | st
     return move if is_bid else code(move)
 
 
-def answer(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> dict[str, Any]:
+def answer(line: bytes, rules: GameRules, seated_bot: SeatedBot, seed: int) -> dict[str, object]:
     if len(line) > MAX_LINE_BYTES:
         return {"error": f"The line is longer than the limit of {MAX_LINE_BYTES:,} bytes."}
     try:
@@ -58,7 +59,7 @@ def answer(line: bytes, rules: Any, seated_bot: SeatedBot, seed: int) -> dict[st
         return {"error": str(error)}
 
 
-def answers(source: BinaryIO, rules: Any, seated_bot: SeatedBot, seed: int) -> Iterator[str]:
+def answers(source: BinaryIO, rules: GameRules, seated_bot: SeatedBot, seed: int) -> Iterator[str]:
     """Answer each line that is not blank."""
     while line := source.readline(MAX_LINE_BYTES + 1):
         if line.strip():

@@ -20,6 +20,7 @@ from ohio_lab.core.game import game_of
 from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import GameRules
 
+Counts = tuple[np.ndarray, ...]
 SCRATCH = (5, MAX_PLAYERS)
 POINTS = 0  # the first of a seat's sums over a game; the rest are its game's `rates`
 MAX_BINS = 4096
@@ -53,7 +54,7 @@ def check_capacity(rules: GameRules, games: int) -> None:
 
 @cache
 def _tallies_class(names: tuple[str, ...]) -> Any:
-    def pickled(tallies: Any) -> Any:
+    def pickled(tallies: Counts) -> tuple[object, ...]:
         return _tallies_from, (names, tuple(tallies))
 
     tallies = namedtuple("Tallies", names)  # type: ignore[misc]
@@ -90,7 +91,7 @@ def share_wins(totals: np.ndarray, wins: np.ndarray, whole: int) -> None:
 
 @generic
 def add_round_tallies(
-    game: np.ndarray, tallies: Any, scale: Scale, groups: np.ndarray, bots: np.ndarray,
+    game: np.ndarray, tallies: Counts, scale: Scale, groups: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     """Count one game's results, by round and seat, in a tuple of the game's own tallies.
@@ -101,7 +102,7 @@ def add_round_tallies(
 
 @inline
 def add_game(
-    game: np.ndarray, tallies: Any, scale: Scale, groups: np.ndarray, bots: np.ndarray,
+    game: np.ndarray, tallies: Counts, scale: Scale, groups: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     """Count the game with this `number`. `groups` and `bots` are from `keys_of`."""
@@ -131,7 +132,7 @@ def keys_of(rules: GameRules, names: list[str]) -> tuple[Scale, np.ndarray, np.n
 
 
 def add_games(
-    tallies: Any, rules: GameRules, names: list[str], first_game: int, results: np.ndarray
+    tallies: Counts, rules: GameRules, names: list[str], first_game: int, results: np.ndarray
 ) -> None:
     """Count consecutive games."""
     scratch = np.zeros(SCRATCH, np.int64)
@@ -140,7 +141,7 @@ def add_games(
 
 @kernel
 def _add_games(
-    tallies: Any, scale: Scale, groups: np.ndarray, bots: np.ndarray, first_game: int,
+    tallies: Counts, scale: Scale, groups: np.ndarray, bots: np.ndarray, first_game: int,
     results: np.ndarray, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     for index in range(len(results)):

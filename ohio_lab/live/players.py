@@ -22,7 +22,8 @@ from ohio_lab.core.game import CardGame, game_of
 from ohio_lab.core.round import Round
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import SeatedBot
-from ohio_lab.store.records import MAX_LINE_UP, OWN_BOT, RecordedGame
+from ohio_lab.store.codec import MAX_LINE_UP
+from ohio_lab.store.records import OWN_BOT, RecordedGame
 
 PlayersSource = BotSource | Iterable[BotSource]
 

@@ -1,163 +1,39 @@
 """Deal records and saved games, written and read. Both are JSON Lines, with a whole deal a line.
 
-A line is read by replaying it, so one that is accepted is legal and rightly scored. `Codec` has the
-fields of a plain trick game, and a game with others has a subclass in its `records.py`.
+A line is read by replaying it, so one that is accepted is legal and rightly scored.
 """
 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from ohio_lab.base.errors import MAX_SEED, InputError, brief, first_problem
+from ohio_lab.base.errors import InputError, brief, first_problem
 from ohio_lab.base.text import choose, labels_for, plain
-from ohio_lab.cards.notation import CODES, card, code, parse_cards, read_trump, show, trump_code
-from ohio_lab.cards.sets import suit_cards
-from ohio_lab.compiler.bits import count, members
-from ohio_lab.core.game import CardGame, Part, game_of, games
-from ohio_lab.core.match import MAX_GAMES, MAX_PLAYERS, POINT, as_points, first_seat
-from ohio_lab.core.round import Deal, Round, as_set, begin, by_seat, check_cards
-from ohio_lab.core.rules import MAX_ROUNDS, GameRules, rounds_of
+from ohio_lab.cards.notation import card, parse_cards, read_trump, show
+from ohio_lab.compiler.bits import count
+from ohio_lab.core.game import CardGame, game_of, games
+from ohio_lab.core.match import as_points, first_seat
+from ohio_lab.core.round import Deal, Round, as_set, begin, check_cards
+from ohio_lab.core.rules import GameRules, Options, rounds_of
+from ohio_lab.store.codec import Codec, DealPlace, Line, codec_of, scores_of
 
 RECORD_FORMAT = 1
 MAX_LINE = 1_000_000  # characters: a hundred rounds of a user's scoring function fit
-MAX_LINE_UP = 2_000  # characters
 CHECKED_LINES = 500  # of a longer record, only these and the game asked for are replayed
 OWN_BOT = "own"  # what a record says of a bot that it cannot bring back
-
-
-class _Place(BaseModel):
-    game: Annotated[int, Field(ge=0, le=MAX_GAMES)] = 0
-    round: Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
-
-
-class Line(_Place):
-    """The fields that a line of any game may have."""
-
-    kind: str
-    players: list[Annotated[str, Field(max_length=MAX_LINE_UP)]] | None = None
-    hands: Annotated[list[list[str] | str], Field(min_length=1, max_length=MAX_PLAYERS)]
-    trump: str | None = None
-    moves: list[str] | str
-    scores: list[float] | None = None
-    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
-    rules: dict[str, Any] = {}
-    # From a simulation
-    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
-    # From a saved game
-    unfinished: bool | None = None
-    bots: list[str | None] | None = None
-    game_rules: dict[str, Any] | None = None
-    drill: bool = False  # if so, only the last move was the person's own
-    started: AwareDatetime | None = None
-    coach: bool = True
-
-
-class Codec(Part):
-    """How one game's deals become fields, and its fields a deal again."""
-
-    home = "records"
-
-    line: type[Line] = Line
-    lists_by_seat: tuple[str, ...] = ("players", "scores", "bots")
-
-    def __init__(self, game: CardGame) -> None:
-        self.game = game
-
-    def fields(self, deals: np.ndarray, firsts: list[int], rules: GameRules) -> Iterator[dict]:
-        """Write `DEAL`s, finished or not. `firsts` are their seats in position 0."""
-        for deal, hands in zip(deals, hand_codes(deals, firsts, rules.players), strict=True):
-            table, shown = deal["table"], trump_code(deal["trumps"], deal["turned"])
-            trump = {"trump": shown} if shown else {}
-            moves = card_codes(table["moves"][: count(table["played"])])
-            yield {"hands": hands, **trump, "moves": moves}
-
-    def rules_in(self, line: Any, hands: list[list[int]]) -> GameRules:
-        """Return the rules of a line's round alone."""
-        stated = self.rules_from(line.rules)
-        rounds = [stated.round_alone(index) for index in range(len(stated.hand_sizes))]
-        if not (alike := [rules for rules in rounds if rules.kind == line.kind]):
-            other = stated.kind
-            raise InputError(f"Its kind is {line.kind}, but its rules deal {other}.")
-        return alike[0]
-
-    def options_joining(self, rounds: list[Any]) -> dict[str, Any]:
-        """Return the options that make the first of these lone rounds a game of them all."""
-        return {}
-
-    def dealer_in(self, line: Any) -> int:
-        """Return the dealer's seat."""
-        return (first_seat(line.game, line.round - 1, len(line.hands)) - 1) % len(line.hands)
-
-    def moves_in(self, line: Any, deal: Deal) -> list[int | str]:
-        """Return each move in order, as `Round.code_of` writes it."""
-        is_text = isinstance(line.moves, str)
-        return list(map(code, parse_cards(line.moves) if is_text else map(card, line.moves)))
-
-    def check_result(self, line: Any, round: Round) -> None:
-        """Refuse a line whose outcome is not that of its finished round."""
-        scores = _scores_of(round)
-        pairs = zip(line.scores or [], scores, strict=False)
-        if not line.scores or not all(abs(stated - due) < 0.5 / POINT for stated, due in pairs):
-            raise InputError(f"The scores should be {scores}.")
-
-    def rules_from(self, options: dict[str, Any]) -> Any:
-        """Return the game's usual rules with stored options changed."""
-        return _rules_from(self.game, json.dumps(options))
-
-
-@cache
-def _codec_of(game: CardGame) -> Codec:
-    return Codec.class_for(game)(game)
-
-
-@lru_cache(maxsize=256)
-def _rules_from(game: CardGame, options: str) -> Any:
-    try:
-        rules = game.usual_rules.with_options(json.loads(options))
-        hash(rules)
-    except TypeError:
-        raise InputError("The stored scoring is not a table of numbers.") from None
-    return rules
 
 
 # Writing
 
 
-def card_codes(cards: Any) -> list[str]:
-    return [CODES[card] for card in cards.tolist()]
-
-
-@cache
-def _suit_codes(cards: int) -> list[str]:
-    return [CODES[card] for card in reversed(members(cards))]
-
-
-def hand_codes(deals: np.ndarray, firsts: list[int], players: int) -> Iterator[list[list[str]]]:
-    """Write each deal's hands as they were dealt, by seat, from the highest spade down."""
-    codes, (clubs, diamonds, hearts, spades) = _suit_codes, map(suit_cards, range(4))
-    for hands, first in zip(deals["dealt"].tolist(), firsts, strict=True):
-        yield [
-            codes(hand & spades)
-            + codes(hand & hearts)
-            + codes(hand & diamonds)
-            + codes(hand & clubs)
-            for hand in by_seat(hands, first, players)
-        ]
-
-
-def _scores_of(round: Round) -> list[float]:
-    return [as_points(round.score_of(seat)) for seat in round.deal.seats]
-
-
-def _changes_in(rules: GameRules) -> dict[str, Any]:
+def _changes_in(rules: GameRules) -> Options:
     usual = game_of(rules).usual_rules.as_options()
     return {key: value for key, value in rules.as_options().items() if value != usual.get(key)}
 
@@ -169,14 +45,14 @@ def _written(
     seed: int,
     played: Sequence[tuple[int, int, list[float] | None]],
     deals: np.ndarray,
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, object]]:
     """Make the fields of each time that one round was played.
 
     `played` has the game's number, the seat in position 0 and, if the deal is over, the scores.
     """
     game, changes = game_of(rules), _changes_in(rules)
     heading = {"format": RECORD_FORMAT, "kind": rules.kind}
-    own_fields = _codec_of(game).fields(deals, [first for _, first, _ in played], rules)
+    own_fields = codec_of(game).fields(deals, [first for _, first, _ in played], rules)
     for (game_number, _, scores), own in zip(played, own_fields, strict=True):
         place = {"game": game_number, "round": number, "players": names}
         ending = {"unfinished": True} if scores is None else {"scores": scores}
@@ -212,7 +88,7 @@ def saved_line(
 
     A drill's answer belongs to no game.
     """
-    deal, scores = round.deal, _scores_of(round) if round.is_over else None
+    deal, scores = round.deal, scores_of(round) if round.is_over else None
     played = [(deal.game, deal.seat_at(0), scores)]
     (fields,) = _written(deal.rules, deal.number, names, deal.seed, played, round.position.deals)
     fields["bots"] = bots
@@ -239,7 +115,7 @@ class RecordedDeal(NamedTuple):
     names: list[str]
 
 
-def _kind_in(fields: dict[str, Any]) -> tuple[str, CardGame]:
+def _kind_in(fields: dict[str, object]) -> tuple[str, CardGame]:
     if "kind" not in fields:
         raise InputError("It is not a deal record: it has no kind.")
     kinds = {kind: game for game in games().values() for kind in game.kinds}
@@ -247,7 +123,7 @@ def _kind_in(fields: dict[str, Any]) -> tuple[str, CardGame]:
     return kind, kinds[kind]
 
 
-def _numbered(fields: dict[str, Any], earlier: int) -> dict[str, Any]:
+def _numbered(fields: dict[str, object], earlier: int) -> dict[str, object]:
     """Give a deal that has no round the place that follows from the `earlier` deals in its file."""
     if "round" in fields:
         return fields
@@ -255,12 +131,12 @@ def _numbered(fields: dict[str, Any], earlier: int) -> dict[str, Any]:
     return {"game": game, "round": index + 1} | fields
 
 
-def _checked_line(fields: dict[str, Any]) -> tuple[Line, Codec, list[str]]:
+def _checked_line(fields: dict[str, object]) -> tuple[Line, Codec, list[str]]:
     version = fields.get("format", RECORD_FORMAT)
     if plain(version).removesuffix(".0") != str(RECORD_FORMAT):
         raise InputError(f"This release reads format {RECORD_FORMAT}, not {brief(version)}.")
     kind, game = _kind_in(fields)
-    codec = _codec_of(game)
+    codec = codec_of(game)
     line = codec.line.model_validate(fields | {"kind": kind})
     for key in codec.lists_by_seat:
         if (values := getattr(line, key)) is not None and len(values) != len(line.hands):
@@ -268,7 +144,7 @@ def _checked_line(fields: dict[str, Any]) -> tuple[Line, Codec, list[str]]:
     return line, codec, line.players or [f"Seat {seat}" for seat in range(len(line.hands))]
 
 
-def read_deal(fields: dict[str, Any]) -> RecordedDeal:
+def read_deal(fields: dict[str, object]) -> RecordedDeal:
     """Replay one line, and refuse it unless every move and score is right."""
     line, codec, names = _checked_line(fields)
     round = begin(_deal_in(line, codec))
@@ -331,7 +207,7 @@ def _at_line(path: Path, number: int) -> Iterator[None]:
         raise InputError(f"{path}, line {number}: {error}") from None
 
 
-def _lines_in(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def _lines_in(path: Path) -> Iterator[tuple[int, dict[str, object]]]:
     """Give the number and the fields of each line that is not blank."""
     deals = 0
     try:
@@ -350,7 +226,7 @@ def _lines_in(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         raise InputError(f"{path} holds no deals.")
 
 
-def _as_object(line: str) -> dict[str, Any]:
+def _as_object(line: str) -> dict[str, object]:
     if len(line) > MAX_LINE:
         raise InputError(f"It is longer than the limit of {MAX_LINE:,} characters.")
     text, fields = line.strip(), None
@@ -375,7 +251,7 @@ def _as_object(line: str) -> dict[str, Any]:
 
 def _game_rules_in(deal: RecordedDeal) -> GameRules | None:
     options = deal.line.game_rules
-    return None if options is None else _codec_of(deal.round.game).rules_from(options)
+    return None if options is None else codec_of(deal.round.game).rules_from(options)
 
 
 def read_results(path: Path) -> Iterator[tuple[int, Any, list[str], GameRules]]:
@@ -397,7 +273,7 @@ def _as_game(deals: list[RecordedDeal], rules: GameRules | None) -> RecordedGame
         rounds.append(round.in_game(rules, previous) if is_unbroken else round)
         is_unbroken = is_unbroken and round.is_over
     line, _, names = deals[0]
-    bots = line.bots if line.players else [OWN_BOT] * len(names)
+    bots = line.bots if line.players else [OWN_BOT for _ in names]
     return RecordedGame(rounds, names, bots, line.started, line.coach)
 
 
@@ -407,7 +283,7 @@ def read_game(path: Path, game: int | None) -> tuple[RecordedGame, bool]:
     rules, other_length, last_game = None, 0, 0
     for earlier, (number, fields) in enumerate(_lines_in(path)):
         with _at_line(path, number):
-            place = _Place.model_validate(fields)
+            place = DealPlace.model_validate(fields)
             last_game, game = place.game, place.game if game is None else game
             if place.game == game:
                 deal = read_deal(fields)
@@ -436,7 +312,7 @@ def _simulated_rules(deals: list[RecordedDeal], other_length: int) -> GameRules 
         return None
     alone = [deal.round.deal.rules for deal in deals]
     with suppress(InputError):  # rounds put together by hand may make no one game
-        rules: GameRules = alone[0].with_options(_codec_of(first.game).options_joining(alone))
+        rules: GameRules = alone[0].with_options(codec_of(first.game).options_joining(alone))
         if rounds_of(rules).tobytes() == b"".join(rounds_of(each).tobytes() for each in alone):
             return rules
     return None

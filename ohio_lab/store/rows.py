@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ import pyarrow.parquet as pq
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.base.files import write_file
-from ohio_lab.core.game import game_of
+from ohio_lab.core.game import RowColumn, game_of
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules
 from ohio_lab.store.plan import Outcome, Plan, RowsFile, part_path
@@ -21,7 +20,7 @@ from ohio_lab.store.plan import Outcome, Plan, RowsFile, part_path
 NARROW = np.int16
 
 
-def _column(values: Any) -> pa.Array:
+def _column(values: RowColumn) -> pa.Array:
     """Make a column from small numbers, which may be masked, or from (codes, their labels)."""
     if isinstance(values, tuple):
         return pa.DictionaryArray.from_arrays(_column(values[0]), values[1])

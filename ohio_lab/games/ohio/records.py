@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, whole_number
 from ohio_lab.cards.notation import trump_code
 from ohio_lab.core.round import Deal, Round, by_seat
-from ohio_lab.core.rules import GameRules
+from ohio_lab.core.rules import GameRules, Options
 from ohio_lab.games.ohio.rules.house_rules import Rules
 from ohio_lab.games.ohio.rules.scoring import Tabulated, tabulate
-from ohio_lab.store.records import Codec, Line, card_codes, hand_codes
+from ohio_lab.store.codec import Codec, Line, card_codes, hand_codes
 
 
 class OhioLine(Line):
@@ -22,7 +21,7 @@ class OhioLine(Line):
     tricks: list[int] | None = None
 
 
-class OhioCodec(Codec):
+class OhioCodec(Codec[OhioLine, Rules]):
     line, lists_by_seat = OhioLine, (*Codec.lists_by_seat, "bids", "tricks")
 
     def fields(self, deals: np.ndarray, firsts: list[int], rules: GameRules) -> Iterator[dict]:
@@ -46,13 +45,13 @@ class OhioCodec(Codec):
                 fields["tricks"] = by_seat(tricks, first, players)
             yield fields
 
-    def rules_in(self, line: OhioLine, hands: list[list[int]]) -> GameRules:
+    def rules_in(self, line: OhioLine, hands: list[list[int]]) -> Rules:
         """Rules that name several rounds give the one that has this size and trump."""
         sizes = [len(hand) for hand in hands]
         cards = max(sizes, key=sizes.count)
         # The usual nil bonus is named, since a stored scoring function would otherwise turn it off.
         stated = self.rules_from({"players": len(hands), "nil_bonus": Rules.nil_bonus} | line.rules)
-        rules: Any = stated.set_up_round(cards, line.trump or "none")
+        rules = stated.set_up_round(cards, line.trump or "none")
         if len(stated.hand_sizes) > 1:
             return rules
         if stated.hand_sizes != (cards,):
@@ -62,9 +61,9 @@ class OhioCodec(Codec):
             raise InputError(f"The trump {brief(line.trump)} breaks the rule {stated.trump!r}.")
         return stated
 
-    def options_joining(self, rounds: list[Rules]) -> dict[str, Any]:
+    def options_joining(self, rounds: list[Rules]) -> Options:
         bonuses = {n: r.nil_bonus for n, r in enumerate(rounds, 1) if r.nil_bonus is not None}
-        scoring: Any = rounds[0].scoring
+        scoring = rounds[0].scoring
         if isinstance(scoring, Tabulated):
             tables = (tabulate(round.scoring, round.hand_sizes[0], 1) for round in rounds)
             scoring = replace(scoring, points=tuple(tables))

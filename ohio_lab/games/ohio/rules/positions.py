@@ -1,7 +1,6 @@
 """A position of Ohio as one player knows it, checked by replaying it under the rules."""
 
 from functools import lru_cache
-from typing import Any
 
 from ohio_lab.base.errors import InputError, whole_number
 from ohio_lab.cards.notation import (
@@ -117,7 +116,7 @@ def _check_cards(rules: Rules, held: list[int], played: list[int], turned: int, 
         raise InputError(f"With {cards} cards each, no card is left to turn. Name a suit, or none.")
 
 
-def position_of(view: View) -> dict[str, Any]:
+def position_of(view: View) -> dict[str, object]:
     """Return a view as a line of the engine protocol has it."""
     table, seen = view.table_, map(view.card_of, range(view.players))
     return {

@@ -1,7 +1,5 @@
 """A finished deal of Ohio: as the loop notes it, as rows, and in a run's tallies."""
 
-from typing import Any
-
 import numpy as np
 
 from ohio_lab.compiler.bits import add_to, unsigned
@@ -9,7 +7,7 @@ from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.core import steps
 from ohio_lab.core.game import Results, RowColumn
 from ohio_lab.core.rules import GameRules
-from ohio_lab.engine.tallies import Scale, add_round_tallies, add_to_sums
+from ohio_lab.engine.tallies import Counts, Scale, add_round_tallies, add_to_sums
 from ohio_lab.games.ohio.rules.dtypes import ROUND
 
 # What one seat did in one deal.
@@ -44,7 +42,7 @@ def _add_hand(cell: np.ndarray, outcome: int, score: int, win: int) -> None:
 
 @add_round_tallies.register(RESULT)
 def _add_rounds(
-    game: np.ndarray, tallies: Any, scale: Scale, sizes: np.ndarray, bots: np.ndarray,
+    game: np.ndarray, tallies: Counts, scale: Scale, sizes: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     cells, sample, tricks_taken, rounds = tallies

@@ -1,7 +1,5 @@
 """A position of Minuses or Sevens as one player knows it, checked by replaying it."""
 
-from typing import Any
-
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards.notation import (
     CODES,
@@ -130,7 +128,7 @@ def _check_hand(round: Round, hand: int) -> None:
         )
 
 
-def position_of(view: PeskacView) -> dict[str, Any]:
+def position_of(view: PeskacView) -> dict[str, object]:
     """Return a view as a line of the engine protocol has it."""
     table = view.table_
     moves = [

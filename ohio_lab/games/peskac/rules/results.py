@@ -1,7 +1,5 @@
 """A finished deal of Peskac: as the loop notes it, as rows, and in a run's tallies."""
 
-from typing import Any
-
 import numpy as np
 
 from ohio_lab.cards.notation import CODES
@@ -12,7 +10,7 @@ from ohio_lab.core import steps
 from ohio_lab.core.game import Results, RowColumn
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules, rounds_of
-from ohio_lab.engine.tallies import Scale, add_round_tallies, share_wins
+from ohio_lab.engine.tallies import Counts, Scale, add_round_tallies, share_wins
 from ohio_lab.games.peskac.rules.dtypes import CARDS, GIFT, KINDS, MINUSES, PLAYERS, ROUND
 from ohio_lab.games.peskac.rules.minuses import HEARTS, KING_OF_SPADES, SPADES
 from ohio_lab.games.peskac.rules.sevens import ACE, KING, SEVENS
@@ -58,7 +56,7 @@ def _add(cell: np.ndarray, points: int, fate: int) -> None:
 
 
 @inline
-def _count_seat(tallies: Any, block: int, seat: int, kind: int, result: Record) -> None:
+def _count_seat(tallies: Counts, block: int, seat: int, kind: int, result: Record) -> None:
     hand, points = result.hand, result.score // POINT
     deals, cards, features = (
         tallies[0][block, seat],
@@ -85,7 +83,7 @@ def _count_seat(tallies: Any, block: int, seat: int, kind: int, result: Record) 
 
 @add_round_tallies.register(RESULT)
 def _add_rounds(
-    game: np.ndarray, tallies: Any, scale: Scale, kinds: np.ndarray, bots: np.ndarray,
+    game: np.ndarray, tallies: Counts, scale: Scale, kinds: np.ndarray, bots: np.ndarray,
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     wins, halves, leads, block = scratch[0], scratch[1:3], scratch[3], number % BLOCKS

@@ -25,7 +25,6 @@ from numba.core.base import BaseContext as Context
 from numba.core.caching import NullCache
 from numba.core.codegen import Codegen
 from numba.core.compiler import CompileResult
-from numba.core.dispatcher import Dispatcher
 from numba.core.typing import Signature
 from platformdirs import user_cache_path
 
@@ -77,7 +76,7 @@ def _folder() -> Path:
     return Path(numba.config.CACHE_DIR or user_cache_path("ohio-lab"), "kernels")
 
 
-def was_ever_compiled(kernel: Dispatcher) -> bool:
+def was_ever_compiled(kernel: Callable[..., object]) -> bool:
     return any(_folder().glob(f"{kernel.__module__}.{kernel.__name__}-*"))
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from ohio_lab.base.errors import BotError, InputError, brief
 from ohio_lab.base.progress import in_background
@@ -18,7 +18,6 @@ from ohio_lab.base.progress import in_background
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-T = TypeVar("T")
 WAIT_SECONDS = 10  # for a scheduler and its first worker
 LOST_SECONDS = 30  # for a worker to come back during a run
 
@@ -85,7 +84,7 @@ class Cluster:
 
         return submit
 
-    def result(self, future: "Future[T]") -> T:
+    def result(self, future: "Future") -> Any:
         """Wait for a future, but not for ever if nothing is left that could finish it."""
         fetching, seen_at, has_said = in_background(future.result), time.monotonic(), False
         with self._noticing_loss():

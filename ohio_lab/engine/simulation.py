@@ -101,7 +101,8 @@ def _play(seating: Seating, plan: Plan, games: range, stop: np.ndarray) -> _Play
 
 def _play_on_gpu(seating: "GpuSeating", plan: Plan, games: range, stop: np.ndarray) -> _Played:
     chunk, tallies = seating.tallied(games, stop, plan.rows, logged=plan.record is not None)
-    return _Played(len(games), chunk and chunk.results, _lines(plan, chunk, stop), tallies)
+    lines = _lines(plan, chunk, stop) if chunk else b""
+    return _Played(len(games), chunk and chunk.results, lines, tallies)
 
 
 def _share_compiling(seating: Seating) -> None:

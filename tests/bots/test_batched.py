@@ -1,7 +1,9 @@
 """Batched bots, and their observations."""
 
 import json
+import pickle
 
+import cloudpickle
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -130,3 +132,8 @@ def test_an_observation_is_blind_to_the_hidden_cards(rules, seed):
             whole, known = layout.observe(state.current_round().view), layout.observe(state.view())
             assert all(map(np.array_equal, whole, known))
             state.apply(state.ask("random"))
+
+
+def test_a_batched_bot_can_be_sent_to_a_worker():
+    sent = pickle.loads(cloudpickle.dumps(first_legal(last=True)))
+    assert ol.State(cards=3, seed=1).ask(sent) == 3

@@ -4,8 +4,6 @@ from .analysis.catalogue import reference as reference
 from .analysis.catalogue import study as study
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
-from .analysis.fairness import fairness as fairness
-from .analysis.fairness_page import Fairness as Fairness
 from .analysis.hands import hands as hands
 from .analysis.run import Run as Run
 from .analysis.side_by_side import at_tables as at_tables
@@ -36,6 +34,8 @@ from .cards.functions import suit_cards as suit_cards
 from .cards.functions import suit_of as suit_of
 from .core.presets import rules as rules
 from .engine.state import State as State
+from .fair.fairness import fairness as fairness
+from .fair.page import Fairness as Fairness
 from .games.ohio.analysis.run import OhioRun as OhioRun
 from .games.ohio.analysis.solve import Solution as Solution
 from .games.ohio.analysis.solve import solve as solve

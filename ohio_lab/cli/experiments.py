@@ -118,16 +118,10 @@ def fairness(
     json: shared.Json = False,
 ) -> None:
     """Say what each set of rules would do to a group's games."""
-
-    def ask() -> "ohio_lab.Fairness":
-        # The first rules are taken to be those that the group has played by.
-        group = ohio_lab.sheet(*sheet, rules=rules[0]) if sheet else None
-        for message in [*group.left_out, *group.problems] if group else ():
-            print(message)
-        return ohio_lab.fairness(
-            rules, sheet=group, better=better, field=field, games=games, seed=seed, threads=threads
-        )
-
+    ask = partial(
+        ohio_lab.fairness, rules, sheet=sheet or None, better=better, field=field, games=games,
+        seed=seed, threads=threads,
+    )  # fmt: skip
     shared.answer(ask, _fairness_data if json else None, save, overwrite)
 
 
@@ -138,7 +132,8 @@ def _fairness_data(found: "ohio_lab.Fairness") -> dict[str, object]:
         if math.isfinite(row["games_to_show"]):
             row["games_to_show"] = int(row["games_to_show"])
     habits = found.habits.to_dict("records")
-    return shared.facts(found, "verdict note seed partial") | {"rules": rows, "habits": habits}
+    facts = shared.facts(found, "verdict note seed partial sheet_faults")
+    return facts | {"rules": rows, "habits": habits}
 
 
 def hands(

@@ -1,9 +1,10 @@
 """Rules by name, from a TOML file, or changed in Python."""
 
+import math
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from ohio_lab.core.rules import GameRules, Options
 
 RULES_FORMAT = 2
 MAX_FILE_BYTES = 100_000
+MAX_SETTING = 48  # characters of one house rule, in the name of some rules
 MAX_DOTS = 20  # in one key: tomllib's time and memory grow with the square of their number
 
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*""")
@@ -37,7 +39,7 @@ def rules(base: RulesSource = "ohio", /, **options: object) -> Any:
     2
     """
     if isinstance(base, GameRules):
-        return base.with_typed_options(_nested(options)) if options else base
+        return base.with_typed_options(_nested(base, options)) if options else base
     if not isinstance(base, str | os.PathLike):
         raise InputError(f"Rules must be a preset's name or a TOML file, not {brief(base)}.")
     path = Path(base)
@@ -65,18 +67,40 @@ def rules_title(found: GameRules) -> str:
     if not others and len(usual.hand_sizes) > 1:
         with suppress(InputError):  # not every game lets the hand size be chosen
             usual, title = game_rules(usual, cards), f"one {cards}-card round of {title}"
-    before, after = usual.as_options(), found.as_options()
-    changed = [key for key in found.option_names if before.get(key) != after.get(key)]
-    changes = ", ".join(_setting(key, getattr(found, key)) for key in changed)
-    return f"{title} with {changes}" if changes else title
+    return _with_changes(title, found, usual, MAX_SETTING)
 
 
-def _setting(key: str, value: object) -> str:
+def rules_titles(several: Sequence[GameRules]) -> list[str]:
+    """Name each set of rules. One that shares an earlier name says how it differs."""
+    titles = list(map(rules_title, several))
+    return [
+        _with_changes(title, found, several[titles.index(title)], math.inf)
+        for title, found in zip(titles, several, strict=True)
+    ]
+
+
+def _with_changes(title: str, found: GameRules, usual: GameRules, longest: float) -> str:
+    before, after, changes = usual.as_options(), found.as_options(), []
+    for key in found.option_names:
+        old, new = before.get(key), after.get(key)
+        if old == new:
+            continue
+        settings = {key: getattr(found, key)}
+        if isinstance(old, dict) and isinstance(new, dict) and "system" in old:
+            parts = {part: value for part, value in new.items() if value != old.get(part)}
+            is_brief = all(len(f"{part}={value}") <= longest for part, value in parts.items())
+            settings = parts if is_brief and new.get("system") == old["system"] else settings
+        changes += [_setting(name, value, longest) for name, value in settings.items()]
+    return f"{title} with {', '.join(dict.fromkeys(changes))}" if changes else title
+
+
+def _setting(key: str, value: object, longest: float) -> str:
     words = key.replace("_", " ")
     if value is None or value is False:
         return f"no {words}"
+    value = " ".join(map(str, value)) if isinstance(value, tuple) else value
     text = f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}"
-    return text if len(text) <= 48 and not callable(value) else f"its own {words}"
+    return text if len(text) <= longest and not callable(value) else f"its own {words}"
 
 
 def _presets() -> dict[str, CardGame]:
@@ -99,7 +123,11 @@ def _read_file(path: Path) -> GameRules:
         options = _parse_toml(text)
         house_rules = (key for game in games().values() for key in game.usual_rules.option_names)
         keys = ("format", "extends", *house_rules)
-        named = {choose("key", key, keys): value for key, value in options.items()}
+        parts = {part for game in games().values() for part in _parts(game.usual_rules)}
+        named = {
+            plain(key) if plain(key) in parts else choose("key", key, keys): value
+            for key, value in options.items()
+        }
         if len(named) < len(options):
             raise InputError("A key is given twice, in different spellings.")
         if (version := named.pop("format", RULES_FORMAT)) not in (1, "1", 2, "2"):
@@ -108,7 +136,7 @@ def _read_file(path: Path) -> GameRules:
         if version in (1, "1") and "scoring" in named:
             # In that format, another scoring system keeps the preset's nil bonus.
             named = {"nil_bonus": base.as_options().get("nil_bonus")} | named
-        return base.with_typed_options({"name": path.stem} | named)
+        return rules(base, **{"name": path.stem} | named)
     except InputError as error:
         raise InputError(printable(f"{path}: {error}")) from None
 
@@ -142,19 +170,35 @@ def read_settings(settings: Iterable[str]) -> Options:
                 value = _parse_toml(f"value = {text}")["value"]
             except InputError:  # a shell has taken the quotes from a list of words
                 value = text.strip("[]")
-        if plain(key) in options:
+        if plain(key) in map(plain, options):
             raise InputError(f"The house rule {brief(key)} is given twice.")
-        options[plain(key)] = value
+        options[key] = value
     return options
 
 
-def _nested(options: Options) -> Options:
+def _parts(found: GameRules) -> dict[str, str]:
+    """Return each `rule.part` by the part's name, under which it may also be set."""
+    return {plain(name.partition(".")[2]): name for name in found.coefficients}
+
+
+def _nested(base: GameRules, options: Options) -> Options:
     """Gather `rule.part` options into a table for the rule. A name beside them is its `system`."""
-    nested = {key: value for key, value in options.items() if "." not in key}
-    for key in (key for key in options if "." in key):
-        rule, _, part = key.partition(".")
-        table = nested.get(rule, {})
-        nested[rule] = (table if isinstance(table, dict) else {"system": table}) | {
-            part: options[key]
-        }
+    own, parts = {plain(name): name for name in base.option_names}, _parts(base)
+    others = {plain(key) for game in games().values() for key in game.usual_rules.option_names}
+    nested: Options = {}
+    tables: dict[str, Options] = {}
+    for key, value in options.items():
+        typed, _, part = parts.get(plain(key), key).partition(".")
+        if plain(typed) in others - own.keys():
+            raise InputError(
+                f"{base.name} has no house rule {typed}. It has {', '.join(own.values())}."
+            )
+        rule = own.get(plain(typed), typed)
+        place = tables.setdefault(rule, {}) if part else nested
+        if (part or rule) in place:
+            raise InputError(f"The house rule {part or rule} is given twice.")
+        place[part or rule] = value
+    for rule, table in tables.items():
+        whole = nested.get(rule, {})
+        nested[rule] = (whole if isinstance(whole, dict) else {"system": whole}) | table
     return nested

@@ -49,9 +49,16 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
         raise InputError(f"A chart is drawn on a matplotlib Axes, not on {type(ax).__name__}.")
     if isinstance(chart, Panels):
         axes = _split(ax, len(chart.charts))
+        margin = 0.0  # panels share a left edge, so a title has the room that those above left it
         for part, panel in zip(chart.charts, axes, strict=True):
-            draw(part, panel, bool(title), labels)
+            margin = _draw_one(part, panel, bool(title), labels, margin)
         return axes[0]
+    _draw_one(chart, ax, title, labels)
+    return ax
+
+
+def _draw_one(chart: Chart, ax: Axes, title: bool | str, labels: bool, margin: float = 0) -> float:
+    """Draw one chart, with at least this `margin` on its left. Return the margin that it took."""
     assert isinstance(chart, TableChart)
     frame, table, key = Frame(ax), _tidy(chart), ""
     if table.empty:
@@ -59,6 +66,7 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
         ax.set(xticks=[], yticks=[])
     else:
         key = _plot(chart, frame, table)
+    frame.margin = max(frame.margin, margin)
     if isinstance(title, str):
         frame.entitle(title, "")
     elif title:
@@ -67,7 +75,7 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
         ax.text(0.5, 0.5, "Too few cases to draw", transform=ax.transAxes, ha="center")
     elif isinstance(chart, HeatMap):
         _explain_cells(chart, frame, table, labels)
-    return ax
+    return frame.margin
 
 
 def picture(chart: Chart, kind: str, is_narrow: bool = False) -> bytes:

@@ -1,10 +1,12 @@
 """Fairness, checked against the rows of plain runs and against cases with a known answer."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy.stats import binom
 from typer.testing import CliRunner
 
@@ -67,20 +69,56 @@ def test_a_habit_changes_only_the_bid():
     assert list(bids.values()) == [0, 2, own - 1, own + 1, own]
 
 
-def test_a_groups_best_player_is_found_among_its_regulars():
-    class Club:
-        players = ("Ana", "Guest", "Bo", "Cy")
-        bots = ("random", "expert", "counter", "novice")
-
-        def counts(self):
-            return pd.DataFrame({"player": self.players, "bids": [9, 1, 9, 9]})
-
-    found = ol.fairness("ohio(players=3, max_cards=6)", sheet=Club(), games=40, seed=1)
-    assert "Bo as the better player among Cy, Ana" in found.note
+def test_a_sheet_is_read_from_its_file_and_seats_its_regulars(tmp_path):
+    path = tmp_path / "club.csv"
+    rounds = [f"{n},3,1,1,1,1,{1 + n % 2},1,," for n in range(1, 9)]
+    headings = "Round,Cards," + ",".join(f"{n} bid,{n} won" for n in ("Ana", "Bo", "Cy", "Guest"))
+    path.write_text("\n".join([headings, *rounds, "9,3,1,1,1,1,0,0,1,1", "10,3,1,3,1,3,1,3,,"]))
+    rules = ol.rules(players=3, schedule=[3, 3])
+    found = ol.fairness(rules, sheet=path, games=40, seed=1)
+    assert all(name in found.note for name in ("Ana", "Bo", "Cy")) and "Guest" not in found.note
+    assert any("row 11" in fault and fault in str(found) for fault in found.sheet_faults)
+    again = ol.fairness(rules, sheet=ol.sheet(path, rules=rules), games=40, seed=1)
+    pd.testing.assert_frame_equal(found.table, again.table)
     with pytest.raises(ol.InputError, match="Set players=4"):
-        ol.fairness("ohio(players=5)", sheet=Club())
-    with pytest.raises(ol.InputError, match=r"ol\.sheet"):
-        ol.fairness("ohio", sheet="club.csv")
+        ol.fairness("peskac", "ohio(players=5)", sheet=path)
+
+
+def test_a_groups_best_player_is_the_better_one(tmp_path, monkeypatch):
+    path = tmp_path / "club.csv"
+    path.write_text("Cards,Ana bid,Ana won,Bo bid,Bo won,Cy bid,Cy won\n3,1,1,1,1,0,1")
+    monkeypatch.setattr(ol.Sheet, "bots", ["random", "counter", "novice"])
+    found = ol.fairness("ohio(players=3, max_cards=6)", sheet=path, games=40, seed=1)
+    assert "Bo as the better player among Cy, Ana" in found.note
+
+
+def test_the_first_seat_in_peskac_is_the_opener():
+    found = ol.fairness("sevens", **QUICK)
+    rows = ol.simulate("sevens", "novice", games=200, seed=1).rows()
+    wins = (rows.score == 32).groupby(rows.position).mean()
+    assert found.table.seat_wins[0] == pytest.approx(wins.tolist())
+
+
+def test_findings_claim_no_more_than_the_games_show():
+    found = ol.fairness(ol.rules(schedule=[2]), **QUICK)
+    # Four wins in 40 is one of the four seats' luck about one time in eight.
+    seats = found.seats.assign(win_rate=[0.3, 0.3, 0.3, 0.1], win_low=[0.17] * 3 + [0.03])
+    seats["win_high"] = [0.47] * 3 + [0.24]
+    table = found.table.assign(games_to_show=167, games_to_show_low=40, games_to_show_high=np.inf)
+    (finding,) = replace(found, seats=seats, table=table).findings()
+    assert "No seat is clearly favoured" in finding and "cannot tell how long" in finding
+
+
+def test_rules_are_told_apart_by_name_and_each_chart_fits_a_column():
+    club = ol.rules(name="club", schedule=[1, 2])
+    others = ol.rules(club, players=2), "ohio(schedule=1 2, trump=S,H, made=5+b, nil_bonus=50)"
+    found = ol.fairness(club, *others, **QUICK)
+    assert found.table.name.tolist() == [
+        "club", "club with players=2", "ohio with schedule=1 2, trump=spades hearts, made=5+bid",
+    ]  # fmt: skip
+    figure = Figure((3.4, 2.6))
+    ax = found.plot(figure.add_subplot(), question="skill")
+    assert figure.get_figheight() == 2.6 and "50%" in ax.get_yticklabels()[1].get_text()
 
 
 @pytest.mark.parametrize("rules", [["minuses"], ["ohio", "ohio", "ohio(players=2)", "peskac"]])

@@ -210,9 +210,34 @@ def test_formulas_become_tables_in_whole_games_and_lone_rounds():
         assert FORMULAS["missed"] in str(again)
 
 
-@pytest.mark.parametrize("made", ["10 + bid^2", "10+BID²", " 10 + bid × bid\n", "10 - -bid**2"])
-def test_a_formula_is_read_as_people_write_it(made):
-    assert (table(ol.rules(scoring={"made": made}), 12) == table(ol.rules(), 12)).all()
+@pytest.mark.parametrize(
+    ("made", "points"),
+    [
+        *((made, [10, 11, 14]) for made in ("10 + bid^2", "10+BID²", "10 - -bid**2", "=10 + b²")),
+        *((made, [10, 11, 14]) for made in (" 10 + bid × bid\n", "10 + bid x bid")),
+        *((made, [10, 12, 14]) for made in ("10 + 2bid", "10 + 2 t", "2(5 + bid)", "2x5 + 2b")),
+        ("0.5bid^2 + 2max(bid, 1)", [2, 2.5, 6]),
+        ("2⁴ + bid¹⁰", [16, 17, 1040]),
+        ("50 if bid = 0 AND cards ≥ 2 else 10", [50, 10, 10]),
+        ("10 + 40(bid = 0)", [50, 10, 10]),
+        ("if bid = 0 then 50 else if bid <= 1 then 20, else 30", [50, 20, 30]),
+    ],
+)
+def test_a_formula_is_read_as_people_write_it(made, points):
+    rules = ol.rules(schedule=[2], scoring={"made": made})
+    assert table(rules, 1).diagonal()[:3].tolist() == points
+    assert ol.rules().with_options(rules.as_options()).scoring == rules.scoring
+
+
+def test_a_part_of_the_scoring_can_be_set_by_its_own_name(tmp_path):
+    (tmp_path / "club.toml").write_text('made = "5 + bid"\nper_miss = -1')
+    meant = ol.rules(scoring={"made": "5 + bid", "per_miss": -1}).scoring
+    assert ol.rules(tmp_path / "club.toml").scoring == meant
+    assert ol.rules("ohio(Made=5 + bid, Scoring.per_miss=-1)").scoring == meant
+    with pytest.raises(ol.InputError, match="made is given twice"):
+        ol.rules("ohio(made=5, scoring.made=6)")
+    with pytest.raises(ol.InputError, match=r"set scoring\.made"):
+        ol.rules(scoring="5 + bid")
 
 
 @pytest.mark.parametrize(
@@ -225,7 +250,15 @@ def test_a_formula_is_read_as_people_write_it(made):
         ("__import__('os')", "Unknown function"),
         ("bid.real", "a formula such as"),
         ("'a' * 9", "a formula such as"),
-        ("10 + 2bid", "a formula such as"),
+        ("1/2bid", "a formula such as"),
+        ("10 + if bid = 0 then 5 else 1", "a formula such as"),
+        ("2^2bid", "a formula such as"),
+        ("10 and bid", "a whole test"),
+        ("50 if bid == 0 or 1 else 10", "a whole test"),
+        ("bid = 10", "gives no points"),
+        ("max(bid)", "two numbers or more"),
+        ("bid^-1", "bid 0 .* divides by zero"),
+        ("(bid - 3)^0.5", "bid 0 .* root of a negative"),
         ("12,5", "a formula such as"),
         ("1+" * 200 + "1", "limit of 300"),
     ],

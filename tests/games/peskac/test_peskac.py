@@ -185,7 +185,7 @@ def test_sweeps_and_studies():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: ol.rules("peskac", players=5), "Unknown house rule 'players'"),
+        (lambda: ol.rules("peskac", players=5), "peskac has no house rule players"),
         (lambda: ol.rules("sevens", ace="hi"), "Did you mean 'high'"),
         (lambda: ol.simulate("minuses", cards=5), "hand size cannot be chosen"),
         (lambda: ol.study("cards", rules="peskac"), "for Ohio"),

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -15,12 +16,37 @@ from ohio_lab.base.text import choose
 MAX_LENGTH = 300
 NAMES = ("bid", "tricks", "cards", "round", "rounds")
 FUNCTIONS = {"abs": abs, "min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
-# A power is a float, so a huge one overflows at once where a whole number would fill the memory.
-OPERATORS = DEFAULT_OPERATORS | {ast.Pow: math.pow, ast.Add: operator.add, ast.Mult: operator.mul}
+
+
+class NegativeRootError(ArithmeticError):
+    """A formula takes the root of a negative number."""
+
+
+def _power(base: float, exponent: float) -> float:
+    """Return a float, which overflows at once where a whole number would fill the memory."""
+    if base < 0 and exponent % 1:
+        raise NegativeRootError
+    return float(float(base) ** exponent)
+
+
+OPERATORS = DEFAULT_OPERATORS | {ast.Pow: _power, ast.Add: operator.add, ast.Mult: operator.mul}
 SPELLINGS = str.maketrans(
-    {"²": "^2", "³": "^3", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"}
-    | {"≤": "<=", "≥": ">=", "≠": "!="}
+    {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"} | {"≤": "<=", "≥": ">=", "≠": "!="}
 )
+SUPERSCRIPTS = re.compile("[⁻⁰¹²³⁴-⁹]+")
+_NUMBER, _WORD = r"(?<![\w.])\d+(?:\.\d+)?", "|".join([*NAMES, *FUNCTIONS, "b", "t"])
+_FACTOR = rf"(?=\(|(?:{_WORD})\b)"
+# How people write on paper or in a spreadsheet, and what each becomes, in order.
+HABITS = (
+    (r"^= ?", ""),
+    (r"(?<![=!<>])=(?![=<>])", "=="),
+    (r"(?<=[\d) ])x(?=[\d( ])", "*"),
+    (rf"(?<![/%^])(?<![/%^] )(?<!\*\*)(?<!\*\* )({_NUMBER}) ?{_FACTOR}", r"\1*"),  # not 1/2bid
+    (r"\bb\b", "bid"),
+    (r"\bt\b", "tricks"),
+    (r"(?:^|(?<=\()|(?<=else ))if ((?:(?!\bif\b).)+?),? then (.+?),? else\b", r"(\2) if \1 else"),
+)
+TESTS = (ast.Compare, ast.BoolOp)
 GRAMMAR = (
     *(ast.Constant, ast.Name, ast.Load, ast.Call, ast.IfExp),
     *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
@@ -31,7 +57,11 @@ GRAMMAR = (
 
 def read_formula(name: str, typed: str) -> str:
     """Return a formula in its plain spelling, or refuse one that is not arithmetic."""
-    text = " ".join(unicodedata.normalize("NFKC", typed.translate(SPELLINGS)).lower().split())
+    typed = " ".join(typed.split())
+    text = unicodedata.normalize("NFKC", SUPERSCRIPTS.sub(r"^\g<0>", typed))
+    text = text.translate(SPELLINGS).lower()
+    for habit, meaning in HABITS if len(text) <= MAX_LENGTH else ():
+        text = re.sub(habit, meaning, text)
     if len(text) > MAX_LENGTH:
         raise InputError(f"{name} is longer than the limit of {MAX_LENGTH} characters.")
     refusal = InputError(
@@ -53,7 +83,25 @@ def read_formula(name: str, typed: str) -> str:
                 raise refusal
         elif node in called:
             raise refusal
+    if fault := next(filter(None, map(_fault_in, nodes)), _is_test(nodes[0]) and "gives no points"):
+        raise InputError(f"{name} {fault}: {brief(text)}.")
     return text
+
+
+def _is_test(node: ast.AST) -> bool:
+    return isinstance(node, TESTS) or isinstance(getattr(node, "op", None), ast.Not)
+
+
+def _fault_in(node: ast.AST) -> str:
+    """Say why a part that Python would accept does not mean what it seems to."""
+    if isinstance(node, ast.BoolOp) and not all(map(_is_test, node.values)):
+        return "needs a whole test, such as bid == 1, on each side of 'and' or 'or'"
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        takes_several = node.func.id in ("min", "max")
+        if not node.args or (len(node.args) > 1) != takes_several:
+            wanted = "two numbers or more" if takes_several else "one number"
+            return f"must give {node.func.id} {wanted}"
+    return ""
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ohio_lab.base.errors import InputError, brief, finite_number
 from ohio_lab.base.text import choose, printable
-from ohio_lab.games.ohio.rules.formulas import calculator, names_in, read_formula
+from ohio_lab.games.ohio.rules.formulas import NegativeRootError, calculator, names_in, read_formula
 
 MAX_POINTS, MODERATE_NIL, OHIO_NIL = 10_000, 100, 50
 # The coefficients that a formula for `made` or `missed` takes the place of.
@@ -118,6 +118,11 @@ def read_scoring(value: object, inherited: Scoring) -> Scoring:
     if isinstance(value, System) or callable(value):
         return value
     if isinstance(value, str):
+        if any(map(str.isdigit, value)):
+            raise InputError(
+                f"scoring names a system: {', '.join(SYSTEMS)}. To say what a bid is worth, set "
+                f"scoring.made or scoring.missed to {brief(value)}."
+            )
         return SYSTEMS[choose("scoring system", value, SYSTEMS)]
     if not isinstance(value, Mapping):
         raise InputError(f"scoring must be a system's name or coefficients, not {brief(value)}.")
@@ -179,6 +184,8 @@ def tabulate(scoring: Scoring, cards: int, round: int, rounds: int = 1) -> Point
             raise
         except ZeroDivisionError as error:
             raise InputError(f"{where} divides by zero.") from error
+        except NegativeRootError as error:
+            raise InputError(f"{where} takes the root of a negative number.") from error
         except OverflowError as error:
             raise InputError(f"{where} is too large: the limit is {MAX_POINTS:,}.") from error
         except Exception as error:

@@ -1,12 +1,16 @@
 """What `fairness` found: a verdict in words, and then a table and a chart for each question."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from scipy.special import ndtri
 
 from ohio_lab.analysis.round_shares import ROUND, SWING_SHARE
+from ohio_lab.base.text import choose
 from ohio_lab.render.chart import Bars, Chart, Lines, Panels
 from ohio_lab.render.result import (
     WINS,
@@ -18,9 +22,12 @@ from ohio_lab.render.result import (
     counted,
     table_of,
 )
-from ohio_lab.render.showing import Charted
+from ohio_lab.render.showing import Showable, plot
 from ohio_lab.stats.intervals import FEWEST_GAMES, TAIL, Z
 from ohio_lab.stats.series import LONGEST
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 NAME, LEGEND = Column("name", "Rules"), Column("name", "")
 BETTER = Column("better_wins", "Better player wins", ".1%")
@@ -43,7 +50,7 @@ GAIN = Column(
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Fairness(Charted):
+class Fairness(Showable):
     """`table` has a row for each set of rules. `seats`, `rounds` and `habits` have several each."""
 
     table: pd.DataFrame
@@ -53,6 +60,7 @@ class Fairness(Charted):
     note: str
     seed: int
     partial: bool
+    sheet_faults: list[str]  # what a score sheet's `left_out` and `problems` say
     _styles: tuple[Column, ...]
 
     @property
@@ -66,19 +74,21 @@ class Fairness(Charted):
             for name in (BETTER.name, "better_wins_low", "better_wins_high")
         )
         best, worst = table.loc[odds.idxmax()], table.loc[odds.idxmin()]
-        wins = (
-            f"the better player wins {best.better_wins:.0%} of games, where luck alone would give "
-            f"{1 / best.players:.0%}"
-        )
         if len(table) == 1:
-            return f"Under {best['name']}, {wins}."
+            is_luck = best.better_wins_low <= 1 / best.players <= best.better_wins_high
+            doubt = " These games cannot tell that from luck." * bool(is_luck)
+            return f"Under {best['name']}, {_wins_against_luck(best)}.{doubt}"
         close = table.name[(high >= low[odds.idxmax()]) & (table.name != best["name"])]
         if len(close) == len(table) - 1:
-            return f"No rules clearly reward skill most. Under {best['name']}, {wins}."
+            return (
+                "These games cannot tell which rules reward skill most. "
+                f"Under {best['name']}, {_wins_against_luck(best)}."
+            )
         rivals = f" These games cannot tell it from {' or '.join(close)}." if len(close) else ""
+        luck = "" if worst.players == best.players else f" against {1 / worst.players:.0%} by luck"
         return (
-            f"Skill counts most under {best['name']}: {wins}.{rivals} "
-            f"It counts least under {worst['name']}, with {worst.better_wins:.0%}."
+            f"Skill counts most under {best['name']}: {_wins_against_luck(best)}.{rivals} "
+            f"It counts least under {worst['name']}, with {worst.better_wins:.0%}{luck}."
         )
 
     def findings(self) -> list[str]:
@@ -90,42 +100,53 @@ class Fairness(Charted):
             for row in rows
         ]
 
+    def plot(
+        self, ax: Axes | None = None, *, question: str | None = None, title: bool | str = True,
+        labels: bool = True,
+    ) -> Axes:  # fmt: skip
+        """Draw every chart, or that of one `question`: skill, seats, rounds or habits."""
+        if question is None:
+            return plot(self._chart(), ax, title, labels)
+        charts = {chart.name: chart for chart in self._charts()}
+        return plot(charts[choose("question", question, charts)], ax, title, labels)
+
     def _on_seats(self, row: pd.Series) -> str:
         seats, even = self.seats[self.seats.name == row["name"]], 1 / row.players
-        # Among many seats, one would often stand out by luck if each were judged alone.
-        doubt = (seats.win_high - seats.win_low) / 2 * ndtri(1 - TAIL / len(self.seats)) / Z
-        gaps = (seats.win_rate - even).abs()
-        if not (gaps > doubt).any():
+        gaps = seats.win_rate - even
+        clear = gaps[_is_clear(gaps, seats.win_low - even, seats.win_high - even, len(self.seats))]
+        if clear.empty:
             return "No seat is clearly favoured."
-        seat = seats.loc[gaps.idxmax()]
+        seat = seats.loc[clear.abs().idxmax()]
         who = "The first dealer" if seat.deals_first else f"Seat {seat.seat} of the first round"
         side = "is favoured" if seat.win_rate > even else "is at a disadvantage"
-        return f"{who} {side}, and wins {seat.win_rate:.1%} of games and not {even:.1%}."
+        wins = f"wins {seat.win_rate:.1%} of games, where a fair share is {even:.1%}"
+        return f"{who} {side}, and {wins}."
 
     def _on_habits(self, row: pd.Series) -> str:
         habits = self.habits[self.habits.name == row["name"]]
         if habits.empty:
             return ""
-        best = habits.loc[habits.win_gain.idxmax()]
-        if best.win_gain_low > 0:
+        gains = habits.win_gain
+        is_clear = _is_clear(gains, habits.win_gain_low, habits.win_gain_high, len(habits))
+        nils = f"Nils bring {row.nil_share:.0%} of the points. " * math.isfinite(row.nil_share)
+        if (is_clear & (gains > 0)).any():
+            best = habits.loc[gains[is_clear].idxmax()]
             more = counted(round(100 * best.win_gain), "more game")
-            return f"One habit beats honest bidding, by {more} in a hundred: {best.habit}."
-        if not best.win_gain_high < 0:
-            return f"One habit may be as good as honest bidding: {best.habit}."
-        return "None of the simple habits beats honest bidding."
+            return f"{nils}One habit beats honest bidding, by {more} in a hundred: {best.habit}."
+        if (habits.win_gain_high < 0).all():
+            return f"{nils}Every simple habit loses to honest bidding."
+        return f"{nils}No simple habit clearly beats honest bidding."
 
     def _skill(self) -> Result:
         table = table_of(self.table, (NAME, BETTER, TO_SHOW))
         assert table.headings[-1] == TO_SHOW.label
         rows = [[*row[:-1], _games_in_words(row[-1])] for row in table.rows]
         title = "How often does the better player win?"
+        bars = self.table
+        if not self._even_share:  # no one line can mark it, so each name does
+            bars = bars.assign(name=bars.name + (1 / bars.players).map(" ({:.0%} by luck)".format))
         chart = Bars(
-            "Wins of the better player",
-            self.table,
-            LEGEND,
-            BETTER,
-            level=self._even_share,
-            name="skill",
+            "Wins of the better player", bars, LEGEND, BETTER, level=self._even_share, name="skill"
         )
         return Result(title, table=table._replace(rows=rows), charts=[chart])
 
@@ -147,7 +168,9 @@ class Fairness(Charted):
             "Wins by seat", self.seats, SEAT, WINS, group=LEGEND, upright=True,
             level=self._even_share, name="seats",
         )  # fmt: skip
-        meaning = "Seats are counted from the player who goes first in the first round."
+        meaning = (
+            "Seat 1 bids first in the first round or, in a game with no bids, plays the first card."
+        )
         return Result(title, table=ResultTable(headings, rows, None, [meaning]), charts=[chart])
 
     def _endings(self) -> Result:
@@ -176,6 +199,8 @@ class Fairness(Charted):
 
     def _result(self) -> Result:
         sections = [self._skill(), self._seats(), self._endings(), self._style()]
+        if self.sheet_faults:
+            sections.append(Result("Check the score sheet", bullets=self.sheet_faults))
         return Result(
             "How fair are these rules?",
             self.verdict,
@@ -183,8 +208,11 @@ class Fairness(Charted):
             sections=[*sections, Result("", paragraphs=[f"From {self.note}."])],
         )
 
+    def _charts(self) -> list[Chart]:
+        return [chart for part in self._result().sections for chart in part.charts]
+
     def _chart(self) -> Chart:
-        *charts, last = [chart for part in self._result().sections for chart in part.charts]
+        *charts, last = self._charts()
         return Panels("How fair are these rules?", [*charts, replace(last, note=f"{self.note}.")])
 
     def _frame(self) -> pd.DataFrame:
@@ -197,13 +225,31 @@ def _games_in_words(games: TableEntry) -> TableEntry:
         return games
     if math.isinf(games.value):
         return f"over {LONGEST}"
-    return f"{games.value:.0f} ({games.low:.0f} to over {LONGEST})"
+    return f"{games.value:.0f} ({games.low:.0f} or more)"
+
+
+def _is_clear(gaps: pd.Series, low: pd.Series, high: pd.Series, looks: int) -> pd.Series:
+    """Say which gaps luck would not give, though among many `looks` one often stands out.
+
+    An interval is lopsided, so each gap is judged by the side that faces zero.
+    """
+    reach = (gaps - low).where(gaps > 0, high - gaps)
+    return gaps.abs() > reach * ndtri(1 - TAIL / looks) / Z
+
+
+def _wins_against_luck(row: pd.Series) -> str:
+    return (
+        f"the better player wins {row.better_wins:.0%} of games, where luck alone would give "
+        f"{1 / row.players:.0%}"
+    )
 
 
 def _on_skill(row: pd.Series) -> str:
-    if math.isinf(row.games_to_show):
+    if math.isinf(row.games_to_show_low):
         return f"Skill does not show within {LONGEST} games."
-    return f"Skill takes {counted(int(row.games_to_show), 'game')} to show."
+    if not math.isfinite(row.games_to_show_high):
+        return "These games cannot tell how long skill takes to show."
+    return f"Skill takes about {counted(int(row.games_to_show), 'game')} to show."
 
 
 def _on_endings(row: pd.Series) -> str:
@@ -211,6 +257,6 @@ def _on_endings(row: pd.Series) -> str:
         return ""
     last = "round holds" if row.late_rounds == 1 else f"{row.late_rounds} rounds hold"
     return (
-        f"The last {last} {row.late_share:.0%} of the swing, and whoever leads before then is "
-        f"caught in {row.comeback_rate:.0%} of games."
+        f"The last {last} {row.late_share:.0%} of the swing in scores, and whoever leads before "
+        f"then is caught in {row.comeback_rate:.0%} of games."
     )

@@ -5,50 +5,41 @@ simple habit that might beat honest play. All get the same deals. The player who
 seat 0, and the first deal moves on a seat with each game, so they start from each place in turn.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from os import PathLike
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ohio_lab.analysis import fairness_page as page
 from ohio_lab.analysis.duplicate import FieldSource, played_games, read_table
-from ohio_lab.analysis.hand_features import dealing_positions
 from ohio_lab.analysis.round_shares import round_sums, round_table, swing_shares
 from ohio_lab.analysis.topic import studies_of
-from ohio_lab.base.errors import MAX_SEED, InputError, brief, seed_or_fresh, whole_number
+from ohio_lab.base.errors import MAX_SEED, InputError, seed_or_fresh, whole_number
 from ohio_lab.base.text import labels_for
 from ohio_lab.bots.bot import Bot, renamed
 from ohio_lab.bots.naming import BotSource, find_bots
 from ohio_lab.core.game import game_of
-from ohio_lab.core.presets import RulesSource, game_rules, rules_title
+from ohio_lab.core.presets import RulesSource, game_rules, rules_titles
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.seating import Seating
 from ohio_lab.engine.workers import fitted, play_all, play_chunks
+from ohio_lab.fair import page
+from ohio_lab.sheets.reading import Source
+from ohio_lab.sheets.sheet import Sheet
+from ohio_lab.sheets.sheet import sheet as read_sheet
 from ohio_lab.stats.intervals import Estimate, game_mean, jackknife, win_shares, with_ends
 from ohio_lab.stats.series import games_to_lead
 
 GAMES, MAX_RULES = 8_000, 10
 MAX_HANDS = 50_000_000  # over all the rules, since each is kept
 GAMES_A_HABIT_GAME = 4  # a habit gains or loses so much that fewer games show it
+FEWEST_HABIT_GAMES = 200
 TRIAL_GAMES = 500  # which find the best player of a group
 BETTER, USUAL = "casual(skill=0.8)", "casual(skill=0.5)"
-
-
-@runtime_checkable
-class Group(Protocol):
-    """People, as `ohio_lab.sheet` knows them."""
-
-    players: list[str]
-
-    def counts(self) -> pd.DataFrame: ...
-
-    @property
-    def bots(self) -> Sequence[BotSource]: ...
 
 
 class _Tables(NamedTuple):
@@ -67,8 +58,8 @@ class _Played(NamedTuple):
 
 def fairness(
     rules: RulesSource | Iterable[RulesSource] | Mapping[str, RulesSource] = "ohio",
-    *,
-    sheet: Group | None = None,
+    *more: RulesSource,
+    sheet: Sheet | Source | list[Source] | None = None,
     better: BotSource | None = None,
     field: FieldSource | None = None,
     games: int = GAMES,
@@ -79,12 +70,14 @@ def fairness(
     """Say how well each set of rules rewards skill, what decides its games, and what it pays for.
 
     `rules` are presets, files or `Rules` of either game, and a dict gives them names. By default
-    the `better` player is `casual(skill=0.8)`, in a `field` of `casual(skill=0.5)`. With a `sheet`,
-    from `ohio_lab.sheet`, the players are that group's own, and the better one is its best.
+    the `better` player is `casual(skill=0.8)`, in a `field` of `casual(skill=0.5)`. With a score
+    `sheet`, the players are that group's own, and the better one is its best. A sheet given as a
+    file is read under the first rules that have bids.
     """
-    names, candidates = _read_candidates(rules)
+    names, candidates = _read_candidates(rules, more)
     hands = sum(len(each.hand_sizes) * each.players for each in candidates)
     games, seed = whole_number("games", games, 1, MAX_HANDS // hands), seed_or_fresh(seed)
+    faults: list[str] = []
     if sheet is None:
         (best,), rivals = read_table([better or BETTER], field or USUAL)
         others = [rivals.seated(each.players) for each in candidates]
@@ -92,6 +85,9 @@ def fairness(
         who = f"{best.name} among {rivals.name(max(each.players for each in candidates))}"
         who = "a better club player among ordinary ones" if better is field is None else who
     elif better is field is None:
+        if not isinstance(sheet, Sheet):
+            sheet = read_sheet(sheet, rules=next((r for r in candidates if r.kind == "ohio"), None))
+        faults = list(dict.fromkeys([*sheet.left_out, *sheet.problems]))
         line_ups, who = _group_line_ups(sheet, candidates, seed, threads)
     else:
         raise InputError("A sheet gives all the players, so leave out better and field.")
@@ -99,7 +95,7 @@ def fairness(
     tables = [_seat(each, *bots, seed) for each, bots in zip(candidates, line_ups, strict=True)]
     chunks: list[list[_Played]] = []
     workers = fitted(threads, *(each.uneven for each in tables))
-    work = partial(_play, tables, -(-games // GAMES_A_HABIT_GAME))
+    work = partial(_play, tables, max(games // GAMES_A_HABIT_GAME, FEWEST_HABIT_GAMES))
     reached = play_chunks(work, range(games), workers, chunks.append, progress)
     measured = [
         _measure(own, _Played(*map(np.concatenate, zip(*parts, strict=True))))
@@ -111,19 +107,24 @@ def fairness(
     )
     note = f"{played_games(reached, reached < games)} under each set of rules, {who}, seed {seed}"
     styles = dict.fromkeys(c for each in candidates for c in studies_of(game_of(each)).styles)
-    return page.Fairness(table, seats, rounds, habits, note, seed, reached < games, tuple(styles))
+    return page.Fairness(
+        table, seats, rounds, habits, note, seed, reached < games, faults, tuple(styles)
+    )
 
 
 def _read_candidates(
     given: RulesSource | Iterable[RulesSource] | Mapping[str, RulesSource],
+    more: tuple[RulesSource, ...],
 ) -> tuple[list[str], list[GameRules]]:
     if isinstance(given, str | PathLike | GameRules) or not isinstance(given, Iterable):
-        given = [given]
+        given = [given, *more]
+    elif more:
+        raise InputError("Put all the rules in one list or dict.")
     sources = list(islice(given.values() if isinstance(given, Mapping) else given, MAX_RULES + 1))
     if not 1 <= len(sources) <= MAX_RULES:
         raise InputError(f"fairness takes from 1 to {MAX_RULES} sets of rules.")
     candidates = [game_rules(source, None) for source in sources]
-    names = map(str, given) if isinstance(given, Mapping) else map(rules_title, candidates)
+    names = map(str, given) if isinstance(given, Mapping) else rules_titles(candidates)
     return labels_for(list(names)), candidates
 
 
@@ -131,11 +132,9 @@ Bots = tuple[Bot, ...]
 
 
 def _group_line_ups(
-    group: Group, candidates: list[GameRules], seed: int, threads: int | None
+    group: Sheet, candidates: list[GameRules], seed: int, threads: int | None
 ) -> tuple[list[tuple[Bots, Bots]], str]:
     """Seat those who played most, with the best of them first, and say who they are."""
-    if not isinstance(group, Group):
-        raise InputError(f"sheet must be what ol.sheet(FILE) returns, not {brief(group)}.")
     if (seats := max(each.players for each in candidates)) > (people := len(group.players)):
         raise InputError(
             f"The sheet has {people} players, but some rules seat {seats}. Set players={people}."
@@ -187,7 +186,7 @@ def _measure(tables: _Tables, played: _Played) -> tuple[pd.DataFrame, ...]:
     rules, (results, totals, habit_wins) = tables.even.rules, played
     games, rounds, players = results.shape
     wins, sums = win_shares(_totals(results)), round_sums(rules, 0, results["score"])
-    starts = dealing_positions(0, (games, 1, players))[:, 0]
+    starts = results["position"][:, 0]
     by_start = game_mean(np.take_along_axis(wins, starts.argsort(), -1), is_rate=True)
     early_rounds = 3 * rounds // 4
     estimates = {

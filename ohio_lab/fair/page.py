@@ -1,10 +1,7 @@
 """What `fairness` found: a verdict in words, and then a table and a chart for each question."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from scipy.special import ndtri
@@ -22,12 +19,9 @@ from ohio_lab.render.result import (
     counted,
     table_of,
 )
-from ohio_lab.render.showing import Showable, plot
+from ohio_lab.render.showing import ChartedByMeasure
 from ohio_lab.stats.intervals import FEWEST_GAMES, TAIL, Z
 from ohio_lab.stats.series import LONGEST
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 NAME, LEGEND = Column("name", "Rules"), Column("name", "")
 BETTER = Column("better_wins", "Better player wins", ".1%")
@@ -50,7 +44,7 @@ GAIN = Column(
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Fairness(Showable):
+class Fairness(ChartedByMeasure):
     """`table` has a row for each set of rules. `seats`, `rounds` and `habits` have several each."""
 
     table: pd.DataFrame
@@ -99,16 +93,6 @@ class Fairness(Showable):
             f"{row['name']}: {' '.join(filter(None, (part(row) for part in parts)))}"
             for row in rows
         ]
-
-    def plot(
-        self, ax: Axes | None = None, *, question: str | None = None, title: bool | str = True,
-        labels: bool = True,
-    ) -> Axes:  # fmt: skip
-        """Draw every chart, or that of one `question`: skill, seats, rounds or habits."""
-        if question is None:
-            return plot(self._chart(), ax, title, labels)
-        charts = {chart.name: chart for chart in self._charts()}
-        return plot(charts[choose("question", question, charts)], ax, title, labels)
 
     def _on_seats(self, row: pd.Series) -> str:
         seats, even = self.seats[self.seats.name == row["name"]], 1 / row.players
@@ -208,11 +192,11 @@ class Fairness(Showable):
             sections=[*sections, Result("", paragraphs=[f"From {self.note}."])],
         )
 
-    def _charts(self) -> list[Chart]:
-        return [chart for part in self._result().sections for chart in part.charts]
-
-    def _chart(self) -> Chart:
-        *charts, last = self._charts()
+    def _chart(self, measure: str | None = None) -> Chart:
+        named = {chart.name: chart for part in self._result().sections for chart in part.charts}
+        if measure is not None:
+            return named[choose("measure", measure, named)]
+        *charts, last = named.values()
         return Panels("How fair are these rules?", [*charts, replace(last, note=f"{self.note}.")])
 
     def _frame(self) -> pd.DataFrame:

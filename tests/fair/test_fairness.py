@@ -117,7 +117,7 @@ def test_rules_are_told_apart_by_name_and_each_chart_fits_a_column():
         "club", "club with players=2", "ohio with schedule=1 2, trump=spades hearts, made=5+bid",
     ]  # fmt: skip
     figure = Figure((3.4, 2.6))
-    ax = found.plot(figure.add_subplot(), question="skill")
+    ax = found.plot(figure.add_subplot(), measure="skill")
     assert figure.get_figheight() == 2.6 and "50%" in ax.get_yticklabels()[1].get_text()
 
 

@@ -1,7 +1,8 @@
 """What bots give away: `python benchmarks/audit.py expert master --positions 2000`.
 
 Positions come from games at mixed tables. Half are from last rounds, and most from close games.
-The judge is a long search that knows who the rivals are, and sees only what the player could.
+The judge is a long search that sees only what the player could. It is told who the rivals are,
+weights and all; with `--no-named` it must read them from their play, as a bot must.
 A loss is in points of the chance of winning the game. Every seed is 1.
 """
 
@@ -58,7 +59,7 @@ def is_close(view: SeatView) -> bool:
     return abs(match.totals[view.position] - rivals.max()) < 2 * spread
 
 
-def cases(game: str) -> Iterator[Case]:
+def cases(game: str, named: bool) -> Iterator[Case]:
     random = np.random.default_rng(SEED)
     older = ol.bot("expert")(weights=OLDER / f"weights-{game}-format-1.npz", goal="points")
     rivals = [*map(find_bot, RIVALS), older]
@@ -66,7 +67,7 @@ def cases(game: str) -> Iterator[Case]:
         rules = TABLES[game][table % len(TABLES[game])]
         bots = ["expert", *(rivals[n] for n in random.integers(len(rivals), size=3))]
         seating = Seating(rules, line_up(rules, bots), SEED + table)
-        judge = adviser(seating, SHORT_LOOK)
+        judge = adviser(seating, SHORT_LOOK, named)
         for played in deals_of(seating, GAMES_A_TABLE):
             is_last = played.steps["table"]["match"]["rounds_left"][:1] == 0
             if len(played.own_steps) and (is_last or random.random() * len(rules.hand_sizes) < 1):
@@ -121,11 +122,12 @@ def audit(
     bots: Annotated[list[str], typer.Argument()],
     positions: int = 1_000,
     game: str = "ohio",
+    named: bool = True,
     show: bool = False,
 ) -> None:
     """Each bot's mean loss, its blunders and its worst kinds of position. `--show` the blunders."""
     seated, rows = {name: SeatedBot(find_bot(name)) for name in bots}, []
-    for case in islice(cases(game), positions):
+    for case in islice(cases(game, named), positions):
         position = case.position
         moves = {
             name: bot.move(position.rounds, position.deals.copy())[0]
@@ -135,9 +137,9 @@ def audit(
         for name, move in moves.items():
             rows.append((name, kind_of(position.view), losses[move]))
             if show and losses[move] > BLUNDER:
-                named = str if position.view.bidding else show_card
+                write = str if position.view.bidding else show_card
                 print(
-                    f"{name}: {named(move)} for {named(best)} loses {losses[move]:.0f}",
+                    f"{name}: {write(move)} for {write(best)} loses {losses[move]:.0f}",
                     described(position),
                 )
     table = pd.DataFrame(rows, columns=["bot", "kind", "loss"])

@@ -20,12 +20,15 @@ from ohio_lab.compiler.memory import record_maker, record_reader
 from ohio_lab.core.match import has_standings
 from ohio_lab.core.view import SeatView, ask
 
-WORLDS_A_HEAT, WORLDS_A_CHAIN = 8, 96
-PROOF = 64  # after so many worlds, an outcome that has not been seen is too rare to matter
-CERTAINTY = 0.7  # standard errors by which a move must lead to overrule expert
-HOPE = 1.0  # a move races on while this many standard errors, and more at first, could put it ahead
+WORLDS_A_HEAT = 8
+# Worlds along a chain are alike, so chains are short: shortest in the first heats of the last two
+# rounds, where to drop the right move can lose the game.
+CHAIN, SHORT_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 4, 24, 2
+PROOF = 96  # after so many worlds, an outcome that has not been seen is too rare to matter
+CERTAINTY = 1.0  # standard errors by which a move must lead to overrule expert
+HOPE = 1.3  # a move races on while this many standard errors, and more at first, could put it ahead
 # A gain too small to race for: in the chance of winning, or else in standard deviations of a score.
-TRIFLING_CHANCE, TRIFLING_SCORE = 0.001, 0.01
+TRIFLING_CHANCE, TRIFLING_SCORE = 0.0025, 0.02
 
 # The sums: by move, of its gains and of their squares; and of what expert's move is worth.
 RACE = np.dtype([("gains", "f8", (64,)), ("squares", "f8", (64,)), ("par", "f8"), ("worlds", "i8")])
@@ -52,7 +55,7 @@ def _leader(race: Record, challengers: int, usual: int) -> int:
 @inline
 def _allowance(view: SeatView, goal: int, race: Record) -> float:
     """Return what a move may gain by an outcome that has not been seen yet, less a trifle."""
-    match, rarity = view.table_.match, max(1 / race.worlds - 1 / PROOF, 0.0)
+    match, rarity = view.table_.match, ALIKE_WORLDS * max(1 / race.worlds - 1 / PROOF, 0.0)
     swing = 2.0 * view.round_.spread  # about what a bid made or missed is worth
     if goal != WIN or not has_standings(match):
         return swing * rarity - TRIFLING_SCORE * view.round_.spread
@@ -84,10 +87,12 @@ def master_move(view: SeatView, address: int) -> int:
     challengers = options_of(view) & ~(1 << usual)
     # A position with fewer cards left is cheaper, and gets more worlds.
     most_worlds = settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2.0)
-    rollouts_left = 4 * most_worlds
+    rollouts_left = 2.5 * most_worlds
+    is_late = has_standings(view.table_.match) and view.rounds_left < 2
     while challengers and race.worlds < most_worlds and rollouts_left > 0:
         moves = challengers | 1 << usual
-        call_at(settings.play_world, (view, settings, search, race.worlds % WORLDS_A_CHAIN, moves))
+        number = race.worlds % (SHORT_CHAIN if is_late and race.worlds < EARLY_WORLDS else CHAIN)
+        call_at(settings.play_world, (view, settings, search, number, moves))
         par = payoff(view.round_, search.endings[usual].table, view.position, settings.goal)
         race.worlds, race.par = race.worlds + 1, race.par + par
         rollouts_left -= count(moves)

@@ -24,7 +24,8 @@ from ohio_lab.core.worlds import STOCK, WORLD, cards_held, deal_world, may_hold
 
 MAX_MODELS = 5
 ROUNDS_RECALLED = 6
-NEGLIGIBLE = 0.01  # a model with a smaller share of the belief is dropped
+# A model is dropped under these shares of the belief: while rounds are recalled, and after all.
+NEGLIGIBLE, UNLIKELY = 0.005, 0.1
 
 SETTINGS = np.dtype(
     [
@@ -60,7 +61,7 @@ new_search = record_maker_for(search_dtype)
 
 
 @inline
-def _recall(view: SeatView, search: Record, back: int) -> None:
+def _recall(view: SeatView, search: Record, back: int, least: float) -> None:
     """Weigh the rivals' models by the round that was `back` rounds ago."""
     match = view.table_.match
     round = record_like(view.round_, match.past_rounds, match.index - back)
@@ -74,7 +75,7 @@ def _recall(view: SeatView, search: Record, back: int) -> None:
             total += model.prior
         for number in range(MAX_MODELS):
             model = search.models[position, number]
-            model.prior *= model.prior > NEGLIGIBLE * total
+            model.prior *= model.prior > least * total
             kept += model.prior
         for number in range(MAX_MODELS):
             search.models[position, number].prior /= kept
@@ -90,8 +91,9 @@ def _prepare(view: SeatView, settings: Record, search: Record) -> None:
             after = (position - view.position) % view.players
             copy_record(search.models[position, number], settings.models[after, number])
     match = view.table_.match
-    for back in range(min(match.index, ROUNDS_RECALLED) if match.past_tables else 0):
-        _recall(view, search, back + 1)
+    rounds = min(match.index, ROUNDS_RECALLED) if match.past_tables else 0
+    for back in range(1, rounds + 1):
+        _recall(view, search, back, UNLIKELY if back == ROUNDS_RECALLED else NEGLIGIBLE)
     search.is_prepared, search.moves_seen = 1, retrace(view.round_, view.table_, search.history)
     search.history.turns[view.position] = 0
 

@@ -64,12 +64,12 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
                 if stop[0]:
                     return STOPPED
                 apply_move(round, deal, move)
-            if seats[0].notes_habits and match.rounds_left:
-                note_habits(round, deal.table, match)
             if len(tables):
                 copy_record(tables[number], deal.table)
             if len(logs):
                 copy_record(logs[index, number], deal)
+            if seats[0].notes_habits and match.rounds_left:
+                note_habits(round, deal.table, match)
             for position in range(players):
                 seat_number = unsigned(seat_at(first, position, players))
                 result = results[unsigned(index), unsigned(number), seat_number]

@@ -26,7 +26,7 @@ from ohio_lab.engine.workers import play_all
 from ohio_lab.games.peskac.rules.minuses import KING_OF_SPADES
 from ohio_lab.games.peskac.rules.positions import position_of
 from ohio_lab.render.result import with_interval
-from ohio_lab.stats.intervals import binomial_interval, sample_mean, win_shares
+from ohio_lab.stats.intervals import binomial_interval, game_mean, sample_mean, win_shares
 from positions import Played, adviser, deals_of
 
 SEED = 1
@@ -193,6 +193,38 @@ def hand(field: str = "novice", deals: int = 10_000) -> None:
         advised = with_interval(*table.loc[bid, ["chance", "chance_low", "chance_high"]], ".1%")
         simulated = with_interval(rate, *binomial_interval(rate, deals), ".1%")
         print(f"bid {bid}: advised {advised}, simulated {simulated}")
+
+
+@app.command()
+def ending(field: list[str] = list(FIELDS), deals: int = 400_000) -> None:  # noqa: B006
+    """One late position: advice's chance, and that in simulated deals which came to just there."""
+    bids, trick, rules = [0, 0, 0, 3], "5H 3H 8C JH", ol.rules(schedule=[3], trump="turned")
+    hands = tuple(map(ol.card_set, ("5H", "3H", "8C", "JH AH 3C")))
+    source, cards = FixedHands(hands, ol.suit_of(ol.card("2H")), ol.card("2H")), trick.split()
+
+    @ol.bot
+    def scripted(view):
+        if view.bidding:
+            return 3
+        return ol.card("JH") if "JH" in view.legal else ol.highest(view.legal)
+
+    for bot in field:
+        seating, made = (
+            Seating(rules, line_up(rules, [bot] * 3 + [scripted]), SEED, source=source),
+            [],
+        )
+        for start in range(0, deals, 20_000):
+            # Seat 0 bids first in every fourth game.
+            logs = seating.play(range(start, start + 20_000), np.zeros(1, np.int64), True).logs
+            table = logs["table"][::4, 0]
+            is_same = (table["moves"][:, :4] == list(map(ol.card, cards))).all(axis=1)
+            made += [table["tricks"][is_same & (table["bids"][:, :4] == bids).all(axis=1), 3] == 3]
+        row = ol.advise(
+            "AH 3C", "2H", bids=bids, moves=trick, opponents=bot, samples=40_000, seed=SEED
+        ).table.loc[0]
+        advised = with_interval(row.chance, row.chance_low, row.chance_high, ".1%")
+        simulated = with_interval(*game_mean(np.concatenate(made) * 1.0, is_rate=True), ".1%")
+        print(f"{bot}: advised {advised}, simulated {simulated}", flush=True)
 
 
 def king_choices(bot: str, deals: int) -> Iterator[tuple[int, Position, int, int]]:

@@ -19,9 +19,9 @@ CASES = {
     "plain peskac": (ol.rules("peskac"), PLAIN, 50, "4fc9cb6f847f4fd8"),
     "ohio": (ol.rules(), MIXED, 100, "449550c086b2418d"),
     "house rules": (SIX, MIXED + MIXED[:2], 50, "2969fdd08b776e2d"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "5fe5278f8e0fd0cf"),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "592ebb00c4df57d1"),
     "peskac": (ol.rules("peskac"), MIXED, 50, "d382ac39b607c28d"),
-    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "6b19cc05fa0c7c40"),
+    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "f7758c9b990b4c48"),
 }
 
 

@@ -97,9 +97,9 @@ def test_a_known_rival_is_never_dealt_a_hand_that_they_would_have_played_otherwi
 
 
 def test_the_play_in_minuses_is_evidence():
-    # A player who throws a harmless card on someone else's trick does not hold K♠.
+    # A player who throws Q♥ on someone else's trick does not hold K♠.
     hand = "3C 4C 5C 6C 3D 4D 5D 6D 3H 4H 5H 2S 3S"
-    position = read_position(ol.rules("minuses"), hand, NOT_GIVEN, [], "2C AC 2D", 1)
+    position = read_position(ol.rules("minuses"), hand, NOT_GIVEN, [], "2C AC QH", 1)
     held = worlds(*position, 2_000, "counter") & ol.card_set("KS") != 0
     assert held[:, 2].mean() < 0.02 and held[:, 0].mean() > 0.3
 

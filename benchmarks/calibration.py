@@ -15,6 +15,7 @@ from ohio_lab.bots.outcomes import sample_outcomes
 from ohio_lab.bots.policy import CompiledPolicy
 from ohio_lab.bots.sampler import new_search
 from ohio_lab.bots.search import roll_out, succeeds
+from ohio_lab.cards.sets import DECK
 from ohio_lab.compiler.bits import count, members, nth_bit
 from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import kernel, records
@@ -80,12 +81,12 @@ def true_outcomes(
 
 
 def choices(rules: str, field: str, games: int) -> Iterator[tuple[Seating, Played, Position]]:
-    """Give one expert's first choice in each round, which is any bid, and a later one."""
+    """Give one expert's first choice in each round, which is any bid, and two later ones."""
     table, random = ol.rules(rules), np.random.default_rng(SEED)
     seating = Seating(table, line_up(table, ["expert", *[field] * (table.players - 1)]), SEED)
     for played in deals_of(seating, games):
         steps = played.own_steps
-        for step in (*steps[:1], *random.permutation(steps[1:])[:1]):
+        for step in (*steps[:1], *random.permutation(steps[1:])[:2]):
             yield seating, played, played.position(step)
 
 
@@ -196,11 +197,17 @@ def hand(field: str = "novice", deals: int = 10_000) -> None:
 
 
 @app.command()
-def ending(field: list[str] = list(FIELDS), deals: int = 400_000) -> None:  # noqa: B006
+def ending(field: list[str] = ["novice", "expert"], deals: int = 400_000) -> None:  # noqa: B006
     """One late position: advice's chance, and that in simulated deals which came to just there."""
     bids, trick, rules = [0, 0, 0, 3], "5H 3H 8C JH", ol.rules(schedule=[3], trump="turned")
-    hands = tuple(map(ol.card_set, ("5H", "3H", "8C", "JH AH 3C")))
-    source, cards = FixedHands(hands, ol.suit_of(ol.card("2H")), ol.card("2H")), trick.split()
+    cards, own, turned = list(map(ol.card, trick.split())), ol.card_set("JH AH 3C"), ol.card("2H")
+    unseen = 1 << np.setdiff1d(members(DECK & ~own), [*cards, turned])
+
+    def source(games: range, rounds: int) -> np.ndarray:
+        placed = FixedHands((0, 0, 0, own), turned=turned)(games, rounds)
+        rest = np.random.default_rng(games.start).permuted(np.tile(unseen, (len(games), 1)), axis=1)
+        placed["hands"][:, 0, :3] = rest[:, :3] | rest[:, 3:6] | 1 << np.array(cards[:3])
+        return placed
 
     @ol.bot
     def scripted(view):
@@ -217,7 +224,7 @@ def ending(field: list[str] = list(FIELDS), deals: int = 400_000) -> None:  # no
             # Seat 0 bids first in every fourth game.
             logs = seating.play(range(start, start + 20_000), np.zeros(1, np.int64), True).logs
             table = logs["table"][::4, 0]
-            is_same = (table["moves"][:, :4] == list(map(ol.card, cards))).all(axis=1)
+            is_same = (table["moves"][:, :4] == cards).all(axis=1)
             made += [table["tricks"][is_same & (table["bids"][:, :4] == bids).all(axis=1), 3] == 3]
         row = ol.advise(
             "AH 3C", "2H", bids=bids, moves=trick, opponents=bot, samples=40_000, seed=SEED

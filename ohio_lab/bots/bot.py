@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Bot:
     _title: str = field(compare=False)
     _bidder: Policy
     _player: Policy
-    _changes: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
+    _changes: tuple[tuple[str, object], ...] = field(default=(), compare=False)
 
     @property
     def name(self) -> str:
@@ -31,11 +30,11 @@ class Bot:
         return with_arguments(self._title, dict(self._changes))
 
     @property
-    def parameters(self) -> dict[str, Any]:
+    def parameters(self) -> dict[str, object]:
         """Each parameter's present value."""
         return dict(self._bidder.parameters) | dict(self._player.parameters)
 
-    def __call__(self, **parameters: Any) -> "Bot":
+    def __call__(self, **parameters: object) -> "Bot":
         kind = f"parameter of {self._title}"
         changes = {choose(kind, key, self.parameters): value for key, value in parameters.items()}
 

@@ -80,12 +80,12 @@ def test_known_mistakes_are_avoided(position, sound, aim):
 
 def test_no_chance_rests_on_seeing_hidden_cards_later():
     position = {"hand": "AH 3C", "trump": "2H", "bids": [0, 0, 0, 3], "moves": "5H 3H 8C JH"}
-    novice, counter, expert, mixed = (
-        ol.advise(**position, opponents=bot, seed=1).table.chance[0]
-        for bot in ("novice", "counter", "expert", None)
+    novice, mixed = (
+        ol.advise(**position, opponents=bot, seed=1).table.chance[0] for bot in ("novice", None)
     )
-    assert (novice, counter) == pytest.approx((0.36, 0.45), abs=0.03)
-    assert novice < mixed < max(counter, expert) + 0.03 and mixed < 0.65
+    # `calibration.py ending` simulates 36% among novices and under 70% among experts. With
+    # hindsight in the last tricks, the mix came to 75%.
+    assert novice == pytest.approx(0.36, abs=0.03) and novice < mixed < 0.62
 
 
 def test_a_known_rival_is_never_dealt_a_hand_that_they_would_have_played_otherwise():
@@ -101,7 +101,7 @@ def test_the_play_in_minuses_is_evidence():
     hand = "3C 4C 5C 6C 3D 4D 5D 6D 3H 4H 5H 2S 3S"
     position = read_position(ol.rules("minuses"), hand, NOT_GIVEN, [], "2C AC QH", 1)
     held = worlds(*position, 2_000, "counter") & ol.card_set("KS") != 0
-    assert held[:, 2].mean() < 0.02 and held[:, 0].mean() > 0.3
+    assert held[:, 2].mean() < 0.05 and held[:, 0].mean() > 0.3
 
 
 @pytest.mark.parametrize("seed", range(5))

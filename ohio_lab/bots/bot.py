@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Bot:
         return with_arguments(self._title, dict(self._changes))
 
     @property
-    def parameters(self) -> dict[str, object]:
+    def parameters(self) -> dict[str, Any]:
         """Each parameter's present value."""
         return dict(self._bidder.parameters) | dict(self._player.parameters)
 

@@ -119,7 +119,7 @@ def built_in(name: str) -> Bot:
 
 
 def _styled_expert(name: str, **style: float) -> Bot:
-    policy = replace(BUILT_IN["expert"], build=partial(_expert, **style))
+    policy = replace(BUILT_IN["expert"], build=partial(BUILT_IN["expert"].build, **style))
     return Bot(name, policy, policy)
 
 

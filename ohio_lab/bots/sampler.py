@@ -7,6 +7,7 @@ known, give the prior over those models. `master` and advice share the one compi
 """
 
 from functools import cache
+from typing import cast
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from ohio_lab.core.worlds import STOCK, WORLD, cards_held, deal_world, may_hold
 
 MAX_MODELS = 5
 ROUNDS_RECALLED = 6
+NO_CARDS = cast(int, np.int64(0))  # for a plain 0, numba would compile the callee again
 # A model is dropped under these shares of the belief: while rounds are recalled, and after all.
 NEGLIGIBLE, UNLIKELY = 0.005, 0.1
 
@@ -71,7 +73,7 @@ def _recall(view: SeatView, search: Record, back: int, least: float) -> None:
         for number in range(MAX_MODELS):
             model = search.models[position, number]
             if 0 < model.prior < 1:
-                model.prior *= likelihood(model, round, search.history, then, np.int64(0), 0.0)
+                model.prior *= likelihood(model, round, search.history, then, NO_CARDS, 0.0)
             total += model.prior
         for number in range(MAX_MODELS):
             model = search.models[position, number]

@@ -27,8 +27,7 @@ SAMPLES = 1_000
 # The seeds are fixed, so a figure follows from what the player could see and from nothing else.
 HINT_SEED = 1
 QUICK_SHARE = 8  # a first, quick look takes one in so many of the samples
-CLOSER_LOOKS = (2, 8)  # times the samples, for a loss that might be only noise
-DOUBTFUL = (0.25, 0)  # each is taken if the loss may be no more than this share of itself
+CLOSER_LOOK = 2  # times the samples, for a loss that might be only noise
 SLIP, MISTAKE = 0.5, 2.0  # the least loss of each grade, in the units of any measure
 GRADES_KEY = (
     f"Grades: best is the coach's move, close loses under {SLIP:g}, a slip under {MISTAKE:g}, "
@@ -90,6 +89,11 @@ class Decision(NamedTuple):
     @property
     def loss(self) -> float:
         return self.measure.loss_of(self.option)[0]
+
+    @property
+    def least_loss(self) -> float:
+        """The low end of the loss's interval."""
+        return self.measure.loss_of(self.option)[1]
 
     @property
     def grade(self) -> str:
@@ -256,16 +260,13 @@ class Coach:
             )
 
         quick = judged(max(self.samples // QUICK_SHARE, FEWEST_SAMPLES))
-        least_losses = (quick.measure.loss_of(option)[1] for option in quick.advice._options)
-        if quick.grade == "best" and min(least_losses) > -SLIP:
+        most_gain = -min(quick.measure.loss_of(option)[1] for option in quick.advice._options)
+        if quick.least_loss >= MISTAKE or (quick.grade == "best" and most_gain < MISTAKE / 2):
             return quick
         decision = judged(self.samples)
         # The best of many noisy options looks better than it is, so a doubtful loss gets new deals.
-        for times, share in zip(CLOSER_LOOKS, DOUBTFUL, strict=True):
-            loss, low, _ = decision.measure.loss_of(decision.option)
-            if decision.is_flagged and low <= share * loss:
-                decision = judged(min(times * self.samples, MAX_SAMPLES))
-        return decision
+        is_doubtful = decision.is_flagged and decision.least_loss <= 0
+        return judged(min(CLOSER_LOOK * self.samples, MAX_SAMPLES)) if is_doubtful else decision
 
     def decisions(self, round: Round, seat: int) -> list[Decision]:
         """Grade each of a seat's moves that was not forced."""

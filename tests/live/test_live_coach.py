@@ -57,23 +57,24 @@ def test_following_the_hints_loses_nothing(quick_coach):
 @pytest.mark.parametrize(
     ("goal", "win", "looks", "grade", "measure"),
     [
-        ("margin", nan, [(3.0, -0.1), (2.6, -0.1), (0.3, -0.4)], "close", "margin"),
-        ("margin", nan, [(3.0, -0.1), (2.6, -0.1), (2.6, 1.0)], "mistake", "margin"),
+        ("margin", nan, [(3.0, -0.1), (0.3, -0.4)], "close", "margin"),
+        ("margin", nan, [(3.0, -0.1), (2.6, 1.0)], "mistake", "margin"),
+        ("margin", nan, [(3.0, -0.1), (2.6, -0.1)], "mistake", "margin"),
         ("margin", nan, [(0.05, 0.04)], "close", "margin"),
-        ("margin", nan, [(1.0, 0.2), (0.44, -0.2)], "close", "margin"),
+        ("margin", nan, [(1.0, -0.2), (0.44, -0.2)], "close", "margin"),
         ("margin", nan, [(1.96, 1.5)], "mistake", "margin"),  # since it is shown as 2.0
-        ("points", 0.3, [(3.0, 0.2), (1.5, 0.2)], "slip", "points"),
-        ("margin", nan, [(1.0, 0.2), (3.0, 2.0)], "mistake", "margin"),
-        ("win", 0.3, [(1.0, 0.2), (1.5, 0.2)], "slip", "win"),
-        ("win", 0.3, [(1.0, 0.2), (2.3, 0.2)], "mistake", "win"),
-        ("win", 0.001, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
-        ("win", 0.999, [(1.0, 0.2), (1.5, 0.2)], "slip", "margin"),
+        ("points", 0.3, [(3.0, -0.2), (1.5, 0.2)], "slip", "points"),
+        ("margin", nan, [(1.0, -0.2), (3.0, 2.0)], "mistake", "margin"),
+        ("win", 0.3, [(1.0, -0.2), (1.5, 0.2)], "slip", "win"),
+        ("win", 0.3, [(1.0, -0.2), (2.3, 0.2)], "mistake", "win"),
+        ("win", 0.001, [(1.0, -0.2), (1.5, 0.2)], "slip", "margin"),
+        ("win", 0.999, [(1.0, -0.2), (1.5, 0.2)], "slip", "margin"),
     ],
 )
 def test_a_grade_follows_the_loss_shown_and_a_doubtful_loss_gets_more_deals(
     monkeypatch, goal, win, looks, grade, measure
 ):
-    sizes = {125: 0, 1_000: 0, 2_000: 1, 8_000: 2}
+    sizes = {125: 0, 1_000: 0, 2_000: 1}
 
     def advice_at(position, samples, seed, **_):
         loss, low = looks[sizes[samples]]

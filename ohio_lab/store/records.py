@@ -273,7 +273,8 @@ def _as_game(deals: list[RecordedDeal], rules: GameRules | None) -> RecordedGame
         rounds.append(round.in_game(rules, previous) if is_unbroken else round)
         is_unbroken = is_unbroken and round.is_over
     line, _, names = deals[0]
-    bots = line.bots if line.players else [OWN_BOT for _ in names]
+    unnamed: list[str | None] = [OWN_BOT] * len(names)
+    bots = line.bots if line.players else unnamed
     return RecordedGame(rounds, names, bots, line.started, line.coach)
 
 

@@ -81,7 +81,7 @@ def _advance(
         observe(view, seen[index], legal[index])
 
 
-class Batch:
+class GameBatch:
     """Games in play. A chooser of None leaves its seats' moves to whoever holds the batch.
 
     `fault` makes the error for the bot to move at a cursor, from what it raised, if anything.

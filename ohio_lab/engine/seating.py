@@ -24,7 +24,7 @@ from ohio_lab.core.match import MAX_GAMES, first_seat, remember, seat_at
 from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.core.steps import view_of
 from ohio_lab.engine import loop, tallies
-from ohio_lab.engine.batch import OUTSIDE, Batch
+from ohio_lab.engine.batch import OUTSIDE, GameBatch
 
 BATCH_GAMES = 2048  # more would not fit in the processor's cache
 
@@ -95,7 +95,9 @@ class Seating:
     def _seats(self) -> np.recarray:
         return seats_for(self.bots, game_of(self.rules), self.salted_seat)
 
-    def batch(self, games: range, logged: bool = False, open_seats: Collection[int] = ()) -> Batch:
+    def batch(
+        self, games: range, logged: bool = False, open_seats: Collection[int] = ()
+    ) -> GameBatch:
         """Set games up side by side. The caller makes the moves of `open_seats`."""
         seats, choosers = self._seats.copy(), dict[ChooseMany | None, int]()
         for number, policy in enumerate(self._policies):
@@ -104,7 +106,7 @@ class Seating:
                 choose = None if seat in open_seats else policy.choose_many
                 seats[role][seat] = OUTSIDE, choosers.setdefault(choose, len(choosers))
         placed = self.source(games, len(self.rules.hand_sizes))
-        return Batch(
+        return GameBatch(
             self.rules, seats, list(choosers), self.seed, games, placed, self._fault, logged,
             self._has_search,
         )  # fmt: skip

@@ -17,7 +17,7 @@ from ohio_lab.core.match import POINT
 from ohio_lab.core.observation import encoding_of
 from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.core.steps import view_of
-from ohio_lab.engine.batch import OVER, Batch
+from ohio_lab.engine.batch import OVER, GameBatch
 from ohio_lab.engine.seating import Seating
 
 Opponents = BotSource | Iterable[BotSource]
@@ -55,10 +55,10 @@ class Episodes:
             1 if self._seating.has_plain_python else min(threads, -(-size // FEWEST_GAMES_A_THREAD))
         )
         self._pool = ThreadPoolExecutor(self._parts) if self._parts > 1 else None
-        self._batch: Batch | None = None
+        self._batch: GameBatch | None = None
 
     @property
-    def batch(self) -> Batch:
+    def batch(self) -> GameBatch:
         if self._batch is None:
             raise InputError("Call reset first.")
         return self._batch

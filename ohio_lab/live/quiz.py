@@ -42,7 +42,7 @@ MATTERS = 1.0  # points that a tempting move must clearly lose
 TEMPTERS = ("novice", "counter")  # whose moves are the tempting ones
 
 
-class Question(NamedTuple):
+class DrillQuestion(NamedTuple):
     round: Round  # a lone one, as it stands before the choice
     names: list[str]
     bot_specs: list[str | None]
@@ -57,7 +57,7 @@ def topics_of(game: CardGame) -> dict[str, str]:
 
 def _dealt(
     rules: GameRules, topic: str | None, seed: int, practice: PlayerHistory
-) -> Iterator[Question]:
+) -> Iterator[DrillQuestion]:
     """Let bots play fresh deals, and stop where a simpler bot would clearly go wrong."""
     game, players, random = game_of(rules), rules.players, np.random.default_rng(seed)
     usual = find_bot(usual_bot(game))
@@ -102,17 +102,17 @@ def _dealt(
                 and is_about(before, wrong.best, tempting)
             ):
                 last_found = number
-                yield Question(before, names, bot_specs, coach)
+                yield DrillQuestion(before, names, bot_specs, coach)
 
 
-def _own_mistakes(practice: PlayerHistory) -> Iterator[Question]:
+def _own_mistakes(practice: PlayerHistory) -> Iterator[DrillQuestion]:
     """Ask each mistake once, as a lone round, if it is a mistake without the standings too."""
     asked = set()
     for game, before, decision, coach in practice.mistakes():
         lone, position = before.in_game(None, None), (before.deal.hands, *before.moves)
         if position not in asked and coach.judge(lone, decision.move.value).is_flagged:
             asked.add(position)
-            yield Question(lone, game.names, bot_specs_in(game), coach)
+            yield DrillQuestion(lone, game.names, bot_specs_in(game), coach)
     if not asked:
         raise practice.nothing_found("clear mistakes")
 
@@ -120,12 +120,14 @@ def _own_mistakes(practice: PlayerHistory) -> Iterator[Question]:
 class Quiz:
     """A drill's questions and answers, and its screen. Hold `lock` to change it directly."""
 
-    def __init__(self, questions: Iterator[Question], most: int, seed: int, folder: Path) -> None:
+    def __init__(
+        self, questions: Iterator[DrillQuestion], most: int, seed: int, folder: Path
+    ) -> None:
         self._questions, self._most = islice(questions, most), most
         self.seed, self._folder, self.lock = seed, folder, RLock()
         self._started = datetime.now().astimezone()
         self.file: SaveFile | None = None
-        self.answers: list[tuple[Question, Decision]] = []
+        self.answers: list[tuple[DrillQuestion, Decision]] = []
         self.question, self.is_over = next(self._questions), False
 
     @property

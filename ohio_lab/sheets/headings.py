@@ -50,7 +50,7 @@ SUMS = re.compile(
 
 
 @dataclass
-class Columns:
+class SheetColumns:
     """The column of each label, and of each player's entries.
 
     With a row for each player, there is a `player` label and one set of entries, which has no name.
@@ -135,7 +135,7 @@ class Headings:
         )
         return is_headed and sum(map(bool, row)) > 1 and not has_numbers(row)
 
-    def columns(self, above: Row, row: Row, below: Row) -> tuple[Columns, int]:
+    def columns(self, above: Row, row: Row, below: Row) -> tuple[SheetColumns, int]:
         """Read the headings in `row`, and say where the names are: -1 above, 0 in it or 1 below."""
         columns = [self.read(cell) for cell in row]
         kinds = [kind for kind, name in columns if not name]
@@ -149,7 +149,7 @@ class Headings:
         joined = self._with_names(row, below if names_below else above, names_below)
         return self._checked(joined, row), 1 if names_below else -1
 
-    def stacked_columns(self, row: Row, below: list[Row]) -> Columns | None:
+    def stacked_columns(self, row: Row, below: list[Row]) -> SheetColumns | None:
         """Read a row of names, if the rows below it are marked as bids and tricks by turns."""
         if len(below) < 2 or self.has_bids(row) or not has_numbers(below[0]):
             return None
@@ -157,7 +157,7 @@ class Headings:
             kinds = {self.read(cell)[0] for cell in cells}
             if len(kinds) == 2 and "bid" in kinds and kinds <= ENTRIES.keys():
                 bids = [line for line in below if self.read(cell_at(line, marker))[0] == "bid"]
-                columns = Columns(marker=marker)
+                columns = SheetColumns(marker=marker)
                 for at, cell in enumerate(row):
                     kind, name = self.read(cell)
                     has_bids = has_numbers([cell_at(line, at) for line in bids])
@@ -188,8 +188,8 @@ class Headings:
                 names |= dict.fromkeys(group, found.pop())
         return [(kind, names.get(at, "")) for at, kind in enumerate(kinds)]
 
-    def _checked(self, columns: list[tuple[str, str]], row: Row) -> Columns:
-        result, by_player = Columns(), ("player", "") in columns
+    def _checked(self, columns: list[tuple[str, str]], row: Row) -> SheetColumns:
+        result, by_player = SheetColumns(), ("player", "") in columns
         bid_names = [name for kind, name in columns if kind == "bid" and not SUMS.fullmatch(name)]
         if by_player and bid_names[1:] and all(map(ROUND_NAME.fullmatch, bid_names)):
             result.rounds_across, by_player = True, False
@@ -216,7 +216,7 @@ class Headings:
         return result
 
 
-def _drop_strays(columns: Columns, row: Row) -> None:
+def _drop_strays(columns: SheetColumns, row: Row) -> None:
     """Tell a heading such as `First bid` from a player who lacks a column, which is refused."""
     unread = [_words(cell) for cell in columns.unread(row).values()]
     players = columns.players

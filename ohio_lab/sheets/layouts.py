@@ -19,9 +19,9 @@ from ohio_lab.sheets.headings import (
     ENTRIES,
     OUTCOMES,
     SUMS,
-    Columns,
     Headings,
     Row,
+    SheetColumns,
     cell_at,
     has_numbers,
     refusal,
@@ -60,7 +60,7 @@ class Written:
 class Block:
     """A table: the rows under one set of headings, by number. Without `columns` it is not read."""
 
-    columns: Columns | None
+    columns: SheetColumns | None
     headings: Row = field(default_factory=list)
     heading_rows: list[int] = field(default_factory=list)
     body: dict[int, Row] = field(default_factory=dict)
@@ -132,7 +132,7 @@ def _blocks(grid: Grid, headings: Headings) -> list[Block]:
     return [block for block in blocks if block.columns or block.body]
 
 
-def _renamed(block: Block, row: Row, headings: Headings) -> Columns | None:
+def _renamed(block: Block, row: Row, headings: Headings) -> SheetColumns | None:
     """Return the columns after a new row of names, where the headings are not written again."""
     if block.columns and block.columns.marker is None:
         with suppress(InputError):
@@ -142,7 +142,9 @@ def _renamed(block: Block, row: Row, headings: Headings) -> Columns | None:
     return None
 
 
-def _lines(block: Block, columns: Columns, headings: Headings, ledger: Ledger) -> Iterator[Written]:
+def _lines(
+    block: Block, columns: SheetColumns, headings: Headings, ledger: Ledger
+) -> Iterator[Written]:
     """Give a table's rows, but for titles and totals. Alternate rows are given as one."""
     part, last = block.heading_rows[0], None
     for number, row in block.body.items():
@@ -199,7 +201,7 @@ def _why_no_round(line: Written, row: Row) -> str:
     return "" if name or is_numbered or has_size or any(cells) else "it has no bids"
 
 
-def _is_log_of_play(block: Block, columns: Columns, lines: list[Written]) -> bool:
+def _is_log_of_play(block: Block, columns: SheetColumns, lines: list[Written]) -> bool:
     """Say whether the same bids are written again and again, beside a column of changing cards."""
     bids = defaultdict(list)
     for line in lines:

@@ -37,7 +37,6 @@ _ADVICE = {
     r"Invalid use of (int64|bool|Cards?|Rank|Suit) with|'(int|bool|Cards?|Bids|Rank|Suit)' object "
     r"is not callable": "That is a value and not a function, so leave out the brackets.",
     r"[(,] ?BoundFunction|'method' (and|object)|and 'method'": "Call it, as in view.bid_of(0).",
-    r"argument: 'indval2'|argument 'default'": "Write min(cards) if cards else another.",
     r"DictType\[unicode|LiteralStrKey": 'Text cannot find a card in a dict. Test card.rank == "A".',
 }
 _MISSING = re.compile(
@@ -68,7 +67,7 @@ def _place_of(error: BaseException) -> str:
 
 def compiler_complaint(error: BaseException) -> str:
     """Cut numba's pages down to the line and the cause, to follow "does not compile"."""
-    lines = message_of(error).splitlines()
+    lines = (message_of(error).strip() or type(error).__name__).splitlines()
     causes = [
         line.strip()
         for before, line in zip(["", *lines], lines, strict=False)

@@ -1,5 +1,6 @@
 """Compiling functions that users write. Unlike ours, they may allocate and are bounds-checked."""
 
+import builtins
 import inspect
 import os
 import re
@@ -24,6 +25,7 @@ from ohio_lab.base.errors import is_users_file
 from ohio_lab.compiler.generics import for_every_type
 from ohio_lab.compiler.jit import Kernel, compiled_type
 from ohio_lab.compiler.memory import tuple_reader
+from ohio_lab.compiler.number_types import Refusal
 
 # An attribute, so that a helper is still one when it has been sent to another process.
 HELPER_MARK = "_is_ohio_lab_helper"
@@ -80,17 +82,22 @@ class _SpellOutKeys(FunctionPass):
         while waiting:
             _, block = waiting.pop()
             for place, statement in enumerate(block.body):
-                call = getattr(statement, "value", None)
-                if getattr(call, "op", None) == "call" and call and "key" in dict(call.kws):
-                    name = getattr(guard(get_definition, code, call.func), "value", None)
-                    loop = next((v for k, v in _LOOPS if k is name and len(call.args) == 1), None)
-                    if loop and set(dict(call.kws)) <= set(inspect.signature(loop).parameters):
-                        inline_closure_call(code, {}, block, place, loop, work_list=waiting)
-                        break
+                if loop := _loop_for(getattr(statement, "value", None), code):
+                    inline_closure_call(code, {}, block, place, loop, work_list=waiting)
+                    break
         return True
 
 
-_LOOPS = ((min, _min), (max, _max), (sorted, _sorted))
+def _loop_for(call: ir.Expr, code: ir.FunctionIR) -> Callable[..., object] | None:
+    if getattr(call, "op", None) != "call" or len(call.args) != 1:
+        return None
+    called = guard(get_definition, code, call.func)
+    is_builtin = isinstance(called, ir.Global) and called.value is getattr(builtins, called.name, 0)
+    loops: dict[str, Callable[..., object]] = {"min": _min, "max": _max, "sorted": _sorted}
+    loop = loops.get(called.name) if is_builtin else None
+    if loop and "default" in dict(call.kws):
+        raise Refusal("There is no default here. Write min(cards) if cards else another.")
+    return loop if "key" in dict(call.kws) else None
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)

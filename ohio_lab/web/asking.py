@@ -35,11 +35,11 @@ class AskPage:
     def __init__(self, keeper: ScoreKeeper, samples: int) -> None:
         self._keeper, self._samples = keeper, samples
 
-    def reply(self, asked: Asked, name: str) -> Mapping[str, object]:
-        """Draw the next question. `name` is that of the link's person, if it has one."""
+    def reply(self, asked: Asked) -> Mapping[str, object]:
+        """Draw the next question, and give back the answers that still count."""
         answers, interview, question = Answers(asked.answers), None, None
         try:
-            rules, standing = self._game(answers, name)
+            rules, standing = self._game(answers)
             interview = interview_for(rules)(rules, standing, answers)
             interview.follow()
         except Question as due:
@@ -64,15 +64,14 @@ class AskPage:
         )  # fmt: skip
         return {"html": str(html).translate(NEVER_EMOJI), "answers": answers.used, "due": is_due}
 
-    def _game(self, answers: Answers, name: str) -> tuple[GameRules, Standing | None]:
+    def _game(self, answers: Answers) -> tuple[GameRules, Standing | None]:
         with (keeper := self._keeper).lock:
             card = keeper.card
             if not (card and card.current):
                 return keeper.rules, None
-            if name not in card.players:
-                words = {player: player for player in card.players}
-                words[NOT_PLAYING] = "I am not in this game"
-                name = answers.to(Question("who", "Who are you?", words=words))
+            words = {player: player for player in card.players}
+            words[NOT_PLAYING] = "I am not in this game"
+            name = answers.to(Question("who", "Who are you?", words=words))
             if name == NOT_PLAYING:
                 return keeper.rules, None
             if game_of(card.rules).has_bids:

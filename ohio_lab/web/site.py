@@ -60,7 +60,7 @@ class Site:
             Route("/{token}/ask", self._ask, methods=["POST"]),
         ]
         handlers = {ValidationError: _not_understood, ClientDisconnect: _not_understood}
-        app = Starlette(routes=routes, exception_handlers=handlers)  # type: ignore[arg-type]
+        app = Starlette(routes=routes, exception_handlers=handlers)
         # An access log would hold the tokens.
         config = uvicorn.Config(
             Guard(app, self.evening.links, listener.hosts), interface="asgi3", lifespan="off",
@@ -138,7 +138,7 @@ class Site:
         session = self.evening.table.session
         if visitor.role == "player" and not (session.has_coach or session.is_over):
             raise HTTPException(403, "This game has no coach, so Ask is shut until it is over.")
-        return JSONResponse(await on_own_thread(lambda: self._ask_page.reply(asked, visitor.name)))
+        return JSONResponse(await on_own_thread(lambda: self._ask_page.reply(asked)))
 
 
 async def _not_understood(request: Request, error: Exception) -> Response:

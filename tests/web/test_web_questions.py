@@ -105,7 +105,7 @@ def test_advice_takes_the_kept_totals_and_bids_and_the_groups_bots(monkeypatch):
     calls = []
     monkeypatch.setattr(asking, "advice_at", lambda *args, **named: calls.append((args[0], named)))
     answers = [("who", "Cy"), ("1/1 hand", "2C"), ("1/2 hand", "AS KS"), ("1/2 hand", "2C 3C")]
-    reply = asking.AskPage(keeper, 40).reply(asking.Asked(answers=answers, wants_advice=True), "")
+    reply = asking.AskPage(keeper, 40).reply(asking.Asked(answers=answers, wants_advice=True))
     assert reply["answers"] == [answers[0], answers[2]]
     ((position, named),) = calls
     table = position.view.table_

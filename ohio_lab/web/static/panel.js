@@ -1,6 +1,7 @@
 // What the pages share: sending to the server, and showing the HTML that it draws.
 
 const SECOND_TAP = 250; // milliseconds within which a tap is the other half of a double one
+const NEXT_DIGIT = 1500; // and within which a second digit joins the first
 
 export const RETRY = 1000; // milliseconds
 export const UNREACHED = "Trying to reach the table… If this goes on, ask the host for your link.";
@@ -67,11 +68,16 @@ export function mountPanel(onAction) {
     send({ name: event.target.dataset.action, ...Object.fromEntries(new FormData(event.target)) });
   });
 
-  // A digit presses the button with that number on it, if there is just one that starts so.
-  document.addEventListener("keydown", (event) => {
-    if (!/^\d$/.test(event.key) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Digits press the only button whose number starts so. Of several, they pick one for Enter.
+  let typed = { digits: "", at: 0 };
+  document.addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey, timeStamp }) => {
+    if (!/^\d$/.test(key) || repeat || ctrlKey || metaKey || altKey) return;
     const buttons = [...root.querySelectorAll(".ohio-bids button")];
-    const fitting = buttons.filter((button) => button.textContent.startsWith(event.key));
+    const starting = (digits) => buttons.filter((b) => b.textContent.replace("-", "").startsWith(digits));
+    const goesOn = timeStamp - typed.at < NEXT_DIGIT && starting(typed.digits + key).length;
+    const digits = goesOn ? typed.digits + key : key;
+    const fitting = starting(digits);
+    typed = { digits: fitting.length > 1 ? digits : "", at: timeStamp };
     if (fitting.length === 1) fitting[0].click();
     else fitting[(fitting.indexOf(document.activeElement) + 1) % fitting.length]?.focus();
   });

@@ -60,13 +60,12 @@ def draw(chart: Chart, ax: Axes | None, title: bool | str = True, labels: bool =
 def _draw_one(chart: Chart, ax: Axes, title: bool | str, labels: bool, margin: float = 0) -> float:
     """Draw one chart, with at least this `margin` on its left. Return the margin that it took."""
     assert isinstance(chart, TableChart)
-    frame, table, key = Frame(ax), _tidy(chart), ""
+    frame, table, key = Frame(ax, margin), _tidy(chart), ""
     if table.empty:
         frame.label(chart.key.label, chart.measure.label)
         ax.set(xticks=[], yticks=[])
     else:
         key = _plot(chart, frame, table)
-    frame.margin = max(frame.margin, margin)
     if isinstance(title, str):
         frame.entitle(title, "")
     elif title:
@@ -158,7 +157,7 @@ def _mark_keys(frame: Frame, places: Sequence[float], names: Sequence[object]) -
     longest = max(len(line) for word in words for line in word.split("\n"))
     needed = (DIGIT * longest + 0.3) * frame.size("xtick.labelsize") * len(words)
     are_numbers = all(isinstance(name, int | float | np.number) for name in names)
-    step = int(np.ceil(needed / (frame.width - frame.margin)))
+    step = int(np.ceil(needed / max(frame.width - frame.margin - frame.beside, frame.width / 4)))
     if step > 1 and not are_numbers and longest > 4:
         frame.ax.set_xticks(places, words, rotation=40, ha="right", rotation_mode="anchor")
     elif are_numbers:
@@ -193,6 +192,7 @@ def _lines(chart: Lines, frame: Frame, table: pd.DataFrame) -> str:
         ax.fill_between(rows.key, rows.low, rows.high, color=colour, alpha=0.15, linewidth=0)
         ax.errorbar(rows.key, rows.value, _errors(rows), fmt="none", color=colour, linewidth=1)
         handles += ax.plot(rows.key, rows.value, color=colour, marker=marker, ms=size, ls=dashes)
+    _name_groups(chart, frame, handles, list(groups))
     keys = sorted(chart.ticks or table.key.unique())
     if chart.ticks or (table.key.dtype.kind == "i" and len(keys) <= 18 and keys[-1] < 10_000):
         _mark_keys(frame, keys, [chart.ticks.get(key, key) for key in keys])
@@ -205,7 +205,6 @@ def _lines(chart: Lines, frame: Frame, table: pd.DataFrame) -> str:
         ax.axline((0, 0), slope=1, color=setting("axes.edgecolor"), linewidth=1, zorder=0)
         ax.set_xlim(chart.limits)
     frame.label(chart.key.label, chart.measure.label)
-    _name_groups(chart, frame, handles, list(groups))
     return _whiskers(table) + _mark_measure(chart, frame)
 
 

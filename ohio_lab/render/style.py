@@ -62,7 +62,7 @@ def literal(text: object) -> str:
 class Frame:
     """An Axes, and the room that it has for words."""
 
-    def __init__(self, ax: Axes) -> None:
+    def __init__(self, ax: Axes, margin: float = 0) -> None:
         self.ax, grid, whole = ax, ax.get_gridspec(), ax.figure.bbox
         rows, columns = grid.get_geometry() if grid else (1, 1)
         if place := ax.get_subplotspec():
@@ -74,7 +74,9 @@ class Frame:
         self.is_narrow = self.width <= 72 * NARROW[0] + 1
         fit = max(SMALLEST_SCALE, min(self.width / (72 * NARROW[0]), 1))
         self.scale = fit if is_untouched("font.size") else 1
-        self.margin = 4 * self.size("axes.labelsize")  # what the labels on the left take
+        self._axis_margin = 4 * self.size("axes.labelsize")
+        self.margin = max(margin, self._axis_margin)  # what the labels on the left take
+        self.beside = 0.0  # and a legend on the right
         self._dress()
 
     def size(self, name: str) -> float:
@@ -96,7 +98,8 @@ class Frame:
             size = min(size, max(fit, SMALLEST_TYPE))
         self.ax.set_yticks(range(len(words)), words)
         self.ax.tick_params(axis="y", labelsize=size)
-        self.margin += LETTER * size * max(len(line) for w in words for line in w.split("\n"))
+        longest = max(len(line) for word in words for line in word.split("\n"))
+        self.margin = max(self.margin, self._axis_margin + LETTER * size * longest)
 
     def label(self, across: str, up: str) -> None:
         size = self.size("axes.labelsize")
@@ -150,6 +153,7 @@ class Frame:
             legend.set_bbox_to_anchor((0.5, 0), ax.transAxes + below)
         else:
             legend.set_bbox_to_anchor((1, 1))
+            self.beside = size * (3.5 + LETTER * max(map(len, "\n".join(words).split("\n"))))
 
     def _legend_columns(self, words: Sequence[str], size: float) -> int:
         each = size * (3.5 + LETTER * max(map(len, words)))

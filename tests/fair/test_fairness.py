@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -119,6 +120,17 @@ def test_rules_are_told_apart_by_name_and_each_chart_fits_a_column():
     figure = Figure((3.4, 2.6))
     ax = found.plot(figure.add_subplot(), measure="skill")
     assert figure.get_figheight() == 2.6 and "50%" in ax.get_yticklabels()[1].get_text()
+
+
+def test_words_in_one_panel_leave_room_for_those_in_another():
+    rules = {"the rules that we play now": "ohio", "ten and twice the bid": "ohio(made=10+2b)"}
+    figure = Figure(layout="constrained")
+    ol.fairness(rules, **QUICK | {"games": 40}).plot(figure.add_subplot())
+    figure.draw_without_rendering()
+    rounds = [label.get_window_extent() for label in figure.axes[2].get_xticklabels()]
+    assert all(left.x1 < right.x0 for left, right in pairwise(rounds))
+    notes = [note.get_window_extent() for ax in figure.axes for note in ax.texts]
+    assert len(notes) == 4 and all(note.x1 <= figure.bbox.x1 for note in notes)
 
 
 @pytest.mark.parametrize("rules", [["minuses"], ["ohio", "ohio", "ohio(players=2)", "peskac"]])

@@ -16,7 +16,7 @@ from ohio_lab.live.presenter import SUIT_ORDER
 from ohio_lab.render.markup import render
 from ohio_lab.sheets.scorecard import Scorecard
 from ohio_lab.ui.html.pages import NARROW_ROW, NEVER_EMOJI, WIDE_ROW, across, hint_html, spoken
-from ohio_lab.web.questions import Answers, Interview, Question, Standing, interview_for
+from ohio_lab.web.questions import Answers, Interview, KeptScore, Question, interview_for
 from ohio_lab.web.scoring import ScoreKeeper
 
 NOT_PLAYING = ""
@@ -64,7 +64,7 @@ class AskPage:
         )  # fmt: skip
         return {"html": str(html).translate(NEVER_EMOJI), "answers": answers.used, "due": is_due}
 
-    def _game(self, answers: Answers) -> tuple[GameRules, Standing | None]:
+    def _game(self, answers: Answers) -> tuple[GameRules, KeptScore | None]:
         with (keeper := self._keeper).lock:
             card = keeper.card
             if not (card and card.current):
@@ -92,11 +92,11 @@ class AskPage:
         )  # fmt: skip
 
 
-def _standing_of(card: Scorecard, seat: int) -> Standing | None:
+def _standing_of(card: Scorecard, seat: int) -> KeptScore | None:
     if (round := card.current) is None:
         return None
     bids = round.entries.get("bid", [None] * len(card.players))
-    return Standing(
+    return KeptScore(
         card.game,
         round.number,
         [card.players[other] for other in round.order],

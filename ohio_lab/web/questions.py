@@ -41,7 +41,7 @@ class Question(Exception):
         return is_offered and len(set(picked)) == len(picked) in (self.sizes or [1])
 
 
-class Standing(NamedTuple):
+class KeptScore(NamedTuple):
     """What the score being kept says of this round. Lists go round from the first bidder."""
 
     game: str
@@ -70,7 +70,7 @@ class Answers:
 class Interview:
     """One round. `follow` raises the `Question` that is due, or returns if no choice is left."""
 
-    def __init__(self, rules: GameRules, standing: Standing | None, answers: Answers) -> None:
+    def __init__(self, rules: GameRules, standing: KeptScore | None, answers: Answers) -> None:
         self.rules, self.standing, self._answers = rules, standing, answers
         self.round: Round | None = None  # its seats are the positions
         self.own = standing.own if standing else 0

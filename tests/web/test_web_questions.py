@@ -13,7 +13,7 @@ from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.core.game import read_position
 from ohio_lab.core.round import new_round
 from ohio_lab.web import asking
-from ohio_lab.web.questions import STUCK, UNSEEN, Standing, interview_for
+from ohio_lab.web.questions import STUCK, UNSEEN, KeptScore, interview_for
 from ohio_lab.web.scoring import ScoreKeeper
 from support import house_rules
 
@@ -71,7 +71,7 @@ def follow(rules, seed, is_kept):
             choices.add(len(round.moves))
         round.apply(chance.choice(round.legal))
     nothing = [None] * rules.players
-    standing = Standing("1", 1, list("ABCDEFGHIJ"), [0] * rules.players, nothing, seat)
+    standing = KeptScore("1", 1, list("ABCDEFGHIJ"), [0] * rules.players, nothing, seat)
     witness = Witness(rules, round, seat)
     witness.own = seat if is_kept else 0
     interview_for(rules)(rules, standing if is_kept else None, witness).follow()

@@ -1,6 +1,8 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 
 import matplotlib
 import pytest
@@ -41,3 +43,23 @@ def chromium():
             pytest.fail("OHIO_LAB_REQUIRE_BROWSER is set, but Chromium is not installed.")
         pytest.skip("Chromium is not installed, so the table is not tested in a browser.")
     return path
+
+
+WARM_UP = """
+import ohio_lab as ol
+rules = ol.rules("{0}")
+for bot in ("random", "novice", "counter", "expert", "casual"):
+    ol.simulate(rules, bot, games=1, threads=1)
+state = ol.State(rules, seed=1)
+state.apply(state.ask("master(samples=1)"))
+ol.play(rules, ["Ana"], seed=1).hint()
+"""
+
+
+def pytest_sessionstart(session):
+    """Compile each game's bots on a core of its own, or both workers would compile them all."""
+    config = session.config
+    if config.getoption("numprocesses") and config.args_source.name == "TESTPATHS":
+        scripts = [WARM_UP.format(game) for game in ("ohio", "peskac")]
+        for process in [subprocess.Popen([sys.executable, "-c", script]) for script in scripts]:
+            process.wait()

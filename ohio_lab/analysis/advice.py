@@ -226,7 +226,7 @@ class Advice(Charted):
         figure = Measurement(*self._figure(option, column), column.style)
         if (known := self._certain(option.move, column.name)) is not None:
             return "certain" if known else "none"
-        if column is WIN and not figure.has_interval and figure.value in (0, 1):
+        if column is WIN and figure.low == figure.high and figure.value in (0, 1):
             return "over 99%" if figure.value else "under 1%"
         return figure
 

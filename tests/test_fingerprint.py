@@ -17,11 +17,11 @@ CASES = {
     "plain ohio": (ol.rules(), PLAIN, 100, "ef7c9b57184919d7"),
     "plain house rules": (SIX, PLAIN + PLAIN[:2], 50, "f5ff736cf0e8d825"),
     "plain peskac": (ol.rules("peskac"), PLAIN, 50, "4fc9cb6f847f4fd8"),
-    "ohio": (ol.rules(), MIXED, 100, "449550c086b2418d"),
-    "house rules": (SIX, MIXED + MIXED[:2], 50, "2969fdd08b776e2d"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "592ebb00c4df57d1"),
-    "peskac": (ol.rules("peskac"), MIXED, 50, "d382ac39b607c28d"),
-    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "f7758c9b990b4c48"),
+    "ohio": (ol.rules(), MIXED, 100, "bc0dac01199b895a"),
+    "house rules": (SIX, MIXED + MIXED[:2], 50, "6687466cb1b41f22"),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "030c41a7e0385b8a"),
+    "peskac": (ol.rules("peskac"), MIXED, 50, "1f93d58089ea87b1"),
+    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "b70ead0777f442c8"),
 }
 
 

@@ -30,10 +30,10 @@ def full(rules):
 FORMULAS = ol.rules(scoring={"made": "5 + cards if bid == 0 else 10 + 3 * bid", "missed": "-bid"})
 
 
-@pytest.mark.parametrize("rules", ["ohio", FORMULAS], ids=["ohio", "formulas"])
+@pytest.mark.parametrize("rules", ["ohio", "peskac", FORMULAS], ids=["ohio", "peskac", "formulas"])
 def test_the_quick_networks_change_some_moves_and_cost_little(rules):
     low, high = ol.compare(
-        "expert", full(rules), field="counter", rules=rules, games=1_000, seed=1
+        "expert", full(rules), field="counter", rules=rules, games=2_500, seed=1
     ).ci
     assert -3 < low < high < 3
 

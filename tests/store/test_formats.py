@@ -44,7 +44,9 @@ def test_rules_files():
     assert (rounds.points[:, 0, 0] / 100).tolist() == [25, 25, 30]
 
 
-@pytest.mark.parametrize(("name", "version"), [("ohio", 1), ("peskac", 1), ("ohio", 2)])
+@pytest.mark.parametrize(
+    ("name", "version"), [("ohio", 1), ("peskac", 1), ("ohio", 2), ("ohio", 3), ("peskac", 3)]
+)
 def test_weights(name, version):
     stored = str(SAMPLES / f"weights-{name}-format-{version}.npz")
     assert ol.compare(stored, "counter", field="counter", rules=name, games=200, seed=1).ci[0] > 0

@@ -46,8 +46,12 @@ def test_master_beats_expert():
     assert result.ci[0] > 0
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights cannot tell who their rivals are")
-@pytest.mark.parametrize(("opponents", "games"), [("expert", 2_000), ("counter", 6_000)])
+TOO_MODEST = pytest.mark.xfail(strict=True, reason="among counters it is 2.1 points too low")
+
+
+@pytest.mark.parametrize(
+    ("opponents", "games"), [("expert", 2_000), pytest.param("counter", 6_000, marks=TOO_MODEST)]
+)
 def test_expert_is_calibrated(opponents, games):
     study = ol.study("calibration", opponents=opponents, games=games, seed=1)
     table = study.table.query("n > 10_000")
@@ -151,7 +155,6 @@ def test_a_lower_bid_stays_open_where_missing_pays():
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights do not see that either would do")
 def test_expert_sets_the_only_rival_in_the_last_round():
     rules = ol.rules(schedule=[9, 9, 9, 9, 9, 2], trump="turned")
     position = "AH 3H", "7S", [0, 1, 1, 2], "TH 4H 6H", rules

@@ -374,17 +374,4 @@ def option_inputs(known: CardChoice, card: int) -> Vector:
     )
 
 
-@inline
-def without_blunders(view: View, targets: Targets, cards: int) -> int:
-    """Leave out any card that loses the player's bid at once, and cannot cost a rival theirs."""
-    bid, need, winner_need = view.bid, view.tricks_needed, need_of(view, max(view.winner, 0))
-    safe, made = cards, points_off_by(view, bid, 0)
-    if need == view.tricks_left and made > points_off_by(view, bid, -1):
-        may_set_rival = targets.later_content + targets.winner * (winner_need == 0) > 0
-        safe = cards if may_set_rival else cards & view.winners
-    elif need == 0 and view.players_after == 0 and made > points_off_by(view, bid, 1):
-        safe = cards if targets.winner * winner_need > 0 else cards & ~view.winners
-    return safe or cards
-
-
 INPUTS = suit_inputs, state_inputs, option_inputs

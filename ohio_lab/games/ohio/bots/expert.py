@@ -36,6 +36,7 @@ from ohio_lab.games.ohio.bots.bid_importance import (
     utility,
     weigh_standing,
 )
+from ohio_lab.games.ohio.bots.blunders import without_blunders
 from ohio_lab.games.ohio.bots.card_sense import distinct_cards, sensible_bids
 from ohio_lab.games.ohio.bots.hidden_card import hidden_chance
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, TABLE
@@ -59,7 +60,7 @@ WORTH, CHANCE, MISJUDGED = range(3)
 
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
 # What one move may throw away: a part of a bid's unit of worth, or of all that hangs on the play.
-BID_RISK, CARD_RISK = 1 / 3, 0.3
+BID_RISK, CARD_RISK = 0.22, 0.2
 RARE_BID = 9  # a quick network meets too few bids this high to know its uncertainty about them
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's bid_bias counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
@@ -125,7 +126,7 @@ def _rate_fully(settings: Record, view: View, options: int, asked: int, wanted: 
         return _rate_bids(settings.networks.bid, bidder, options, asked, errors)
     player = card_inputs.card_choice(view, settings.goal, importance)
     errors = errors_of(view, errs * settings.card_noise, 0.0)
-    options = card_inputs.without_blunders(view, player.targets, options)
+    options = without_blunders(view, settings.goal, player.targets, options)
     return _rate_cards(settings.networks.card, player, options, asked, errors)
 
 
@@ -170,7 +171,7 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
             close = options if rating[0] >= RARE_BID or is_final(view, bidder.standing) else close
         else:
             player = quick_inputs.card_features(view, settings.goal, importance)
-            options = card_inputs.without_blunders(view, player.targets, options)
+            options = without_blunders(view, settings.goal, player.targets, options)
             if count(options) == 1 and wanted == MISJUDGED:
                 return first_bit(options), 0.0, 0.0
             caution = CARD_RISK * importance.whole / allowed

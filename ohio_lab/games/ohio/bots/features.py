@@ -14,12 +14,9 @@ from ohio_lab.cards.sets import ONE_SUIT, TWOS
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.memory import item_at
-from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, stake_of
-from ohio_lab.games.ohio.rules.habits import COULD_SHED, COULD_WAIT, SHED, WAITED
+from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, rivals_habits, stake_of
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
-
-STRONG_SHEDS, STRONG_WAITS = 0.4, 0.35  # the shares of their chances that strong players take
 
 
 class OpponentSummary(NamedTuple):
@@ -146,24 +143,6 @@ def own_form(view: View) -> float:
     match = view.table_.match
     noise = math.sqrt(match.variance - match.variance_left + 1)
     return clip((match.totals[view.position] - match.usual_total) / noise / 2, 3)
-
-
-@inline
-def rivals_habits(view: View) -> tuple[float, float, float]:
-    """Return how plainly the rivals have played, by each habit, and how much there is to go on.
-
-    Plainness is 1 for those who never show the habit. It is 0 for strong players, and for any who
-    have not been seen to play, as in a position that was typed in.
-    """
-    match = view.table_.match
-    counts = -match.habits[unsigned(view.position + match.index) % unsigned(view.players)]
-    for seat in range(view.players):
-        counts += match.habits[seat]
-    could_shed, could_wait = counts >> COULD_SHED & 0xFFFF, counts >> COULD_WAIT & 0xFFFF
-    weight = 2 / (could_shed + could_wait + 12)
-    by_shedding = (could_shed - (counts >> SHED & 0xFFFF) * (1 / STRONG_SHEDS)) * weight
-    by_waiting = (could_wait - (counts >> WAITED) * (1 / STRONG_WAITS)) * weight
-    return by_shedding, by_waiting, (could_shed + could_wait) * weight / 2
 
 
 @inline

@@ -34,6 +34,7 @@ from ohio_lab.core.steps import score
 from ohio_lab.core.view import ask
 from ohio_lab.games.ohio.bots import bid_inputs, card_inputs, expert, quick_inputs
 from ohio_lab.games.ohio.bots.bid_importance import is_final, new_importance, utility
+from ohio_lab.games.ohio.bots.blunders import without_blunders
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, MIN_PLAYERS, ONE_CARD_RULES, ROUND
 from ohio_lab.games.ohio.rules.house_rules import PRESETS, Rules
 from ohio_lab.games.ohio.rules.scoring import SYSTEMS
@@ -187,7 +188,7 @@ def _collect_samples(
     usual = ask(seat, view)
     if count(options) > 1 and (practice.is_sampled or has_room(quick_cards, options)):
         player = quick_inputs.card_features(view, practice.goal, importance)
-        options = card_inputs.without_blunders(view, player.targets, options)
+        options = without_blunders(view, practice.goal, player.targets, options)
         if distils:
             _distil_card(quick_cards, settings, view, player, options)
         if practice.is_sampled and has_room(cards, options):

@@ -35,7 +35,7 @@ settings_at = record_reader(SETTINGS)
 _new_table = record_maker(TABLE)
 
 WORTH, MISJUDGED = range(2)  # what `rate` gives: a card's worth, or that as the player misjudges it
-CARD_RISK = 0.6  # what one card may throw away, in standard deviations of the deal's score
+CARD_RISK = 1.5  # what one card may throw away, in standard deviations of the deal's score
 
 _rate_minuses = rater(minuses_inputs.INPUTS, log_odds)
 _rate_sevens = rater(sevens_inputs.INPUTS, log_odds)

@@ -97,7 +97,7 @@ def sampled(searcher: CompiledPolicy, position: Position, seed: int, worlds: int
     scores = np.zeros((*made.shape, view.players), np.int32)
     tables = np.empty(made.shape, game_at(position.rounds).table)
     searcher.link()
-    start = position.rounds, position.deals.copy(), streams
+    start = position.rounds, position.deals.copy(), int(view.legal), streams
     sample_outcomes(searcher.settings, *start, scores, made, tables)
     return made
 

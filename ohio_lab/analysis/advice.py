@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ohio_lab.analysis.estimates import Option, OptionEstimates, best_option, weigh_options
+from ohio_lab.analysis.estimates import Option, OptionEstimates, Race, best_option, weigh_options
 from ohio_lab.analysis.reasons import (
     CLEAR_GAIN,
     NOTICEABLE,
@@ -88,7 +88,10 @@ class Advice(Charted):
     @property
     def verdict(self) -> str:
         """The advice in one sentence, such as "Duck with 3♥."."""
-        return f"{self._reasons.idea(self._reasons.trials[0]).order}."
+        reasons, (best, *others) = self._reasons, self._reasons.trials
+        # A forced card has no purpose to name.
+        is_chosen = others or self._is_bid
+        return f"{reasons.idea(best).order if is_chosen else f'{reasons.verb} {best.name}'}."
 
     @property
     def why(self) -> list[str]:
@@ -122,15 +125,15 @@ class Advice(Charted):
 
     @cached_property
     def _reasons(self) -> Reasons:
-        def trial(number: int, option: Option) -> Trial:
-            endings = {name: field[:, number] for name, field in self._estimates.endings.items()}
+        def trial(option: Option) -> Trial:
+            endings = self._estimates.endings[option.move]
             return Trial(move_name(option.move, self._is_bid), option, endings)
 
         def rank(trial: Trial) -> tuple[float, ...]:
             option = self._option(trial.move)
             return not option.best, option.win_loss if self.goal == "win" else 0, option.loss
 
-        trials = sorted(map(trial, range(len(self._options)), sorted(self._options)), key=rank)
+        trials = sorted(map(trial, sorted(self._options)), key=rank)
         return replace(adviser_for(self._position.view).reasons(), names=self._names, trials=trials)
 
     def _trial(self, move: int) -> Trial:
@@ -338,6 +341,7 @@ def advice_at(
     opponents: Sequence[Bot | None] | None = None,
     rules: GameRules | None = None,
     names: Sequence[str | None] = (),
+    race: Race | None = None,
 ) -> Advice:
     """Weigh the options of a checked position. Only the view of the player to move is read.
 
@@ -353,7 +357,7 @@ def advice_at(
     rivals = [Rival(called[at], rival_models(game, bots[at], weights)) for at in from_left]
     mixes = [rival.mix for rival in rivals]
     searcher = searching_policy(game, rollout_bot(game, weights, goal), mixes, goal, samples)
-    weighed = weigh_options(position, searcher, samples, seed, threads, not any(bots), rules)
+    weighed = weigh_options(position, searcher, samples, seed, threads, not any(bots), rules, race)
     assumed = f"Assumes that {seating_in_words(rivals)}, and that you play on as expert does."
     if weighed.is_exact:
         assumed = "Assumes that each opponent bids for their own best expected score"

@@ -23,11 +23,12 @@ from ohio_lab.cards.sets import rank_of
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import game_at
 from ohio_lab.core.match import POINT, has_standings
+from ohio_lab.core.round import as_set
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
 from ohio_lab.core.view import SeatView
 from ohio_lab.engine.workers import checked_threads, in_chunks
-from ohio_lab.stats.intervals import Estimate, game_mean, sample_mean
+from ohio_lab.stats.intervals import Estimate, end_names, game_mean, sample_mean
 
 CHAINS = (20, 10, 8)  # as many as leave each of them `SHORTEST_CHAIN` worlds
 SHORTEST_CHAIN = 100
@@ -69,7 +70,14 @@ class OptionEstimates(NamedTuple):
     is_exact: bool  # whether the chances and the expected scores are counted, and not sampled
     runner_up: int | None  # the move beside which to explain the best
     equals: list[int]  # the moves that come to just the same as the best
-    endings: Endings  # each by world and legal move, lowest first
+    endings: dict[int, Endings]  # by move, and each by world
+
+
+class Race(NamedTuple):
+    """An earlier look at a position, and the set of moves that are worth another."""
+
+    earlier: OptionEstimates
+    moves: int
 
 
 def best_option(options: list[Option]) -> int:
@@ -94,12 +102,17 @@ class Measures(NamedTuple):
 
 
 def play_out(
-    position: Position, searcher: CompiledPolicy, samples: int, seed: int, threads: int | None
-) -> Rollouts:
-    """Play every legal move out in at least `samples` worlds."""
+    position: Position, searcher: CompiledPolicy, samples: int, seed: int, threads: int | None,
+    moves: int = 0,
+) -> Rollouts:  # fmt: skip
+    """Play a set of moves out, or else every legal one, in at least `samples` worlds.
+
+    The worlds, and how a move fares in them, do not depend on which other moves are played.
+    """
     view, table = position.view, game_at(position.rounds).table
+    moves = int(moves or view.legal)
     chains = next((n for n in CHAINS if n * SHORTEST_CHAIN <= samples), CHAINS[-1])
-    shape = chains, math.ceil(samples / chains), count(view.legal)
+    shape = chains, math.ceil(samples / chains), count(moves)
     made, scores = np.zeros(shape, bool), np.zeros((*shape, view.players), np.int32)
     streams, kept = (
         np.random.SeedSequence(seed).generate_state(chains),
@@ -109,7 +122,7 @@ def play_out(
     def run(chunk: range, stop: np.ndarray) -> Endings:
         searcher.link()
         part, tables = slice(chunk.start, chunk.stop), np.empty((len(chunk), *shape[1:]), table)
-        start = position.rounds, np.array(position.deals), streams[part]
+        start = position.rounds, np.array(position.deals), moves, streams[part]
         sample_outcomes(searcher.settings, *start, scores[part], made[part], tables)
         fields = kept(tables.reshape(-1, shape[-1]))
         return {name: field.astype(np.int8) for name, field in fields.items()}
@@ -174,10 +187,12 @@ def _worth(view: SeatView, means: Measures, aim: str) -> np.ndarray:
     return means.score if aim == "points" else means.margin
 
 
-def _best(position: Position, worth: np.ndarray, order: list[int], goal: str, seed: int) -> int:
+def _best(
+    position: Position, moves: list[int], worth: np.ndarray, order: list[int], goal: str, seed: int
+) -> int:
     """Return the number of the move to advise, given all in their order of worth."""
     view, game = position.view, game_at(position.rounds)
-    sensible = [n for n in order if options_of(view) >> members(view.legal)[n] & 1]
+    sensible = [n for n in order if options_of(view) >> moves[n] & 1] or order
     # Such a move as a bid under the sure tricks must prove that it gains.
     if sample_mean(worth[:, order[0]] - worth[:, sensible[0]]).low > ROUNDING:
         return order[0]
@@ -187,8 +202,36 @@ def _best(position: Position, worth: np.ndarray, order: list[int], goal: str, se
     # Of moves that come to the same, the safest is the best against rivals who may play any card.
     anyone = [[(built_in("random"), 1.0)]]
     searcher = searching_policy(game, rollout_bot(game, None, goal), anyone, goal, TIE_SAMPLES)
-    scores = play_out(position, searcher, TIE_SAMPLES, seed, 1).scores[..., view.position]
-    return max(tied, key=lambda number: scores[..., number].sum())
+    scores = play_out(
+        position, searcher, TIE_SAMPLES, seed, 1, as_set(moves[n] for n in tied)
+    ).scores
+    totals = dict(zip(sorted(tied), scores[..., view.position].sum(axis=(0, 1)), strict=True))
+    return max(tied, key=totals.__getitem__)
+
+
+def _carried_over(option: Option, was_best: Option, now: Option) -> Option:
+    """Keep a dropped move as far behind the earlier look's best as that look put it.
+
+    `now` is that best move's new figures. They carry other luck than the dropped move's do.
+    """
+    figures = {}
+    for name in ("margin", "win", "loss", "win_loss"):
+        shift = getattr(now, name) - getattr(was_best, name)
+        for field in (name, *end_names(name)):
+            moved = getattr(option, field) + shift
+            figures[field] = float(np.clip(moved, 0, 1)) if name == "win" else moved
+    return option._replace(**figures)
+
+
+def _with_dropped(later: OptionEstimates, earlier: OptionEstimates) -> OptionEstimates:
+    """Fill in the moves that a race dropped, from the look before."""
+    raced = {option.move: option for option in later.options}
+    was_best = next(option for option in earlier.options if option.best)
+    options = [
+        raced.get(option.move) or _carried_over(option, was_best, raced[was_best.move])
+        for option in earlier.options
+    ]
+    return later._replace(options=options, endings=earlier.endings | later.endings)
 
 
 def weigh_options(
@@ -199,22 +242,23 @@ def weigh_options(
     threads: int | None,
     may_count: bool,
     rules: GameRules | None,
+    race: Race | None = None,
 ) -> OptionEstimates:
-    """Weigh every legal move. `may_count` allows a game's exact answer, where it has one."""
+    """Weigh every legal move. `may_count` allows a game's exact answer, where it has one.
+
+    In a `race` only its moves are played out again, which must include the earlier best.
+    """
     view, goal = position.view, int(searcher.settings[0].goal)
-    moves, adviser, is_lone = (
-        members(view.legal),
-        adviser_for(view),
-        not has_standings(view.table_.match),
-    )
-    rollouts = play_out(position, searcher, samples, seed, threads)
+    adviser, is_lone = adviser_for(view), not has_standings(view.table_.match)
     exact = adviser.exact_outcomes(position) if may_count else None
+    moves = members(race.moves if race and not exact else view.legal)
+    rollouts = play_out(position, searcher, samples, seed, threads, as_set(moves))
     means, worlds = measure(view, rollouts, rules, exact), rollouts.made[..., 0].size
     aim = "points" if goal == OWN_POINTS or (exact and is_lone) else "margin" if is_lone else "win"
 
     worth = _worth(view, means, aim)
     order = sorted(range(len(moves)), key=lambda n: (-worth[:, n].mean(), rank_of(moves[n])))
-    best = _best(position, worth, order, GOALS[goal], seed)
+    best = _best(position, moves, worth, order, GOALS[goal], seed)
     scores = rollouts.scores.swapaxes(0, 2)
     equals = [n for n in order if n != best and np.array_equal(scores[n], scores[best])]
     # An equal card explains nothing, and the bid that needs explaining is the one that scores most.
@@ -236,7 +280,12 @@ def weigh_options(
         (loss(worth).low <= 0) & ~is_best,
     ]  # fmt: skip
     options = list(map(Option._make, zip(*(np.asarray(c).tolist() for c in columns), strict=True)))
-    return OptionEstimates(
+    endings = {
+        move: {name: field[:, number] for name, field in rollouts.endings.items()}
+        for number, move in enumerate(moves)
+    }
+    weighed = OptionEstimates(
         options if view.bidding else options[::-1], aim, worlds, bool(exact),
-        moves[others[0]] if others else None, [moves[n] for n in equals], rollouts.endings,
+        moves[others[0]] if others else None, [moves[n] for n in equals], endings,
     )  # fmt: skip
+    return _with_dropped(weighed, race.earlier) if race else weighed

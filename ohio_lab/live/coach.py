@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ohio_lab.analysis.advice import FEWEST_SAMPLES, Advice, advice_at
-from ohio_lab.analysis.estimates import Option, best_option
+from ohio_lab.analysis.estimates import Option, Race, best_option
 from ohio_lab.analysis.hindsight import par_scores
 from ohio_lab.analysis.rivals import round_the_table
 from ohio_lab.analysis.standings import is_decided
@@ -16,7 +16,7 @@ from ohio_lab.bots.naming import find_bots
 from ohio_lab.bots.searcher import MAX_SAMPLES
 from ohio_lab.bots.winning import GOALS
 from ohio_lab.core.game import CardGame
-from ohio_lab.core.round import Move, Round, move_name
+from ohio_lab.core.round import Move, Round, as_set, move_name
 from ohio_lab.live.players import USUAL_PERSON, PlayersSource
 from ohio_lab.live.presenter import presenter_of
 from ohio_lab.render.html import as_html
@@ -56,8 +56,9 @@ WIN = Measure(
     "A loss in % is of the chance of winning the game: 2% takes it from 30% to 28%.",
 )  # fmt: skip
 MARGIN = Measure(
-    "margin", " points", "", "A loss in points is of margin: your points less the others' average."
-)
+    "margin", " points of margin", "",
+    "A loss in points is of margin: your points less the others' average.",
+)  # fmt: skip
 POINTS = Measure("points", " points", "", "A loss in points is of your own score.")
 MEASURES = (WIN, MARGIN, POINTS)
 
@@ -94,6 +95,13 @@ class Decision(NamedTuple):
     def least_loss(self) -> float:
         """The low end of the loss's interval."""
         return self.measure.loss_of(self.option)[1]
+
+    @property
+    def race(self) -> Race | None:
+        """The move made and those that may yet be best, if that leaves any out."""
+        options, loss_of = self.advice._options, self.measure.loss_of
+        kept = [o.move for o in options if o is self.option or o.close or loss_of(o)[1] <= 0]
+        return Race(self.advice._estimates, as_set(kept)) if len(kept) < len(options) else None
 
     @property
     def grade(self) -> str:
@@ -222,17 +230,17 @@ class Coach:
         """Return whom a seat is taken to play against, by seat."""
         return round_the_table("opponents", self.opponents, seat, seats)
 
-    def advice(self, round: Round, samples: int | None = None) -> Advice:
+    def advice(self, round: Round, samples: int | None = None, race: Race | None = None) -> Advice:
         """Weigh the options of the player to move. Only what that player knows is passed on."""
         deal, samples = round.deal, samples or self.samples
-        if (key := (deal, *round.moves, samples)) not in self._advice:
+        if (key := (deal, *round.moves, samples, race and race.moves)) not in self._advice:
             seats = [deal.seat_at(position) for position in deal.seats]
             bots = self.opponents_of(round.turn, len(seats))
             try:
                 self._advice[key] = advice_at(
                     round.known, samples, HINT_SEED if samples == self.samples else samples,
                     goal=self.goal, opponents=[bots[seat] for seat in seats], rules=deal.game_rules,
-                    names=[self._names[seat] for seat in seats if self._names],
+                    names=[self._names[seat] for seat in seats if self._names], race=race,
                 )  # fmt: skip
             except BotError as error:  # only in a sampled deal, so the real game can go on
                 raise InputError(f"{error} Give the coach other opponents.") from error
@@ -254,19 +262,19 @@ class Coach:
         when = f"{presenter.stage_name} {presenter.stage}" if presenter.stage else "Bid"
         when += "" if before.receiver is None else f", {before.verb}"
 
-        def judged(samples: int) -> Decision:
-            return Decision(
-                len(before.moves), presenter.stage, when, move, self.advice(before, samples)
-            )
+        def judged(samples: int, earlier: Decision | None = None) -> Decision:
+            advice = self.advice(before, samples, earlier and earlier.race)
+            return Decision(len(before.moves), presenter.stage, when, move, advice)
 
         quick = judged(max(self.samples // QUICK_SHARE, FEWEST_SAMPLES))
         most_gain = -min(quick.measure.loss_of(option)[1] for option in quick.advice._options)
         if quick.least_loss >= MISTAKE or (quick.grade == "best" and most_gain < MISTAKE / 2):
             return quick
-        decision = judged(self.samples)
+        decision = judged(self.samples, quick)
         # The best of many noisy options looks better than it is, so a doubtful loss gets new deals.
         is_doubtful = decision.is_flagged and decision.least_loss <= 0
-        return judged(min(CLOSER_LOOK * self.samples, MAX_SAMPLES)) if is_doubtful else decision
+        closer = min(CLOSER_LOOK * self.samples, MAX_SAMPLES)
+        return judged(closer, decision) if is_doubtful else decision
 
     def decisions(self, round: Round, seat: int) -> list[Decision]:
         """Grade each of a seat's moves that was not forced."""

@@ -11,6 +11,7 @@ from live_helpers import HANDS, PLAYERS, SAMPLE, deals_in, play_out, write_deals
 import ohio_lab as ol
 from ohio_lab.analysis.chances import chances_of_winning
 from ohio_lab.analysis.estimates import Option
+from ohio_lab.bots.naming import find_bot
 from ohio_lab.core.round import new_round
 from ohio_lab.live import coach
 
@@ -90,6 +91,24 @@ def test_a_grade_follows_the_loss_shown_and_a_doubtful_loss_gets_more_deals(
     assert bid.loss == pytest.approx(looks[-1][0])
 
 
+def test_a_race_drops_hopeless_moves_and_measures_the_rest_as_a_hint_does():
+    round = new_round(ol.rules(schedule=[6], trump="turned"), 3, 3)
+    judge = coach.Coach(round.game, [find_bot("novice")] * 4, samples=320)
+    hint = judge.advice(round)
+    raced = [judge.judge(round, bid) for bid in round.legal]
+    raced = [decision for decision in raced if decision.advice.samples == 320]
+    assert raced
+    for decision in raced:
+        advice, deals = decision.advice, decision.advice._estimates.endings
+        assert advice.best == hint.best
+        assert decision.option == pytest.approx(hint._option(decision.move.value), nan_ok=True)
+        assert len(deals[6]["tricks"]) == 40 and len(deals[hint.best]["tricks"]) == 320
+        table = advice.table
+        assert table.move.tolist() == list(round.legal)
+        assert table.loss.tolist() == pytest.approx((table.margin.max() - table.margin).tolist())
+        assert advice.verdict in repr(advice) and decision.why
+
+
 def last_round_with_totals(totals, **options):
     """Ana holds the ace of trumps in a last round of one card, and bids after three nils."""
     rules = ol.rules(schedule=[1, 1], trump="spades", scoring=lambda b, t, r: 10 * (b == t) + 4 * b)
@@ -118,6 +137,8 @@ def test_a_grade_goes_by_the_goal_and_by_the_margin_once_the_game_is_decided(
     nil = last_round_with_totals(totals, goal=goal)
     assert (nil.grade, nil.best, nil.measure.name) == ("mistake", 1, measure)
     assert nil.loss == pytest.approx(loss)
+    # A review shows the player's own points nearby, so a loss of margin must not pass for them.
+    assert nil.comment.endswith("points of margin.") == (measure == "margin")
     assert nil.cells()[3] == f"{loss}.0{'%' if measure == 'win' else ''}"
 
 

@@ -123,6 +123,8 @@ def compared(
     other = percent(chances[1]) if known[1] is None else "always" if known[1] else "never"
     if known[0] == known[1] and percent(chances[0]) == percent(chances[1]):
         return f"{clause} either way."
+    if other.endswith("%") and how_often(chances[0], known[0]).endswith("ever"):
+        return f"{clause}. With {trials[1].name}, the chance is {other}."
     if other.endswith("%"):
         return f"{clause}, against {other} with {trials[1].name}."
     return f"{clause}, and {other} with {trials[1].name}."

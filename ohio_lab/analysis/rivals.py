@@ -33,9 +33,7 @@ class Rival(NamedTuple):
 
     @property
     def style(self) -> str:
-        if len(self.mix) == 1:
-            return self.mix[0][0].name
-        return f"a mix of {listed(bot.name.partition('(')[0] for bot, _ in reversed(self.mix))}"
+        return self.mix[0][0].name if len(self.mix) == 1 else "a mix of weak and strong players"
 
     @property
     def is_person(self) -> bool:

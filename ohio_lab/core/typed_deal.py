@@ -64,6 +64,11 @@ def _play_checked(round: Round, played: Sequence[int], names: Sequence[str]) -> 
         round.apply(card)
 
 
+def _check_equal(hands: Sequence[int]) -> None:
+    if len(set(sizes := list(map(count, hands)))) > 1:
+        raise InputError(f"The hands must be equal, not of {', '.join(map(str, sizes))} cards.")
+
+
 def typed_round(
     rules: GameRules,
     names: Sequence[str],
@@ -83,6 +88,8 @@ def typed_round(
     total = len({*played, *listed})
     if not total:
         raise InputError("The hands have no cards.")
+    if not played:
+        _check_equal(hands)
     if total % players:
         raise InputError(f"{total} cards cannot be {players} equal hands. Is one missing?")
     has_trump = "trump" in rules.set_up_options
@@ -110,8 +117,7 @@ def typed_round(
                     f"{show_cards(shared)} cannot belong to both {names[other]} and {names[seat]}. "
                     "Check the hands, and the order of any cards played."
                 )
-    if len(set(sizes := list(map(count, hands)))) > 1:
-        raise InputError(f"The hands must be equal, not of {', '.join(map(str, sizes))} cards.")
+    _check_equal(hands)
     check_cards(alone, dict(enumerate(map(members, hands))), turned)
     round = _after_bids(begin(replace(deal, hands=tuple(hands))), bids)
     _play_checked(round, played, names)

@@ -54,8 +54,10 @@ def typed_game(
     heard, played = read_bids(bids), parse_cards(moves)
     if not played:
         raise InputError("Give a record to review, or a deal's trump, bids and moves.")
+    if len(named := read_names(names)) > len(heard) > 0:
+        raise InputError(f"Give a bid for each of the {len(named)} players, not {len(heard)}.")
     house_rules = rules_for(rules, len(heard), "bids") if heard else presets.rules(rules)
-    called = seat_names(read_names(names), house_rules.players)
+    called = seat_names(named, house_rules.players)
     round = typed_round(house_rules, called, trump, heard, played)
     return RecordedGame([round], called, [None] * len(called))
 

@@ -103,14 +103,25 @@ def test_a_sacrifice_names_the_player_that_it_sets_and_wins_for_certain():
     rules = ol.rules(schedule=[9, 9, 9, 9, 9, 2], trump="turned")
     position = {"bids": [0, 1, 1, 2], "moves": "TH 4H 6H", "scores": [150, 30, 40, 155]}
     advice = advise("AH 3H", "7S", **position, round=6, rules=rules, names="Ana, Ben, Cy")
-    assert advice.table.idea.tolist()[0] == "win" and advice.best == "3H"
+    assert advice.table.idea.tolist() == ["win", "sacrifice"]
+    assert "Sacrifice your bid to set Ana: play 3♥." in repr(advice)
     why = " ".join(advice.why)
-    assert "Ana, who bid nil, then never makes it" in why and "win the game for certain" in why
+    assert (
+        "Ana, who bid nil, then never makes it. With A♥, the chance is" in why
+        and "win the game for certain" in why
+    )
     advice = advise("AS KH 3H", "9S", bids=[1, 0, 1, 1], moves="QH 5H 7H", opponents="expert")
     # With A♠ to come, K♥ is one trick too many, but it takes the trick that Q♥ was bid on.
     assert advice.table.idea.tolist() == ["sacrifice", "duck"]
-    order = advice._reasons.idea(advice._trial(ol.card("KH"))).order
+    _, order, point = advice._reasons.idea(advice._trial(ol.card("KH")))
     assert order == "Sacrifice your bid to set the player on your left: play K♥"
+    assert point == "With A♠ still to win, that is one too many."
+    assert advice.why[0].startswith("You need 1 of the 3 tricks.")
+
+
+def test_a_forced_card_is_given_no_purpose():
+    hand = "KS 4S 2S AH 9H 3H QD 7D 5D 2C 8C JC KC"
+    assert advise(hand, rules="minuses", samples=40).verdict == "Play 2♣."
 
 
 def test_equal_cards_are_said_to_be_equal():

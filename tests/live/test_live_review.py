@@ -24,7 +24,9 @@ def test_a_typed_deal_is_worked_out_from_the_order_of_its_cards():
 
 def test_a_bid_that_no_play_makes_is_said_to_be_so():
     review = ol.review(**DEAL | {"bids": [0, 2, 1, 1]}, player=1, **QUICK)
-    assert review.rounds.hindsight[0].startswith("No play makes it against the best defence")
+    assert review.rounds.hindsight[0].startswith(
+        "No play makes the bid of 2 against the best defence"
+    )
     assert ol.review(**DEAL, **QUICK).rounds.hindsight[0] == ""  # this nil was made
 
 
@@ -71,6 +73,7 @@ def test_a_deal_of_minuses_can_be_typed_too():
         ({"bids": "1,0,1,1", "rules": "oh-hell"}, "may not bid 1"),
         ({"trump": "KH"}, "K♥ is the turned card"),
         ({"names": "Ana,Ben"}, "Name all 4 players"),
+        ({"names": "Ana,Ben,Cy,Di", "bids": "0,0,1"}, "a bid for each of the 4 players, not 3"),
         ({"record": "game.jsonl"}, "Give it, or a typed deal"),
         ({"rules": "sevens", "trump": "", "bids": ""}, "needs a game of tricks"),
     ],

@@ -88,14 +88,16 @@ def test_the_command_gives_each_players_numbers_and_a_line():
     first, *others = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)["players"]
     assert first["can_force"] == [1] and len(first["lines"]["1"]) == 6
     assert [other["can_force"] for other in others] == [[0], [1]]
-    assert "Seat 0 can take exactly 1; Seat 1" in CliRunner().invoke(app, arguments).stdout
+    said = CliRunner().invoke(app, arguments).stdout
+    assert "Seat 0 can take exactly 1; Seat 1 can lose every trick" in said and "[A♠★]" in said
     assert ol.solve("A.2.. K.3.. Q.4..", "S").can_force == [[1], [0], [1]]
 
 
 @pytest.mark.parametrize(
     ("hands", "options", "cause"),
     [
-        ("AS 2H|KS|QS 4H", {}, "5 cards cannot be 3 equal hands"),
+        ("AS 2H|KS|QS 4H", {}, "must be equal, not of 2, 1, 2"),
+        ("2H|KS|QS 4H", {"moves": "AS"}, "5 cards cannot be 3 equal hands"),
         ("AS 2H 3H|KS|QS 4H", {}, "must be equal, not of 3, 1, 2"),
         ("AS|KS", {"trump": ""}, "Name the trump"),
         ("AS 2H|AS 3H", {}, "A♠ is in two hands"),

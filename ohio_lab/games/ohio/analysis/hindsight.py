@@ -29,16 +29,17 @@ class OhioHindsight(Hindsight):
         bid, solver = round.moves[own[0]].value, Solver(round.rewound(0).position, WORK)
         if bid == round.tricks_of(seat) or round.deal.cards == 1:
             return ""
+        aim = f"the bid of {bid}" if bid else "nil"
         for trick in range(round.deal.cards - 1, 0, -1):
             before = round.rewound(own[trick])
             try:
                 can_force, card = forces(solver, before, seat, bid)
             except OutOfWorkError:
                 return (
-                    f"From trick {trick + 1} on, no play makes it against the best defence. "
+                    f"From trick {trick + 1} on, no play makes {aim} against the best defence. "
                     "The earlier tricks have too many lines to solve here."
                 )
             if can_force:
                 play = f"{_the_play(before, card, trick)}, in place of {round.moves[own[trick]]}"
-                return f"This could be made, with all cards seen: {play}."
-        return "No play makes it against the best defence, even with all cards seen."
+                return f"{aim.capitalize()} could be made, with all cards seen: {play}."
+        return f"No play makes {aim} against the best defence, even with all cards seen."

@@ -217,7 +217,7 @@ class CardReasons(OhioReasons):
     @property
     def situation(self) -> str:
         view = self.view
-        taken = f"having bid {view.bid} and taken {view.tricks}"
+        taken = f"having bid {view.bid or 'nil'} and taken {view.tricks}"
         return f"Holding {show_cards(view.hand)}, {self.trump_words}, {taken}"
 
     @property
@@ -269,16 +269,25 @@ class CardReasons(OhioReasons):
 
         return max((at for at in drops if drops[at] >= SLIM), key=weight, default=None)
 
+    @property
+    def _safest(self) -> Trial:
+        return max(
+            self.trials, key=lambda t: (t.option.chance, self.meets_aim(t.move) is not False)
+        )
+
     def _sacrifice(self, trial: Trial) -> Idea | None:
-        """Name a card that gives up most of the player's own chance, to hurt a rival's."""
-        safest = max(self.trials, key=lambda each: each.option.chance)
+        """Name a card that gives up all or most of the player's own chance, to hurt a rival's."""
+        safest, gives_up = self._safest, self.is_alive and self.meets_aim(trial.move) is False
         lost = safest.option.chance - trial.option.chance
-        if lost < max(NOTICEABLE, trial.option.chance):
+        if lost < max(NOTICEABLE, trial.option.chance) and not gives_up:
             return None
         if (victim := self.victim(trial, safest)) is None:
             return None
         order = f"Sacrifice your bid to set {self.name_of(victim)}: play {trial.name}"
-        return Idea("sacrifice", order)
+        sure = masters(self.view.hand & self.trumps & ~(1 << trial.move), self.view.unseen)
+        is_too_many = self.wins_trick(trial.move) and 0 < self.view.tricks_needed == count(sure)
+        point = is_too_many and f"With {show_cards(sure)} still to win, that is one too many."
+        return Idea("sacrifice", order, point or "")
 
     def _shed(self, trial: Trial) -> Idea | None:
         """Name a losing card that would otherwise tend to win a trick that is not wanted."""
@@ -349,8 +358,8 @@ class CardReasons(OhioReasons):
         elif needed == view.tricks_left:
             need = "You need every trick that is left"
         else:
-            need = f"You need {needed} of the {'last ' if view.played else ''}{view.tricks_left}"
-            need += " tricks"
+            last = "last " if view.tricks_left < view.cards else ""
+            need = f"You need {needed} of the {last}{view.tricks_left} tricks"
         trick = "it" if need.endswith("this trick") else "this one"
         clause = self.trick_clause(trial, trick if self.is_alive else "this trick")
         is_discard = view.led and not (view.led | view.trumps) >> trial.move & 1
@@ -369,8 +378,7 @@ class CardReasons(OhioReasons):
         return [compared(who, does, trials, lambda trial: self._makes_bid(at, trial), is_made)]
 
     def foil(self, runner_up: Trial) -> Trial:
-        safest = max(self.trials, key=lambda each: each.option.chance)
-        return safest if self._sacrifice(self.trials[0]) else runner_up
+        return self._safest if self._sacrifice(self.trials[0]) else runner_up
 
     def lines(self, trials: Sequence[Trial]) -> list[str]:
         own = compared("You", "make your bid", trials, lambda t: t.option.chance, self.meets_aim)

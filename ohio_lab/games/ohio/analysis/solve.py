@@ -85,8 +85,10 @@ class Solution(Showable):
         """Write the tricks still to be finished, with the player's own cards in brackets."""
         done = sum(trick.winner is not None for trick in self._start.tricks)
         return " / ".join(
-            " ".join(f"[{move}]" if move.seat == seat else str(move) for move in trick.moves)
-            + "★" * (trick.winner == seat)
+            " ".join(
+                f"[{move}{'★' * (trick.winner == seat)}]" if move.seat == seat else str(move)
+                for move in trick.moves
+            )
             for trick in end.tricks[done:]
         )
 
@@ -94,7 +96,11 @@ class Solution(Showable):
         start, deal = self._start, self._start.deal
         totals = [listed(map(str, ends), "or") if ends else "" for ends in self._ends]
         named = list(zip(self.names, totals, strict=True))
-        claims = [f"{name} can take exactly {words}" for name, words in named if words]
+        claims = [
+            f"{name} can {'lose every trick' if words == '0' else f'take exactly {words}'}"
+            for name, words in named
+            if words
+        ]
         lead = f"{'; '.join(claims)}, whatever the others do."
         lines = [
             f"{self.names[seat]}, for {tricks}: {self._line(seat, end)}"
@@ -108,7 +114,7 @@ class Solution(Showable):
         ]
         trump = f"{suit_name(deal.trumps)} trump" if deal.trumps else "no trump"
         notes = ["Each names the number first, and all the others then play together to stop it."]
-        key = "A line shows one defence: [ ] marks the player's cards, and ★ the tricks taken."
+        key = "A line shows one defence: [ ] marks the player's cards, and ★ those that win."
         return Result(
             f"{len(deal.hands)} hands of {counted(deal.cards, 'card')}, {trump}, all face up.",
             lead if claims else "Nobody can be sure of any number of tricks.",

@@ -15,7 +15,14 @@ from ohio_lab.base.errors import InputError, finite_number
 from ohio_lab.bots.policy import CompiledPolicy, Fault, Policy
 from ohio_lab.bots.user_errors import compile_error, refuse_idle_tests, with_last_line
 from ohio_lab.bots.user_source import Fingerprint
-from ohio_lab.bots.user_view import as_move, checked_move, compiled_user_view, typed_view, user_view
+from ohio_lab.bots.user_view import (
+    as_move,
+    checked_move,
+    compiled_user_view,
+    typed_view,
+    user_view,
+    view_maker,
+)
 from ohio_lab.cards.operators import compile_operators
 from ohio_lab.compiler.calls import address_of, call_c
 from ohio_lab.compiler.jit import Function, Kernel, kernel
@@ -133,20 +140,24 @@ def _ask_python(view: SeatView, settings: int) -> int:
 
 
 def python_policy(
-    game: CardGame, choose: Callable[[SeatView], int], source_digest: Callable[[], bytes]
+    game: CardGame,
+    choose: Callable[[SeatView], int],
+    source_digest: Callable[[], bytes],
+    is_users: bool = False,
 ) -> CompiledPolicy:
-    """Have compiled code call a Python function of a view."""
+    """Have compiled code call a Python function of a view, which may be as users have it."""
     failures: list[BaseException] = []
     kinds = [np.ctypeslib.as_ctypes_type(dtype) for dtype in (game.round, game.table)]
+    (copy_round, round_at), (copy_table, table_at) = (
+        (kind.from_buffer_copy, kind.from_address) for kind in kinds
+    )
+    make = view_maker(game.view) if is_users else game.view
 
-    def answer(*arguments: int) -> int:
-        # Copies, so that a view can be kept, and leads nowhere near the other hands.
-        copies = (
-            kind.from_buffer_copy(kind.from_address(address))
-            for kind, address in zip(kinds, arguments[-2:], strict=True)
-        )
+    def answer(*given: int) -> int:
         try:
-            return choose(game.view(*arguments[:-2], *copies))
+            # Copies, so that a view can be kept, and leads nowhere near the other hands.
+            round, table = copy_round(round_at(given[-2])), copy_table(table_at(given[-1]))
+            return choose(make(*given[:-2], round, table))
         except BaseException as error:  # nothing can be raised through C
             failures.append(error)
             return NOT_A_MOVE
@@ -169,11 +180,13 @@ class _PlainBuilder:
         function = self.function
 
         def choose(view: SeatView) -> int:
-            own = user_view(view)
-            return checked_move(own, function(own, **parameters))
+            return checked_move(view, function(view, **parameters))
 
         policy = python_policy(
-            game, choose, lambda: Fingerprint(function, *parameters.values()).digest()
+            game,
+            choose,
+            lambda: Fingerprint(function, *parameters.values()).digest(),
+            is_users=True,
         )
         policy.explain = partial(_fault_of, function, parameters)
         return policy

@@ -4,6 +4,7 @@ Each game's is made from its own view, whose annotations say which numbers are c
 """
 
 import inspect
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 from numbers import Real
@@ -12,7 +13,7 @@ from typing import TypeVar, cast
 import numpy as np
 
 from ohio_lab.base.errors import InputError, brief
-from ohio_lab.cards.objects import Bids, Card, Cards, Rank, operand_of
+from ohio_lab.cards.objects import Bids, Card, Cards, Rank, card_at, operand_of
 from ohio_lab.compiler.jit import Kernel, inline
 from ohio_lab.compiler.number_rules import Operand, Rule, compile_by_rules
 from ohio_lab.compiler.number_types import is_marked, number
@@ -22,6 +23,7 @@ from ohio_lab.core.game import games
 from ohio_lab.core.view import CardSet, OneCard, SeatView
 
 View = TypeVar("View", bound=SeatView)
+_IN_NUMBERS = "numbers_"  # the slot in which, in plain Python, a user's view keeps the plain one
 
 
 @inline
@@ -52,6 +54,20 @@ def _retyped(member: object) -> object:
     return method
 
 
+def _for_python(read: Callable[[SeatView], int]) -> property:
+    """Return what `_retyped` does for a property, but worked out on plain numbers, for speed."""
+
+    def one_card(view: SeatView) -> Card:
+        return card_at(int(read(getattr(view, _IN_NUMBERS, view))))
+
+    def card_set(view: SeatView) -> Cards:
+        value = read(getattr(view, _IN_NUMBERS, view))
+        return value if type(value) is Bids else int.__new__(Cards, value)
+
+    is_card = read.__annotations__["return"] == OneCard
+    return property(one_card if is_card else card_set, doc=read.__doc__)
+
+
 def _described(view: SeatView) -> str:
     return f"<view from position {view.position}, holding {view.hand}; legal: {view.legal}>"
 
@@ -70,9 +86,13 @@ def typed_view(plain: type) -> type:
     """Return a view's subclass for users."""
     game = next(game for game in games().values() if game.view is plain)
     members = {name: new for name, old in inspect.getmembers(plain) if (new := _retyped(old))}
-    typed = type(plain.__name__, (plain,), members | {"__repr__": _described})
+    extras = {"__repr__": _described, "__slots__": (_IN_NUMBERS,)}
+    typed = type(plain.__name__, (plain,), members | extras)
     kinds = {"round_": game.round, "table_": game.table} | dict.fromkeys(_sets_in(plain), Cards)
     compile_struct(typed, **kinds)  # type: ignore[arg-type]
+    for name, new in members.items():  # now that the compiler has them
+        if isinstance(new, property):
+            setattr(typed, name, _for_python(getattr(plain, name).fget))
     return typed
 
 
@@ -81,16 +101,32 @@ def _legal(view: SeatView) -> Cards:
     return Bids(view.legal) if view.bidding else Cards(view.legal)
 
 
+@cache
+def view_maker(plain: type[View]) -> Callable[..., View]:
+    """Return a function that makes a user's view from the fields of a plain one."""
+    typed, names, sets = typed_view(plain), [field.name for field in fields(plain)], _sets_in(plain)
+    keep = getattr(typed, _IN_NUMBERS).__set__
+
+    def make(*given: object) -> View:
+        view: View = object.__new__(typed)  # their own way is slow, for being frozen
+        bare = object.__new__(plain)
+        values, numbers = view.__dict__, bare.__dict__
+        numbers.update(zip(names, given))  # noqa: B905 (a keyword would slow every move)
+        values.update(numbers)
+        keep(view, bare)
+        for name in sets:
+            values[name] = int.__new__(Cards, numbers[name])
+        if bare.bidding:
+            values["legal"] = numbers["legal"] = int.__new__(Bids, numbers["legal"])
+        return view
+
+    return make
+
+
 def user_view(view: View) -> View:
     """Return a view as a user's bot has it."""
     plain: type = type(view)
-    typed: View = object.__new__(typed_view(plain))  # its own way is slow, for being frozen
-    values = typed.__dict__
-    values.update(view.__dict__)
-    for name in _sets_in(plain):
-        values[name] = Cards(values[name])
-    values["legal"] = _legal(view)
-    return typed
+    return cast(View, view_maker(plain)(*(getattr(view, field.name) for field in fields(plain))))
 
 
 @cache

@@ -7,7 +7,16 @@ from typing import cast
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.cards import notation, objects, sets
-from ohio_lab.cards.objects import Card, Cards, Rank, Suit, follow, operand_of_class
+from ohio_lab.cards.objects import (
+    Card,
+    Cards,
+    Rank,
+    Suit,
+    card_at,
+    follow,
+    operand_of_class,
+    remembered,
+)
 from ohio_lab.compiler import bits
 from ohio_lab.compiler.jit import Function, inline
 from ohio_lab.compiler.number_rules import Operand, Rule, compile_by_rules
@@ -20,6 +29,7 @@ def taking(
     """Give a function its one argument as a `Card` or as `Cards`, compiled or not.
 
     A plain number goes to `for_number`, if there is one: it may stand for cards or for bids.
+    That must pick one member of the set.
     """
 
     def decorator(body: Function) -> Function:
@@ -36,6 +46,10 @@ def taking(
         @cache
         def for_class(given: type) -> Callable[..., object]:
             rule = rules(operand_of_class(given))
+            if given is kind is Card:
+                return remembered(body)
+            if given is Cards and for_number:
+                return lambda cards: card_at(for_number(int(cards)))
             return rule.body if issubclass(given, kind) else partial(follow, rule)
 
         def function(*value: object, **named: object) -> object:
@@ -90,8 +104,8 @@ def each(cards: int) -> tuple[int, ...]:
     >>> each(card_set("AC 2S KH 2D"))
     (2♦, 2♠, K♥, A♣)
     """
-    cards = Cards._converted(cards)
-    return tuple(cards if isinstance(cards, Cards) else map(int, Cards(cards)))
+    cards = cards if type(cards) is Cards else Cards._converted(cards)
+    return tuple(iter(cards) if isinstance(cards, Cards) else map(int, Cards(cards)))
 
 
 @taking(Cards)

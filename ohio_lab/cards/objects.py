@@ -1,21 +1,22 @@
 """Cards and sets of cards as users' bots have them: the numbers of `cards.sets`, with manners.
 
 Each operator looks up a `Rule` by the kinds of its operands. Compiled code looks up the same one,
-so the two cannot differ.
+so the two cannot differ. Plain Python has shortcuts to the commonest, tested against the rules.
 """
 
 import operator
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from numbers import Integral
 from typing import Self, cast
 
 from ohio_lab.base.errors import InputError, brief
-from ohio_lab.base.written import is_among_text_keys, was_written
+from ohio_lab.base.written import is_among_text_keys
 from ohio_lab.cards import notation, sets
-from ohio_lab.cards.sets import DECK, NO_CARD, TWOS
-from ohio_lab.compiler.bits import count, first_bit, last_bit
+from ohio_lab.cards.constants import is_constant
+from ohio_lab.cards.sets import DECK, NO_CARD, ONE_SUIT, TWOS
+from ohio_lab.compiler.bits import count, first_bit, last_bit, members
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.number_rules import Operand, Rule
 from ohio_lab.compiler.number_types import (
@@ -31,6 +32,7 @@ from ohio_lab.compiler.number_types import (
 Operator = Callable[..., int]
 ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 COMPARISONS = (operator.eq, operator.ne, *ORDERINGS)
+MIRRORED = dict(zip(COMPARISONS, (*COMPARISONS[:2], *ORDERINGS[2:], *ORDERINGS[:2]), strict=True))
 SET_OPERATORS = (operator.and_, operator.or_, operator.xor, operator.add, operator.sub)
 
 NO_CARD_HERE = (
@@ -68,25 +70,75 @@ def _as_kind(value: object, kind: type | None) -> object:
 
 
 def _method(op: Operator, is_reflected: bool = False) -> Operator:
-    @cache
-    def plan(own: type, kind: type) -> tuple[Rule | None, bool, frozenset[int]]:
-        """Return the rule, whether it takes the values as they are, and the misleading numbers."""
-        one, other = operand_of_class(own), operand_of_class(kind)
-        rule = binary_rule(op, other, one) if is_reflected else binary_rule(op, one, other)
-        numbers = range(18) if kind is int and op in COMPARISONS else ()
-        is_direct = kind is int or _family(one) is _family(other)
-        return rule, is_direct, frozenset(n for n in numbers if _misleads(op, one.kind, n))
+    plans: dict[tuple[type, type], Operator] = {}
 
     def method(self: int, other: int) -> int:
-        rule, is_direct, misleading = plan(type(self), type(other))  # type: ignore[arg-type]
-        if misleading and other in misleading and was_written(other, sys._getframe(1)):
-            return cast(int, _misleading(op, operand_of(self).kind).body(self, other))
-        if rule is None:
-            return op(other, int(self)) if is_reflected else op(int(self), other)
-        values = (other, self) if is_reflected else (self, other)
-        return rule.body(*values) if is_direct else follow(rule, *values)  # type: ignore[return-value]
+        kinds = type(self), type(other)
+        if kinds not in plans:
+            given = op, *kinds, is_reflected
+            plans[kinds] = _shortcut(*given) or _by_rule(*given)
+        return plans[kinds](self, other)
 
     return method
+
+
+def _by_rule(op: Operator, own: type, kind: type, is_reflected: bool) -> Operator:
+    """Return what an operator of the class `own` does with a value of another."""
+    operands = operand_of_class(own), operand_of_class(kind)
+    rule = binary_rule(op, *(operands[::-1] if is_reflected else operands))
+
+    def apply(self: int, other: int) -> int:
+        if rule is None:
+            return op(other, int(self)) if is_reflected else op(int(self), other)
+        return cast(int, follow(rule, *((other, self) if is_reflected else (self, other))))
+
+    return apply
+
+
+def _shortcut(op: Operator, own: type, kind: type, is_reflected: bool) -> Operator | None:
+    """Return a quicker way than `_by_rule`, if there is one."""
+    on_numbers: Operator = getattr(int, f"__{op.__name__.strip('_')}__")
+    are_sets = {own, kind} <= {Cards, Suit}
+    if op not in COMPARISONS:
+        if own not in (Cards, Suit) or (is_reflected and op is operator.sub):
+            return None
+        if kind is str:
+            return lambda one, text: op(one, _read_cards(text))
+        if op not in (operator.add, operator.sub) and (are_sets or kind is int):
+            return lambda one, other: int.__new__(Cards, on_numbers(one, other))
+        if op is operator.sub and are_sets:
+            return lambda one, other: int.__new__(Cards, int(one) & ~int(other))
+        return None
+    if kind is int:
+        return _with_number(op, operand_of_class(own).kind, on_numbers)
+    if kind is str and own is not Bids:
+        return lambda one, text: op(one, _read_beside(op, own, text))
+    if own is kind is Card and op in ORDERINGS:
+        return lambda one, other: op(_place(int(one)), _place(int(other)))
+    return on_numbers if own is kind or are_sets else None
+
+
+def _with_number(op: Operator, own: type, on_numbers: Operator) -> Operator:
+    misleads = lru_cache(maxsize=256)(partial(is_misleading, op, own))
+
+    def compare(one: int, other: int) -> int:
+        if misleads(other) and is_constant(other, sys._getframe(2)):
+            return cast(int, _misleading(op, own).body(one, other))
+        return on_numbers(one, other)
+
+    return compare
+
+
+@lru_cache(maxsize=1024)
+def _read_beside(op: Operator, own: type, text: str) -> object:
+    rule = cast(Rule, binary_rule(op, operand_of_class(own), Operand(str, text)))
+    return _as_kind(text, rule.kinds[1])
+
+
+def remembered(function: Callable[[int], object]) -> Callable[[int], object]:
+    """Return a function of a `Card` that works out each card's result only once."""
+    of_number = lru_cache(maxsize=128)(lambda place: function(Card(place)))
+    return lambda card: of_number(int(card))
 
 
 class _Compared(MarkedInt):
@@ -179,17 +231,26 @@ class Cards(_Compared):
         return cast(int, value)
 
     def __invert__(self) -> "Cards":
-        return cast(Cards, complement(self))
+        if self._is_marked:
+            return cast(Cards, complement(self))
+        return int.__new__(Cards, ~int(self) & DECK)
 
     def __len__(self) -> int:
-        return count(self)
+        return self.bit_count()
 
     def __iter__(self) -> Iterator[Card]:
-        rest, is_bids = int(self) % 2**64, self._is_marked
-        while rest:
-            found = first_bit(rest) if is_bids else sets.lowest(rest)
-            rest ^= 1 << found
-            yield cast(Card, found) if is_bids else Card(found)
+        rest = int(self) % 2**64
+        if self._is_marked:
+            return cast(Iterator[Card], iter(members(rest)))
+        if rest & ~DECK:
+            return _one_by_one(rest)
+        places = _SPREAD[rest & ONE_SUIT] | _SPREAD[rest >> 16 & ONE_SUIT] << 1
+        places |= _SPREAD[rest >> 32 & ONE_SUIT] << 2 | _SPREAD[rest >> 48] << 3
+        found = []
+        while places:
+            found.append(_IN_ORDER[(places & -places).bit_length() - 1])
+            places &= places - 1
+        return iter(found)
 
     def __getitem__(self, place: int) -> Card:
         if isinstance(place, slice):
@@ -197,7 +258,9 @@ class Cards(_Compared):
         return cast(Card, follow(item_rule(Operand(Cards), operand_of(place)), self, place))
 
     def __contains__(self, item: object) -> bool:
-        return bool(follow(contains_rule(Operand(Cards), operand_of(item)), self, item))
+        if type(item) is Card:
+            return _has_one(self, item)
+        return bool(follow(_contains_rule(type(item)), self, item))
 
     def __repr__(self) -> str:
         if int(self) & ~DECK:
@@ -228,6 +291,19 @@ class _Misleading(MarkedInt):
 
 class Numbers(MarkedInt):
     """In compiled code, what `each` makes of a plain number, which may be cards or bids."""
+
+
+card_at = lru_cache(maxsize=128)(Card)
+_IN_ORDER = [card_at(16 * suit + rank) for rank in range(13) for suit in range(4)]
+_SPREAD = [0]  # for each holding in a suit, its bits set four apart, which is as cards are ordered
+for _rank in range(13):
+    _SPREAD += [bits | 1 << 4 * _rank for bits in _SPREAD]
+
+
+def _one_by_one(rest: int) -> Iterator[Card]:
+    while rest:
+        yield (found := card_at(sets.lowest(rest)))
+        rest ^= 1 << found
 
 
 @lru_cache(maxsize=1024)
@@ -355,6 +431,9 @@ def _place_in_order(card: int) -> int:
     return -1 if card < 0 else sets.rank_of(card) << 2 | card >> 4
 
 
+_place = lru_cache(maxsize=128)(_place_in_order)
+
+
 @cache
 def _comparing(op: Operator, kind: type) -> Rule:
     by_rank, apart = kind is Card and op in ORDERINGS, op is operator.ne
@@ -390,7 +469,7 @@ def _combining(op: Operator) -> Rule:
 
 
 @cache
-def _misleading(op: Operator, kind: type) -> Rule:
+def _misleading(op: Operator, kind: type, is_reflected: bool = False) -> Rule:
     message, is_always = _NOT_NUMBERS[kind], issubclass(kind, Cards)
 
     def refuse(one: int, other: int) -> int:
@@ -398,7 +477,13 @@ def _misleading(op: Operator, kind: type) -> Rule:
             raise InputError(message)
         return op(number(one), number(other))
 
-    return Rule(inline(refuse), (None, _Misleading))
+    def refuse_reflected(other: int, one: int) -> int:
+        return refuse(one, other)
+
+    inline(refuse)
+    if is_reflected:
+        return Rule(inline(refuse_reflected), (_Misleading, None))
+    return Rule(refuse, (None, _Misleading))
 
 
 # The rules
@@ -421,22 +506,31 @@ def _family(operand: Operand) -> type:
     return Cards if issubclass(operand.kind, Cards) else operand.kind
 
 
-def _misleads(op: Operator, kind: type, written: object) -> bool:
+def is_misleading(op: Operator, kind: type, written: object) -> bool:
     """Say whether a player who writes this number must mean something else by it."""
+    if op not in COMPARISONS or not isinstance(written, int):
+        return False
     if kind is Rank:
-        return written in (13, 14) and op is not operator.lt
+        if op in (operator.lt, operator.le):  # as in a search for the lowest, which starts from 99
+            return op is operator.le and written in (13, 14)
+        return written > 12 or (written < 0 and op not in ORDERINGS)
     if kind is Card:
         return written == 14 or (op in ORDERINGS and written in range(2, 13))
     if kind is Suit:
-        return written in range(4)
+        return written in range(5)
     return kind is Cards and op in ORDERINGS and written in range(2, 18)
 
 
 @lru_cache(maxsize=4096)
 def binary_rule(op: Operator, one: Operand, other: Operand) -> Rule | None:
     """Return what an operator does, or None where it treats its operands as plain numbers."""
-    if other.kind is _Misleading or (op in COMPARISONS and _misleads(op, one.kind, other.written)):
+    if other.kind is _Misleading or is_misleading(op, one.kind, other.written):
         return _misleading(op, one.kind)
+    if one.kind is _Misleading or is_misleading(MIRRORED.get(op, op), other.kind, one.written):
+        return _misleading(MIRRORED[op], other.kind, True)
+    for suit, text in ((one, other.written), (other, one.written)):
+        if suit.kind is Suit and op in COMPARISONS and isinstance(text, str):
+            _check_suit(text)
     kinds = {_family(one), _family(other)}
     if not (own := kinds & {Card, Rank, Cards}):
         return None
@@ -457,6 +551,26 @@ def binary_rule(op: Operator, one: Operand, other: Operand) -> Rule | None:
     return _comparing(op, *own)
 
 
+def _check_suit(text: str) -> None:
+    if _read_cards(text) and notation.find_suit(text) is None:
+        raise InputError(f'{brief(text)} is not a suit. Write "spades" or "S", or else card.rank.')
+
+
+def check_listed(kind: type, listed: object) -> None:
+    """Refuse constants such as those of `card.rank in (13, 14)`."""
+    if kind in (Rank, Suit) and isinstance(listed, tuple):
+        for item in listed:  # a variable that starts at -1 looks like a constant at first
+            if is_misleading(operator.eq, kind, item) and item >= 0:
+                raise InputError(_NOT_NUMBERS[kind])
+            if kind is Suit and isinstance(item, str):
+                _check_suit(item)
+
+
+@cache
+def _contains_rule(kind: type) -> Rule:
+    return contains_rule(Operand(Cards), operand_of_class(kind))
+
+
 def contains_rule(cards: Operand, item: Operand) -> Rule:
     if item.kind in (Card, int):
         return Rule(_has_one, (Cards, Card))
@@ -473,6 +587,9 @@ def item_rule(cards: Operand, place: Operand) -> Rule:
 
 compile_numbers(Rank)
 compile_numbers(Card)
+for _name in ("rank", "suit"):  # now that the compiler has them as they were written
+    _written = getattr(Card, _name)
+    setattr(Card, _name, property(remembered(_written.fget), doc=_written.__doc__))
 compile_numbers(Cards, Bids)
 compile_numbers(Suit)
 compile_cast(Card, Cards, _set_of_card)

@@ -124,6 +124,7 @@ def _contains_rule(items: Operand, wanted: Operand) -> Rule | None:
         return None
     if items.kind is str:
         raise InputError(objects.NOT_IN_TEXT)
+    objects.check_listed(wanted.kind, items.written)
     return Rule(_is_listed, (wanted.kind if items.kind is tuple else None, None))
 
 

@@ -68,6 +68,9 @@ def _operand(kind: types.Type) -> Operand:
     if isinstance(kind, NumberType):
         return Operand(kind.python_class)
     python_class = next((found for key, found in _KINDS.items() if isinstance(kind, key)), object)
+    if isinstance(kind, types.BaseTuple):
+        items = tuple(_operand(item).written for item in kind)
+        return Operand(python_class, None if None in items else items)
     return Operand(python_class, kind.literal_value if isinstance(kind, types.Literal) else None)
 
 

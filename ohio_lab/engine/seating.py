@@ -182,7 +182,7 @@ def bot_error(
         played = show(move) if move in CODES else f"{move}, which is not a card"
         deed = f"played {played}, but may play only {show_cards(view.legal)}{place}"
     error = (ProgramStopped if isinstance(cause, ProgramFailure) else BotError)(
-        f"The bot {bot.name}{where} {deed}. "
+        f"The bot {bot.name}{where} {deed}{'' if deed.endswith('?') else '.'} "
         f"It was in position {view.position} of {json.dumps(game.position_of(view))}"
     )
     error.__cause__ = cause

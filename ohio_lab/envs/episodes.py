@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from gymnasium import spaces
 
-from ohio_lab.base.errors import InputError, seed_or_fresh
+from ohio_lab.base.errors import InputError, brief, seed_or_fresh
 from ohio_lab.base.text import choose
 from ohio_lab.bots.batched import IllegalAction, moves_for
 from ohio_lab.bots.naming import BotSource, find_bot, find_bots
@@ -110,7 +110,13 @@ class Episodes:
         """Make the move of the only game."""
         if self.are_over[0]:
             raise InputError("The game is over. Call reset.")
-        self.give(np.reshape(np.asarray(action), -1))
+        chosen = np.reshape(np.asarray(action), -1)
+        if chosen.size != 1 or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"An action is one whole number, not {brief(action)}. "
+                "ol.encoding(rules).moves lists the card or bid of each."
+            )
+        self.give(chosen)
         self.run()
 
     def text(self) -> str:

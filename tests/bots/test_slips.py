@@ -17,6 +17,9 @@ ACES, KING, WORTH = ol.card_set("AS AH AD AC"), ol.card("KH"), tuple(range(13))
 TABLE, A_LIST, POINTS = np.arange(256).reshape(64, 4), [0, 1], {"A": 4, "K": 3}
 
 
+ACE, HIGH = 14, (13, 14)
+
+
 def unmarked(cards):
     return max(cards, key=lambda card: card.rank)
 
@@ -71,6 +74,22 @@ def loops(view):
     )  # fmt: skip
 
 
+def computed(view):
+    """Numbers that no rank has are no slip when they are worked out, or start a search."""
+    ace, last, low, pairs = max(view.hand), -1, 13, 0
+    beyond = ace.rank + 2
+    for card in view.hand:
+        pairs += card.rank == last
+        if card.rank == low or low > card.rank:
+            low = card.rank
+        last = card.rank
+    return (
+        pairs == 0, low == 0, ace.rank != beyond, ace.rank != ace.rank + 1,
+        ACE - 1 != ace.rank, ace.rank == ACE - 2, ace.rank not in (beyond, beyond - 1),  # noqa: SIM300
+        0 <= ace.rank < 13,
+    )  # fmt: skip
+
+
 def bids(view):
     total = 0
     for bid in view.legal:
@@ -78,6 +97,7 @@ def bids(view):
     return (
         total == 9, len(view.legal) == 6, 3 in view.legal, 6 not in view.legal,
         "2C" not in view.legal, not view.legal & "clubs", view.legal[1] == 1, not min(view.legal),
+        max(view.winners) == 5, "2C" not in view.winners,
         max(view.legal) == 5, min(view.legal, key=lambda bid: abs(bid - 2.2)) == 2,
         ol.highest(view.legal & 0b111) == 2, not ol.lowest(view.legal >> 1 or view.legal),
     )  # fmt: skip
@@ -97,7 +117,7 @@ def answering(check):
 @pytest.mark.parametrize("is_compiled", [True, False])
 @pytest.mark.parametrize(
     ("check", "position", "move"),
-    [(facts, PLAYING, "AS"), (loops, PLAYING, "AS"), (bids, BIDDING, 0)],
+    [(facts, PLAYING, "AS"), (loops, PLAYING, "AS"), (computed, PLAYING, "AS"), (bids, BIDDING, 0)],
 )
 def test_what_a_beginner_would_write_works(check, position, move, is_compiled):
     assert move_of(ol.bot(answering(check), compiled=is_compiled), **position) == move
@@ -106,6 +126,11 @@ def test_what_a_beginner_would_write_works(check, position, move, is_compiled):
 def falls_off(view):
     if view.bidding:
         return 0
+
+
+def names_the_ace(view):
+    ace = 14
+    return min(view.hand).rank == ace
 
 
 def suit_first(view):
@@ -126,6 +151,9 @@ SLIPS = [
     (lambda view: view.hand["S"], '["S"]', '& "spades"'),
     (suit_first, "spdaes", '"spades"'),
     (lambda view: min(view.hand).suit == "trumps", '"trumps"', "view.trumps"),
+    (lambda view: min(view.hand).suit == "A", '== "A"', "not a suit"),
+    (lambda view: min(view.hand).rank in (13, 14), "(13, 14)", '== "A"'),
+    (lambda view: min(view.hand).rank in HIGH, "in HIGH", '== "A"'),
     (lambda view: min(view.hand).rank == "1", '"1"', "not a rank"),
     (lambda view: min(view.hand) == "A", '== "A"', "card.rank =="),
     (lambda view: min(view.hand) == "spades", '"spades"', "card.suit =="),
@@ -154,6 +182,11 @@ LATE_SLIPS = [
     (lambda view: view.legal[3], "[3]", "len(cards)"),
     (lambda view: view.move(1).rank == "A", ".rank", "no card here"),
     (lambda view: min(view.hand).rank == 14, "== 14", '== "A"'),
+    (lambda view: 14 == min(view.hand).rank, "14 ==", '== "A"'),  # noqa: SIM300
+    (lambda view: 13 <= min(view.hand).rank, "13 <=", '== "A"'),  # noqa: SIM300
+    (lambda view: min(view.hand).rank != 15, "!= 15", '== "A"'),
+    (lambda view: min(view.hand).rank >= ACE, ">= ACE", '== "A"'),
+    (names_the_ace, "== ace", '== "A"'),
     (lambda view: min(view.hand).suit == 0, "== 0", '"spades"'),
     (lambda view: ol.suit_of(view.winning) == 3, "== 3", '"spades"'),
     (lambda view: max(view.hand) > 10, "> 10", "card.rank"),
@@ -188,7 +221,7 @@ def assert_says(function, line, advice, is_compiled, position=PLAYING):
         move_of(ol.Bot("mine", policy, policy), **position)
     before, quoted, after = str(refusal.value).split("`")
     assert "test_slips.py, line " in before and line in quoted and advice in before + after
-    assert "\n" not in str(refusal.value)
+    assert "\n" not in str(refusal.value) and "?." not in after
 
 
 @pytest.mark.parametrize("is_compiled", [True, False])

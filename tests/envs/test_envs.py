@@ -87,7 +87,7 @@ def test_an_illegal_action_is_an_error_and_changes_nothing():
         each.reset(seed=1)
     for action in (0, 55, -18, 70, 52.0, "AS"):
         for step in (env.step, table.step, lambda action: envs.step([52, action, 52])):
-            with pytest.raises(ol.InputError, match=r"not legal|whole numbers"):
+            with pytest.raises(ol.InputError, match=r"not legal|whole number"):
                 step(action)
     with pytest.raises(ol.InputError, match=r"In environment 2: The action 55 \(bid 3\)"):
         envs.step([52, 52, 55])

@@ -16,7 +16,13 @@ standings = st.lists(st.integers(-6_000, 6_000), min_size=4, max_size=4)
 @pytest.mark.parametrize(
     "rules",
     [
-        SHORT,
+        pytest.param(
+            SHORT,
+            marks=pytest.mark.xfail(
+                strict=True,
+                reason="expert's last round depends on the standings, and the futures do not",
+            ),
+        ),
         ol.rules("oh-hell", players=7, schedule=[2, 1]),
         ol.rules("minuses", schedule="minuses,minuses"),
     ],

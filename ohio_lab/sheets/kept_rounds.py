@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from ohio_lab.base.errors import InputError, brief
+from ohio_lab.cards.notation import SUIT_NAMES
 from ohio_lab.cards.sets import DECK
 from ohio_lab.compiler.bits import members
 from ohio_lab.compiler.jit import Record
 from ohio_lab.core.match import POINT
 from ohio_lab.core.rules import GameRules, rounds_of
+from ohio_lab.games.ohio.rules.dtypes import NO_TRUMP
 from ohio_lab.games.ohio.rules.play import bids_open
 from ohio_lab.games.peskac.rules import minuses, sevens
 from ohio_lab.games.peskac.rules.house_rules import SCORE_STEP
@@ -44,6 +46,11 @@ class KeptRound:
     @property
     def title(self) -> str:
         raise NotImplementedError
+
+    @property
+    def terms(self) -> str:
+        """What the rules fix for this round that the table must be told, if anything."""
+        return ""
 
     @property
     def is_begun(self) -> bool:
@@ -91,6 +98,12 @@ class KeptOhio(KeptRound):
     @property
     def title(self) -> str:
         return counted(self.cards, "card")
+
+    @property
+    def terms(self) -> str:
+        if (rule := int(self._round["trump_rule"])) < NO_TRUMP:
+            return f"Trump: {SUIT_NAMES[rule]}"
+        return "No trump" if rule == NO_TRUMP else ""
 
     @property
     def _round(self) -> Record:

@@ -1,6 +1,7 @@
 """The Ask page: advice for real cards. It knows the score being kept, and never the live table."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,6 +11,7 @@ from ohio_lab.base.text import plain
 from ohio_lab.cards.notation import SUIT_NAMES, SYMBOLS, code, show
 from ohio_lab.compiler.bits import count, first_bit, members
 from ohio_lab.core.game import TypedPosition, game_of, read_position
+from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import GameRules
 from ohio_lab.live.coach import HINT_SEED
 from ohio_lab.live.presenter import SUIT_ORDER
@@ -34,6 +36,7 @@ class Asked(BaseModel):
 class AskPage:
     def __init__(self, keeper: ScoreKeeper, samples: int) -> None:
         self._keeper, self._samples = keeper, samples
+        self._tables = _tables_for(keeper.rules)
 
     def reply(self, asked: Asked) -> Mapping[str, object]:
         """Draw the next question, and give back the answers that still count."""
@@ -58,6 +61,7 @@ class AskPage:
             "web/templates/ask.html", question=question, interview=interview, round=round,
             advice=advice, hint=advice and hint_html(advice), is_thinking=is_due,
             complaint=complaint, can_undo=bool(answers.used), rows_of=_rows_of,
+            can_recount=bool(self._tables),
             scene={"trump_suit": first_bit(trumps) >> 4 if trumps else None}, show=show, code=code,
             spoken=spoken, symbols=SYMBOLS, suit_names=SUIT_NAMES, across=across,
             narrow=NARROW_ROW, wide=WIDE_ROW,
@@ -68,15 +72,23 @@ class AskPage:
         with (keeper := self._keeper).lock:
             card = keeper.card
             if not (card and card.current):
-                return keeper.rules, None
+                return self._lone_rules(answers), None
             words = {player: player for player in card.players}
             words[NOT_PLAYING] = "I am not in this game"
             name = answers.to(Question("who", "Who are you?", words=words))
             if name == NOT_PLAYING:
-                return keeper.rules, None
+                return self._lone_rules(answers), None
             if game_of(card.rules).has_bids:
                 keeper.bots(card)  # starts to fit them, while the hand is tapped in
             return card.rules, _standing_of(card, card.players.index(name))
+
+    def _lone_rules(self, answers: Answers) -> GameRules:
+        """Return the server's rules, for another number of players if the page asks for one."""
+        if not (self._tables and answers.has("recount")):
+            return self._keeper.rules
+        answers.to(Question("recount", "", words={"": ""}))
+        counts = {players: players for players in self._tables}
+        return self._tables[answers.to(Question("players", "How many are playing?", words=counts))]
 
     def _advice(self, interview: Interview, typed: TypedPosition) -> Advice:
         rules, own = interview.rules, interview.own
@@ -90,6 +102,15 @@ class AskPage:
             read_position(rules, typed), self._samples, HINT_SEED, rules=rules, names=names,
             opponents=[fitted.get(plain(name)) for name in names],
         )  # fmt: skip
+
+
+def _tables_for(rules: GameRules) -> dict[str, GameRules]:
+    """Return the rules for each number of players that they allow, if that may change."""
+    tables = {}
+    for players in range(MAX_PLAYERS + 1) if "players" in rules.as_options() else ():
+        with suppress(InputError):
+            tables[str(players)] = rules.with_options({"players": players})
+    return tables
 
 
 def _standing_of(card: Scorecard, seat: int) -> KeptScore | None:

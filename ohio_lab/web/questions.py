@@ -17,6 +17,7 @@ from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, NO_TRUMP, TURNED_TRUMP
 from ohio_lab.games.ohio.rules.house_rules import Rules
 from ohio_lab.games.peskac.rules.positions import OPENING_CARDS
+from ohio_lab.live.presenter import SUIT_ORDER
 
 UNSEEN, STUCK = "unseen", "stuck"
 
@@ -58,6 +59,9 @@ class Answers:
     def __init__(self, given: Sequence[tuple[str, str]]) -> None:
         self._given = dict(reversed(given))
         self.used: list[tuple[str, str]] = []
+
+    def has(self, key: str) -> bool:
+        return key in self._given
 
     def to(self, question: Question) -> str:
         answer = self._given.get(question.key)
@@ -192,7 +196,7 @@ class OhioInterview(Interview):
         return max(count(self.hand), 1)
 
     def _ask_trump(self, cards: int, alone: Rules | None) -> str:
-        words = {name: name.title() for name in SUIT_NAMES}
+        words = {name: name.title() for name in map(SUIT_NAMES.__getitem__, SUIT_ORDER)}
         can_turn = cards * self.rules.players < count(self.deck)
         if alone is None:
             words["none"] = "None"

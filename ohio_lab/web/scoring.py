@@ -47,12 +47,13 @@ class ScoreKeeper:
 
     @property
     def rules_on_offer(self) -> dict[str, GameRules | str]:
-        """The host's own rules, and then the presets. A request chooses among these alone."""
+        """The last game's rules, the host's, and the presets. A request can choose no others."""
         names = [name for game in games().values() for name in game.presets]
-        own = self.rules.name
+        own, card = self.rules.name, self.card
         if own in names and str(presets.rules(own)) != str(self.rules):
             own = f"{own}, with house rules"
-        return {own: self.rules} | {name: name for name in names if name != own}
+        last = {f"as in game {card.game}: {card.rules.name}": card.rules} if card else {}
+        return last | {own: self.rules} | {name: name for name in names if name != own}
 
     def start(self, names: list[str], rules: str) -> None:
         if rules not in (offered := self.rules_on_offer):
@@ -100,8 +101,7 @@ class ScoreScreen:
         except InputError as refusal:
             self._complaint = str(refusal)
         self._game = keeper.card and keeper.card.game
-        self._names = "\n".join(keeper.card.players if keeper.card else people)
-        self._rules = keeper.card.rules.name if keeper.card else ""
+        self._names, self._rules = "\n".join(people), ""  # what the form for a new game holds
 
     def _card(self) -> Scorecard | None:
         if (card := self._keeper.card) and card.game != self._game:
@@ -125,8 +125,8 @@ class ScoreScreen:
             self._names, self._rules = tap.text, tap.value
             names = [name for name in map(str.strip, re.split(r"[\n,;]", tap.text)) if name]
             self._keeper.start(names, tap.value)
-        elif tap.name == "new":
-            self._is_starting = True
+        elif card and tap.name == "new":
+            self._is_starting, self._names, self._rules = True, "\n".join(card.players), ""
         elif tap.name == "back":
             self._is_starting, self._opened, self._picked = False, None, None
         elif card and tap.name == "open":

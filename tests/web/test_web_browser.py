@@ -258,3 +258,23 @@ def test_ask_gives_a_bid_in_a_few_taps_and_then_each_card(phone, site):
     expect(page.locator(".ohio-verdict")).to_have_text(re.compile("[AK]♠"))
     expect(button(page, "2 of hearts")).to_be_disabled()
     assert page.evaluate(FAULTS) == []
+
+
+def test_ask_follows_the_kept_score_without_a_tap(phone, site):
+    page = phone(f"{link(site, 'guest')}ask")
+    button(page, "Not 4 players?").click()
+    button(page, "3").click()
+    button(page, "ace of spades").click()
+    button(page, "Done: 1 card").click()
+    button(page, "New hand").click()
+    expect(page.get_by_role("heading", name="Tap your cards")).to_be_visible()
+    expect(page.locator(".ohio-title")).to_contain_text("3 players")
+
+    site.keeper.start(["Ana", "Bo", "Cy"], "ohio, with house rules")
+    for name in ("Cy", "ace of spades", "king of spades", "Hearts"):
+        button(page, name).click()
+    expect(page.get_by_role("heading", name="What did Ana bid?")).to_be_visible()
+    with site.keeper.lock:
+        site.keeper.card.enter(1, 0, "bid", 1)
+    expect(page.get_by_role("heading", name="What did Bo bid?")).to_be_visible()
+    assert page.evaluate(FAULTS) == []

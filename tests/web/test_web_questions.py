@@ -1,6 +1,7 @@
 """Ask follows a real round: answered truly, it reaches the position that the player is in."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -113,3 +114,16 @@ def test_advice_takes_the_kept_totals_and_bids_and_the_groups_bots(monkeypatch):
     assert table.match.totals[:3].tolist() == [1000, 0, 1100]
     assert named["names"] == ["Ana", "exec:date"]
     assert [bot.parameters["skill"] for bot in named["opponents"]] == [0.1, 0.2]
+
+
+def test_with_no_score_kept_the_table_can_be_of_any_size_that_the_rules_allow():
+    def html(rules, *answers):
+        page = asking.AskPage(ScoreKeeper(Path("scores.csv"), ol.rules(rules), lambda: None), 40)
+        return page.reply(asking.Asked(answers=list(answers)))["html"]
+
+    assert "Not 4 players?" in html("ohio")
+    assert "players?" not in html("sevens", ("recount", ""))
+    sizes = re.findall(r'"answer" data-value="(\d+)"', html("romanian-whist", ("recount", "")))
+    assert sizes == ["2", "3", "4", "5", "6"]
+    six = html("ohio", ("recount", ""), ("players", "6"), ("hand", "AS"), ("trump", "clubs"))
+    assert "6 players" in six and "5 before me" in six and "6 before me" not in six

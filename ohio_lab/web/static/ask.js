@@ -3,6 +3,7 @@
 import { RETRY, UNREACHED, main, mountPanel, post, warn } from "./panel.js";
 
 const STORE = `answers ${location.pathname}`;
+const LOOK_AGAIN = 2000; // milliseconds between looks at the score being kept
 
 const panel = mountPanel(act);
 const all = (selector) => [...panel.root.querySelectorAll(selector)];
@@ -11,10 +12,11 @@ let picked = new Set(); // the cards of a hand that is being tapped in
 let changes = 0;
 let isThinking = false;
 let timer;
+let asking; // the page for the answers so far, without its advice
 
 function act({ name, value }) {
   const question = panel.root.querySelector("[data-question]").dataset.question;
-  const isOwnName = ([key]) => key === "who";
+  const keeping = (...keys) => answers.filter(([key]) => keys.includes(key));
   if (name === "pick") {
     if (!picked.delete(value)) picked.add(value);
     const { least, most } = panel.root.querySelector(".web-deck").dataset;
@@ -25,8 +27,11 @@ function act({ name, value }) {
     const [key, undone] = answers.pop() ?? [];
     picked = new Set(key?.endsWith("hand") ? undone.split(" ") : []);
   } else if (name === "restart") {
-    answers = answers.length > 1 ? answers.filter(isOwnName) : [];
+    const table = keeping("who", "recount", "players");
+    answers = table.length < answers.length ? table : [];
     picked.clear();
+  } else if (name === "recount") {
+    answers = [...keeping("who"), ["recount", ""]];
   } else if (!answers.some(([key]) => key === question)) {
     answers.push([question, name === "answer" ? value : [...picked].join(" ")]);
   }
@@ -54,6 +59,7 @@ async function fetchPage(wantsAdvice) {
     if (asked !== changes) return;
     if (!reply.ok) return retry(page);
     warn("");
+    if (!wantsAdvice) asking = page.html;
     answers = page.answers;
     sessionStorage.setItem(STORE, JSON.stringify(answers));
     main.dataset.advice = page.due ? "due" : "";
@@ -82,6 +88,15 @@ async function refresh() {
   isThinking = false;
 }
 
+// Bids and rounds entered in Keep score come here without a tap. Advice that holds is left alone.
+async function followScore() {
+  const asked = changes;
+  const reply = document.hidden ? null : await post("ask", { answers }).catch(() => null);
+  const page = reply?.ok ? await reply.json().catch(() => null) : null;
+  if (page && asked === changes && page.html !== asking) refresh();
+  setTimeout(followScore, LOOK_AGAIN);
+}
+
 // A rank and then a suit, such as "ks" or "10h", press that card.
 let lastKey = "";
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
@@ -93,3 +108,4 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
 // The score may have moved on while the phone was away.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 refresh();
+setTimeout(followScore, LOOK_AGAIN);

@@ -53,9 +53,23 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
-    def reload(self, name):
-        self.page.once("dialog", lambda leaving: leaving.accept())
-        self.page.goto(f"{self.address}lab/tree/{name}")
+    def reload(self, name, tables):
+        """Reload, and wait for this many tables.
+
+        JupyterLab waits two seconds for each widget's model, and does not look again if they end
+        just as the models come. That is retried. A model that is truly lost is lost every time.
+        """
+        logged, shown = [], self.page.locator(".ohio-lab")
+        self.page.on("console", lambda message: logged.append(message.text))
+        self.page.on("dialog", lambda leaving: leaving.accept())
+        for _ in range(3):
+            logged.clear()
+            self.page.goto(f"{self.address}lab/tree/{name}")
+            while not any("widget model not found" in text for text in logged):
+                if shown.count() == tables:
+                    return
+                self.page.wait_for_timeout(200)
+        raise AssertionError("A table was lost in each of three reloads.")
 
     def run(self, name, *cells):
         """Open a new notebook of these cells, and run them all."""

@@ -197,7 +197,7 @@ def test_playing_in_jupyterlab(lab):
     pictures = saved_pictures(lab)
     assert "Game over" in pictures[0]
     assert "ace of spades" not in pictures[-1]
-    lab.reload("play.ipynb")
+    lab.reload("play.ipynb", len(CELLS))
     expect(shared.get_by_role("button", name="I am Ana")).to_be_visible(**SLOW)
     assert "ace of spades" not in shared.inner_html()
 

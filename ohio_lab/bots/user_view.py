@@ -102,14 +102,14 @@ def _legal(view: SeatView) -> Cards:
 
 
 @cache
-def view_maker(plain: type[View]) -> Callable[..., View]:
+def view_maker(plain: type) -> Callable[..., SeatView]:
     """Return a function that makes a user's view from the fields of a plain one."""
     typed, names, sets = typed_view(plain), [field.name for field in fields(plain)], _sets_in(plain)
     keep = getattr(typed, _IN_NUMBERS).__set__
 
-    def make(*given: object) -> View:
-        view: View = object.__new__(typed)  # their own way is slow, for being frozen
-        bare = object.__new__(plain)
+    def make(*given: object) -> SeatView:
+        view: SeatView = object.__new__(typed)  # their own way is slow, for being frozen
+        bare: SeatView = object.__new__(plain)
         values, numbers = view.__dict__, bare.__dict__
         numbers.update(zip(names, given))  # noqa: B905 (a keyword would slow every move)
         values.update(numbers)

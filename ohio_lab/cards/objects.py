@@ -260,7 +260,7 @@ class Cards(_Compared):
     def __contains__(self, item: object) -> bool:
         if type(item) is Card:
             return _has_one(self, item)
-        return bool(follow(_contains_rule(type(item)), self, item))
+        return bool(follow(_contains_rule(cast(type, type(item))), self, item))
 
     def __repr__(self) -> str:
         if int(self) & ~DECK:
@@ -489,13 +489,13 @@ def _misleading(op: Operator, kind: type, is_reflected: bool = False) -> Rule:
 # The rules
 
 SUIT_NUMBERS = 'A suit is not a number from 0 to 3. Compare it with "spades" or "S".'
-_NOT_NUMBERS = {
+_NOT_NUMBERS: dict[type, str] = {
     Rank: 'Ranks count from 0 for the two to 12 for the ace. Write card.rank == "A".',
     Card: 'The number of a card is not its rank. Write card.rank > "10".',
     Cards: "A set is not its size. Write len(cards).",
     Suit: SUIT_NUMBERS,
 }
-MISMATCH = {
+MISMATCH: dict[frozenset[type], str] = {
     frozenset((Card, Cards)): "Write card in cards, or card.suit == view.trumps.",
     frozenset((Card, Rank)): "Write card.rank.",
     frozenset((Rank, Cards)): "Write card.rank == other.rank, or card.suit == view.trumps.",

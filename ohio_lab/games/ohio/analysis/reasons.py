@@ -281,7 +281,10 @@ class CardReasons(OhioReasons):
         lost = safest.option.chance - trial.option.chance
         if lost < max(NOTICEABLE, trial.option.chance) and not gives_up:
             return None
-        if (victim := self.victim(trial, safest)) is None:
+        made = [sum(self._makes_bid(at, t).mean() for at in self.rivals) for t in (trial, safest)]
+        # Helping some rivals more than it hurts one is a plan only if that is the one to stop.
+        is_blunder = made[0] > made[1] and trial is not self.trials[0]
+        if is_blunder or (victim := self.victim(trial, safest)) is None:
             return None
         order = f"Sacrifice your bid to set {self.name_of(victim)}: play {trial.name}"
         sure = masters(self.view.hand & self.trumps & ~(1 << trial.move), self.view.unseen)

@@ -42,12 +42,12 @@ def test_a_new_game_starts_from_the_last_ones_names_and_house_rules(is_restarted
 
 
 @pytest.mark.parametrize(
-    ("trump", "title"),
-    [("none", "2 cards · No trump"), ("hearts", "2 cards · Trump: hearts"), ("turned", "2 cards")],
+    ("trump", "terms"),
+    [("none", "No trump · "), ("hearts", "Trump: hearts · "), ("turned", "")],
 )
-def test_the_page_gives_a_trump_that_the_rules_fix_and_the_rules(trump, title):
+def test_the_page_gives_a_trump_that_the_rules_fix_and_the_rules(trump, terms):
     keeper = keeper_of(ol.rules(schedule=[2], trump=trump, hook="always"))
     keeper.start(["Ana", "Bo"], "ohio, with house rules")
     html = ScoreScreen(keeper, []).show()["html"]
-    assert f"Round 1 of 1 · {title}</b>" in html
+    assert f"<span>{terms}Bo deals</span>" in html
     assert "<b>Hook:</b> always" in html

@@ -71,6 +71,8 @@ def story_of(name: str, total: Split) -> str:
     gain = total.score - par
     if abs(gain) < 1:
         return f"{name} {total}."
+    if abs(gain) < max(map(abs, parts)) / 4:
+        return f"Good and bad about cancelled out: {name} {total}."
     _, decider = max(zip((part * gain for part in parts), PARTS, strict=True))
     return f"{decider.capitalize()} decided it: {name} {total}."
 

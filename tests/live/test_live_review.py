@@ -6,6 +6,7 @@ import pytest
 from live_helpers import deals_in
 
 import ohio_lab as ol
+from ohio_lab.live.luck import Split, story_of
 
 # The last seat makes nil by ducking Q♥, and takes one too many by winning it.
 DEAL = {"trump": "9S", "bids": "0,0,1,0", "moves": "QH 5H 7H KH 2C 3C 5C 7C 8C 3H 4C 6C"}
@@ -89,3 +90,8 @@ def test_a_review_never_replaces_a_file_of_the_users(command, tmp_path):
     assert "left alone" in command(*typed, "--out", page)[2] and page.read_text() == "mine"
     assert command(*typed, "--out", page, "--overwrite")[0] == 0
     assert "Seat 0" in page.read_text("utf-8")
+
+
+def test_nothing_decided_a_score_whose_parts_cancel_out():
+    assert story_of("Ana", Split(61, 60, -14, 15, 0)).startswith("Good and bad about cancelled out")
+    assert story_of("Ana", Split(75, 60, -4, 19, 0)).startswith("The decisions decided it")

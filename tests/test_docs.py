@@ -14,7 +14,12 @@ from ohio_lab.cli.app import app
 from ohio_lab.cli.experiments import TOPICS as TOPICS_IN_HELP
 from support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "data" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 WITH_EXAMPLES = [
     path
@@ -91,10 +96,10 @@ def test_a_notebook_prints_each_figure_that_its_prose_states(path):
 
 def test_each_figure_in_the_readme_is_in_the_source_that_it_names():
     sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", PAGES[0].read_text(), re.MULTILINE))
-    findings = re.findall(r"^\| (.*?)\]\((notebooks/.*?)\)(.*)", sections["Findings"], re.MULTILINE)
+    findings = re.findall(r"^- (.*)\]\((notebooks/.*?)\)", sections["Findings"], re.MULTILINE)
     claims = [
-        (title + figures, printed_by(nbformat.read(ROOT / path, as_version=4)))
-        for title, path, figures in findings
+        (sentence, printed_by(nbformat.read(ROOT / path, as_version=4)))
+        for sentence, path in findings
     ]
     claims.append((sections["Strength and speed"], (ROOT / "docs" / "performance.md").read_text()))
     assert len(claims) > 3

@@ -19,9 +19,9 @@ CASES = {
     "plain peskac": (ol.rules("peskac"), PLAIN, 50, "4fc9cb6f847f4fd8"),
     "ohio": (ol.rules(), MIXED, 100, "bc0dac01199b895a"),
     "house rules": (SIX, MIXED + MIXED[:2], 50, "6687466cb1b41f22"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "dce375e5544e392e"),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "08e2fd53ab7175b6"),
     "peskac": (ol.rules("peskac"), MIXED, 50, "1f93d58089ea87b1"),
-    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "550d6546ad164187"),
+    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "bf4e62d48d901dbe"),
 }
 
 

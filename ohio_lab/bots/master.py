@@ -25,7 +25,9 @@ WORLDS_A_HEAT = 8
 # rounds, where to drop the right move can lose the game.
 CHAIN, SHORT_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 4, 24, 2
 PROOF = 96  # after so many worlds, an outcome that has not been seen is too rare to matter
-CERTAINTY = 1.0  # standard errors by which a move must lead to overrule expert
+# The standard errors by which a move must lead to overrule expert. One of many moves may lead on
+# a few worlds by luck, so that takes one more for each time that the worlds go into `FEW_WORLDS`.
+CERTAINTY, FEW_WORLDS = 1.0, 64
 HOPE = 1.3  # a move races on while this many standard errors, and more at first, could put it ahead
 # A gain too small to race for: in the chance of winning, or else in standard deviations of a score.
 TRIFLING_CHANCE, TRIFLING_SCORE = 0.0025, 0.02
@@ -43,12 +45,17 @@ def _bound(race: Record, move: int, errors: float) -> float:
     return mean + errors * math.sqrt(variance / race.worlds)
 
 
+@inline
+def _sure_gain(race: Record, move: int) -> float:
+    return _bound(race, move, -CERTAINTY - FEW_WORLDS / race.worlds)
+
+
 @jit
 def _leader(race: Record, challengers: int, usual: int) -> int:
     best, lead = usual, 0.0
     for move in range(64):
-        if challengers >> move & 1 and _bound(race, move, -CERTAINTY) > lead:
-            best, lead = move, _bound(race, move, -CERTAINTY)
+        if challengers >> move & 1 and _sure_gain(race, move) > lead:
+            best, lead = move, _sure_gain(race, move)
     return best
 
 
@@ -68,7 +75,7 @@ def _allowance(view: SeatView, goal: int, race: Record) -> float:
 @inline
 def _survivors(race: Record, challengers: int, leader: int, allowance: float) -> int:
     """Return the moves that race on: none, once the leader is safe."""
-    hope, lead = HOPE + WORLDS_A_HEAT / race.worlds, _bound(race, leader, -CERTAINTY)
+    hope, lead = HOPE + WORLDS_A_HEAT / race.worlds, _sure_gain(race, leader)
     for move in range(64):
         if move != leader and _bound(race, move, hope) + allowance <= lead:
             challengers &= ~(1 << move)

@@ -152,7 +152,8 @@ def test_the_guide_bids_as_its_page_says():
     guide = ol.reference("guide")
     check_guide(guide, ol.rules())
     assert printed_bid(guide, ["AS"], "S", []) == 1
-    assert guide.cost[1] > 0 and ol.compare(guide.bot, "counter", games=50, seed=1).ci[0] > 0
+    assert (guide.costs.table.win_cost_low > 0).all()
+    assert ol.compare(guide.bot, "counter", games=50, seed=1).ci[0] > 0
     with pytest.raises(ol.BotError, match="no column"):
         move_of(guide.bot, "AS 4S", None)
 

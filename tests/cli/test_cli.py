@@ -174,7 +174,8 @@ def test_the_engine_answers_each_line_and_carries_on():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_a_stopped_run_opens_and_resumes(tmp_path, how):
+def test_a_stopped_run_opens_and_resumes(tmp_path, monkeypatch, how):
+    monkeypatch.setattr(ol.Run, "report", lambda run: None)
     out = tmp_path / "run"
     options = {"bots": "random", "cards": 13, "games": 1_200_000, "seed": 1}
     flags = [f"--{key}={value}" for key, value in options.items()]

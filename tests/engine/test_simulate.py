@@ -47,7 +47,7 @@ def test_a_folder_holds_the_whole_run(tmp_path):
     assert [score for deal in deals for score in deal["scores"]] == rows.score.tolist()
 
     page = (tmp_path / "report.html").read_text()
-    assert page.count("data:image/png") == len(list(tmp_path.glob("charts/*.png"))) == 6
+    assert page.count("<img") == len(list(tmp_path.glob("charts/*.png"))) == 6
     assert "&lt;b&gt;$x$" in page and "<b>$x$" not in page and "http" not in page.split("<body>")[0]
 
 

@@ -216,7 +216,7 @@ def test_players_are_read_as_typed(typed, names, people):
         ({"dealer": "Nobody"}, "dealer must be a seat"),
         ({"dealer": 4}, "from 0 to 3"),
         ({"goal": "fun"}, "Unknown goal"),
-        ({"opponents": "novice,novice"}, "name one bot, 3 for the other seats, or 4"),
+        ({"opponents": "novice,novice"}, "give the 3 others from your left, or all 4"),
         ({"rules": ol.rules(lowest_card=7), "hand": "AS 2S"}, "2♠ is not in this game's deck"),
         ({"pace": -1}, "pace must be from 0"),
         ({"seed": -1}, "seed must be"),

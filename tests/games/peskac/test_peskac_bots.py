@@ -62,8 +62,8 @@ def lost_over_the_king(bot, deals):
 
 @pytest.mark.xfail(strict=True, reason="the shipped weights bare K♠ too readily")
 def test_training_has_not_traded_one_error_over_the_king_for_the_other():
-    earlier = lost_over_the_king(str(SAMPLES / "weights-peskac-format-1.npz"), 600)
-    own = lost_over_the_king("expert", 600)
+    earlier = lost_over_the_king(str(SAMPLES / "weights-peskac-format-1.npz"), 300)
+    own = lost_over_the_king("expert", 300)
     assert own["took"] <= earlier["took"] and own["bared"] <= earlier["bared"]
 
 

@@ -220,7 +220,7 @@ def _carried_over(option: Option, was_best: Option, now: Option) -> Option:
         for field in (name, *end_names(name)):
             moved = getattr(option, field) + shift
             figures[field] = float(np.clip(moved, 0, 1)) if name == "win" else moved
-    return option._replace(**figures)
+    return option._replace(**figures)  # type: ignore[arg-type]
 
 
 def _with_dropped(later: OptionEstimates, earlier: OptionEstimates) -> OptionEstimates:

@@ -63,11 +63,3 @@ def pytest_sessionstart(session):
         scripts = [WARM_UP.format(game) for game in ("ohio", "peskac")]
         for process in [subprocess.Popen([sys.executable, "-c", script]) for script in scripts]:
             process.wait()
-
-
-SLOWEST = ("test_notebooks", "test_live_browser", "test_training", "test_peskac_bots", "test_bots")
-
-
-def pytest_collection_modifyitems(items):
-    """Begin with the slowest files, so that both workers end together."""
-    items.sort(key=lambda item: item.path.stem not in SLOWEST)

@@ -6,6 +6,8 @@ from nbclient import NotebookClient
 
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 

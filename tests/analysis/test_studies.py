@@ -272,6 +272,7 @@ def test_saving_keeps_names_as_text(tmp_path):
         study.save(tmp_path / "t.xlsx")
 
 
+@pytest.mark.slow
 def test_rebuilding_makes_the_shipped_files(tmp_path):
     rebuild(tmp_path, deals=1_600)
     shipped = {path.name for path in (ROOT / "data").rglob("*.*")} - {"README.md"}

@@ -30,6 +30,8 @@ from ohio_lab.games.ohio.bots.training import bid_loss
 from ohio_lab.games.ohio.rules.part import OHIO
 from support import SAMPLES
 
+pytestmark = pytest.mark.slow
+
 SHORT = ol.rules(schedule=[4, 5])
 
 

@@ -174,6 +174,7 @@ def test_the_engine_answers_each_line_and_carries_on():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.slow
 def test_a_stopped_run_opens_and_resumes(tmp_path, monkeypatch, how):
     monkeypatch.setattr(ol.Run, "report", lambda run: None)
     out = tmp_path / "run"

@@ -17,6 +17,8 @@ from ohio_lab.bots.part import bots_of
 from ohio_lab.engine import cluster, simulation
 from ohio_lab.games.ohio.rules.part import OHIO
 
+pytestmark = pytest.mark.slow
+
 ON_LOOPBACK = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 

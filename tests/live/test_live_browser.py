@@ -9,6 +9,8 @@ from live_helpers import PESKAC_SAMPLE, SAMPLE, deals_in
 from live_lab import open_lab
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     """import ohio_lab as ol
 players = ["<b>Zoë</b>", "counter", "novice", "random"]

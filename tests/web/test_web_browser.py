@@ -20,6 +20,8 @@ from ohio_lab.store.records import read_saved_game
 from ohio_lab.ui.html.pages import spoken
 from support import COMMAND
 
+pytestmark = pytest.mark.slow
+
 SEED = 987654321
 OVERHEAR = """window.EventSource = class extends EventSource {
   addEventListener(name, listener) {

@@ -39,11 +39,13 @@ def test_expert_beats_counter(rules):
     assert ol.compare("expert", "counter", field="counter", rules=rules, games=80, seed=1).ci[0] > 0
 
 
+@pytest.mark.slow
 def test_master_beats_expert():
     rules = ol.rules(schedule=[1, 4], trump="turned")
     assert ol.compare("master(samples=100)", "expert", rules=rules, games=160, seed=1).win_ci[0] > 0
 
 
+@pytest.mark.slow
 def test_master_with_few_samples_does_not_overrule_expert_by_luck():
     result = ol.compare(
         "master(samples=32, goal=points)", "expert(goal=points)", cards=5, games=800, seed=1

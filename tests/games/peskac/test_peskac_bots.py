@@ -61,6 +61,7 @@ def lost_over_the_king(bot, deals):
 
 
 @pytest.mark.xfail(strict=True, reason="the shipped weights bare K♠ too readily")
+@pytest.mark.slow
 def test_training_has_not_traded_one_error_over_the_king_for_the_other():
     earlier = lost_over_the_king(str(SAMPLES / "weights-peskac-format-1.npz"), 300)
     own = lost_over_the_king("expert", 300)
@@ -194,6 +195,7 @@ def test_an_illegal_card_is_named():
         ol.simulate("minuses", lambda view: ol.highest(view.hand), games=1, seed=1)
 
 
+@pytest.mark.slow
 def test_training_from_nothing_learns(tmp_path):
     training = ol.train(tmp_path, rules="peskac", start="nothing", steps=30, seed=1)
     assert training.curve.score_low.iloc[-1] > training.curve.score_high[0]

@@ -13,9 +13,9 @@ from numba.core import cgutils
 from numba.core.base import BaseContext as Context
 from numba.core.typing import Signature
 from numba.extending import _Intrinsic as Intrinsic
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
-from ohio_lab.compiler.jit import Typed, Values, compiled_type
+from ohio_lab.compiler.jit import INLINED, Typed, Values, compiled_type
 
 
 def record_reader(dtype: np.dtype) -> Intrinsic:
@@ -74,10 +74,13 @@ def copy_record(_: object, target: types.Type, source: types.Type) -> Typed | No
     return (types.none(target, source), emit) if target == source else None
 
 
-@intrinsic
-def copy_array(_: object, target: types.Type, source: types.Type) -> Typed | None:
+def copy_array(target: np.ndarray, source: np.ndarray) -> None:
     """As `copy_record`, for two fields of records. A loop would copy a byte at a time."""
+    target[:] = source
 
+
+@intrinsic
+def _copy_array(_: object, target: types.Type, source: types.Type) -> Typed | None:
     def emit(
         context: Context, builder: ir.IRBuilder, signature: Signature, args: Values
     ) -> ir.Value:
@@ -86,6 +89,11 @@ def copy_array(_: object, target: types.Type, source: types.Type) -> Typed | Non
         return context.get_dummy_value()
 
     return (types.none(target, source), emit) if target == source else None
+
+
+overload(copy_array, strict=False, jit_options=INLINED)(
+    lambda target, source: lambda target, source: _copy_array(target, source)
+)
 
 
 def _emit_on_stack(

@@ -94,7 +94,7 @@ def first_run_seconds(commit: str, folder: Path) -> dict[str, float]:
 
 
 @app.command()
-def first_run(peer: str = "c2755a9", commit: str = "HEAD", repeats: int = 3) -> None:
+def first_run(peer: str = "2be6c2c", commit: str = "HEAD", repeats: int = 3) -> None:
     """The README's first command on a fresh machine, taking turns with an earlier commit."""
     runs: dict[str, list[dict[str, float]]] = {commit: [], peer: []}
     for _ in range(repeats):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "c2755a9"
+RELEASE = "2be6c2c"
 
 # Answers each line, an expression, with its value and the processor seconds that it took.
 SERVER = """

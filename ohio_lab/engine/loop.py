@@ -56,7 +56,7 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
                     cursor.seats[unsigned(position)] = seats[seat_number]
             while not is_over(deal.table):
                 view, seat = view_of(round, deal), cursor.seats[unsigned(deal.table.turn)]
-                deal.table.bots_stream = bots_stream ^ seat.salt
+                deal.table.bots_stream = bots_stream ^ int(seat.salt)
                 move = ask(seat, view)
                 if not is_legal(view, move):
                     cursor.move = move

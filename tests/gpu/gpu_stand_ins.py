@@ -17,6 +17,7 @@ from numba.extending import NativeValue, unbox
 
 from ohio_lab.compiler.jit import compiled_type, records
 from ohio_lab.core.game import games
+from ohio_lab.games.ohio.rules import habits
 
 HOPPER = (9, 0)
 PTX = []  # of each kernel compiled so far
@@ -109,6 +110,7 @@ def simulator(patch):
     interface = property(lambda array: array._ary.__array_interface__)
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
     patch.setattr(gpu, "record_maker", lambda dtype: lambda: records(dtype)[0])
+    patch.setattr(habits, "_new_counts", lambda: records(habits.COUNTS)[0])
     patch.setattr(launch, "compiled", lambda function, *_: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
     for game in games().values():

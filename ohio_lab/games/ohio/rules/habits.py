@@ -19,7 +19,8 @@ from ohio_lab.games.ohio.rules.dtypes import ROUND
 # Where each count lies among a player's `habits`: the chances to shed and to wait, and those taken.
 COULD_SHED, SHED, COULD_WAIT, WAITED = 0, 16, 32, 48
 
-_new_counts = record_maker(np.dtype([("by_position", "i8", (MAX_PLAYERS,))]))
+COUNTS = np.dtype([("by_position", "i8", (MAX_PLAYERS,))])
+_new_counts = record_maker(COUNTS)
 
 
 @inline

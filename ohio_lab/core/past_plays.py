@@ -31,7 +31,7 @@ def play_reviewer(note: Callable[[Record, Record, PastPlay], None]) -> Callable[
         led = played = tricks = winner = place = 0
         winners = -1
         for number in range(count(table.played)):
-            card, place = table.moves[number] + 0, place + 1
+            card, place = int(table.moves[number]) + 0, place + 1  # numba widens only to add
             taken = tricks >> TRICK_BITS * position & (1 << TRICK_BITS) - 1
             note(
                 notes,

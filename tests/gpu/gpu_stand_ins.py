@@ -13,9 +13,9 @@ import numpy as np
 from llvmlite import binding as llvm
 from numba import cuda, types
 from numba.core import cgutils
-from numba.extending import NativeValue, unbox
+from numba.extending import NativeValue, overload, unbox
 
-from ohio_lab.compiler.jit import compiled_type, records
+from ohio_lab.compiler.jit import OPTIONS, compiled_type, records
 from ohio_lab.core.game import games
 from ohio_lab.games.ohio.rules import habits
 
@@ -104,13 +104,18 @@ def simulator(patch):
     def with_fields(array):
         return array.view(np.recarray) if array.dtype.names else array
 
+    def new_counts():
+        return records(habits.COUNTS)[0]
+
+    on_the_stack = habits._new_counts  # the CPU's loop is compiled in this process too
+    overload(new_counts, inline="always", jit_options=OPTIONS)(lambda: lambda: on_the_stack())
     local = kernelapi.FakeCUDALocal.array
     patch.setattr(kernelapi.FakeCUDALocal, "array", lambda *given: with_fields(local(*given)))
     patch.setattr(kernel, "FakeWithinKernelCUDAArray", lambda array: with_fields(array._ary))
     interface = property(lambda array: array._ary.__array_interface__)
     patch.setattr(kernel.FakeCUDAArray, "__cuda_array_interface__", interface, raising=False)
     patch.setattr(gpu, "record_maker", lambda dtype: lambda: records(dtype)[0])
-    patch.setattr(habits, "_new_counts", lambda: records(habits.COUNTS)[0])
+    patch.setattr(habits, "_new_counts", new_counts)
     patch.setattr(launch, "compiled", lambda function, *_: cuda.jit(function))
     patch.setattr(launch, "THREADS_PER_BLOCK", 1)  # Python's += is not atomic
     for game in games().values():

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ohio_lab.bots.network import Embedding, Errors, Rating, Shape, misjudgement
-from ohio_lab.bots.winning import approx_exp
+from ohio_lab.bots.winning import approx_log
 from ohio_lab.compiler.bits import count, first_bit, last_bit, select, unsigned
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.compiler.memory import record_maker
@@ -61,6 +61,7 @@ def quick_rater(
         network: Record, known: object, options: int, asked: int, errors: Errors, caution: float,
         falls_from: int,
     ) -> tuple[Rating, int]:  # fmt: skip
+        lead_needed = int(SUM_ONE * approx_log(caution))
         suits = rows_of(suit_fields(known, 0)) + rows_of(suit_fields(known, 1))
         more = rows_of(suit_fields(known, 2)) + rows_of(suit_fields(known, 3))
         state = look_up(network.state, rows_of(state_fields(known)))
@@ -86,7 +87,7 @@ def quick_rater(
             last_worth = worth
         best_low = 2 * best_worth - best_high
         rating = best, best_worth * (unit / SUM_ONE), asked_worth * (unit / SUM_ONE)
-        if caution < approx_exp(min(max((best_low - rival_high) / SUM_ONE, -8.0), 8.0)):
+        if best_low - rival_high > lead_needed:
             return rating, 0
         close = 1 << best | rated & 1 << (asked & 63)
         while rated:

@@ -15,7 +15,7 @@ from ohio_lab.compiler.jit import records
 from ohio_lab.compiler.vectors import ACTIVATION_ONE, SUM_ONE, WEIGHT_ONE
 from ohio_lab.core.game import CardGame
 
-WEIGHTS_FORMAT = 3  # earlier ones have fewer inputs and outputs, and are read with zeros for those
+WEIGHTS_FORMAT = 4  # earlier ones have fewer inputs and outputs, and are read with zeros for those
 MAX_WEIGHT = 15.9
 MAX_UNPACKED_BYTES = 10_000_000
 

@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.core.match import has_standings
 from ohio_lab.core.steps import score
@@ -33,6 +34,13 @@ def approx_exp(x: float) -> float:
 
 
 @inline
+def approx_log(number: float) -> float:
+    """Return about the logarithm of a number from 0.02 to 50, as `approx_exp` does its work."""
+    ratio = (math.sqrt(number) - 1) / (math.sqrt(number) + 1)
+    return 4 * ratio * (1 + ratio * ratio / 3)
+
+
+@inline
 def inverse_temperature(variance: float) -> float:
     """Return one over the temperature, for a variance to come in hundredths of a point."""
     return 1 / (TEMPERATURE * math.sqrt(variance) + 1e-2)
@@ -53,18 +61,24 @@ def usual_stake(match: Record, goal: int) -> float:
     return spread
 
 
+@generic
+def edge_to_come(round: Record, match: Record, position: int) -> float:
+    """Return the points that `expert` can expect to gain on its rivals in the later rounds."""
+    return 0.0
+
+
 @jit
 def stake_in_round(round: Record, match: Record, position: int, goal: int) -> float:
     """Return the worth of one standard deviation of a round's score to a player, as it begins."""
     if goal != WIN or not has_standings(match):
         return round.spread + 1.0
     sharpness, weights = inverse_temperature(match.variance_left + round.spread**2), 0.0
-    top = match.totals[0]
+    top = own = match.totals[position] + edge_to_come(round, match, position)
     for other in range(round.players):
         top = max(top, match.totals[other])
     for other in range(round.players):
-        weights += approx_exp(sharpness * (match.totals[other] - top))
-    chance = approx_exp(sharpness * (match.totals[position] - top)) / weights
+        weights += approx_exp(sharpness * ((own if other == position else match.totals[other]) - top))
+    chance = approx_exp(sharpness * (own - top)) / weights
     return (round.spread + 1) * (chance * (1 - chance) * sharpness + margin_weight(match))
 
 
@@ -74,20 +88,22 @@ def payoff(round: Record, table: Record, position: int, goal: int) -> float:
 
     That is their points, or their chance of winning; in a lone round, their margin over the others.
     """
-    own, match, top, others = score(round, table, position), table.match, -(2**62), 0
+    own, match, others = score(round, table, position), table.match, 0
     if goal == OWN_POINTS:
         return float(own)
+    top = total = match.totals[position] + own + edge_to_come(round, match, position)
     for other in range(round.players):
         top = max(top, match.totals[other] + score(round, table, other))
         others += score(round, table, other)
     margin = own - (others - own) / (round.players - 1)
     if not has_standings(match):
         return margin
-    sharpness, weights = inverse_temperature(match.variance_left), 0.0
+    sharpness = inverse_temperature(match.variance_left)
+    weights = weight = approx_exp(-sharpness * (top - total))
     for other in range(round.players):
-        weights += approx_exp(-sharpness * (top - match.totals[other] - score(round, table, other)))
-    chance = approx_exp(-sharpness * (top - match.totals[position] - own)) / weights
-    return chance + margin * margin_weight(match)
+        behind = top - match.totals[other] - score(round, table, other)
+        weights += (other != position) * approx_exp(-sharpness * behind)
+    return weight / weights + margin * margin_weight(match)
 
 
 def win_chances(totals: np.ndarray, variance: float) -> np.ndarray:

@@ -11,7 +11,6 @@ from numba.extending import intrinsic, overload
 
 from ohio_lab.compiler.jit import (
     INLINED,
-    OPTIONS,
     Typed,
     Values,
     compiling_for_gpu,
@@ -39,9 +38,10 @@ def _compile_as(function: Callable[[int], int], emit: Callable[..., ir.Value]) -
     def instruction(_: object, bits: types.Type) -> Typed:
         return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
 
-    overload(function, strict=False, jit_options=OPTIONS)(
-        lambda bits: lambda bits: instruction(bits)
-    )
+    def body(bits: int) -> int:
+        return instruction(bits)
+
+    overload(function, strict=False, jit_options=INLINED)(lambda bits: body)
 
 
 _ZERO_IS_POISON = ir.IntType(1)(0)

@@ -15,7 +15,7 @@ from numba.extending import register_jitable
 
 from ohio_lab.base.errors import InputError
 from ohio_lab.compiler.cache import KernelCache
-from ohio_lab.compiler.helpers import HelperCompiler
+from ohio_lab.compiler.helpers import HelperCompiler, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Kind = np.dtype | type | tuple["Kind", ...]  # what `compiled_type` takes
@@ -27,24 +27,24 @@ Record = Any  # one element of a structured array, passed by address
 
 # Without the runtime nothing is reference-counted, and a stray allocation fails to compile.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
-HELPER = {**OPTIONS, "pipeline_class": HelperCompiler}
+HELPER = {**OPTIONS, "pipeline_class": HelperCompiler, "no_cfunc_wrapper": True}
 INLINED = {**HELPER, "forceinline": True}
 CLASS_TYPES = {int: types.int64, float: types.float64, bool: types.boolean}  # and each struct
 
 
 def jit(function: Function) -> Function:
     """Compile `function` into the kernels that call it. From Python it stays plain Python."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **HELPER)(function))
+    return cast(Function, register_jitable(**HELPER)(function))
 
 
 def inline(function: Function) -> Function:
     """As `jit`, for the steps of a hot loop, where a call would cost more than the work."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **INLINED)(function))
+    return cast(Function, register_jitable(**INLINED)(function))
 
 
 def kernel(function: Callable[..., object]) -> Kernel:
     """Make an entry point: compiled on first use, cached on disk, run without the GIL."""
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **HELPER | {"pipeline_class": KernelCompiler})(function)
     dispatcher._cache = KernelCache(function)
     return dispatcher
 

@@ -23,8 +23,8 @@ MATCH = np.dtype(
         ("usual_total", "i8"),  # what a player has usually scored by now
         ("variance", "i8"),  # of a player's total over the whole game
         ("variance_left", "i8"),  # of the rounds after this one
-        # What `steps.note_habits` has counted, by each player's position in the first round.
-        ("habits", "i8", (MAX_PLAYERS,)),
+        # What `steps.note_habits` has counted of each player's rivals, by first-round position.
+        ("habits", "i8", (MAX_PLAYERS, 2)),
         # The addresses of the earlier `ROUND`s and of their `TABLE`s as they ended, or 0.
         ("past_rounds", "i8"),
         ("past_tables", "i8"),
@@ -50,7 +50,7 @@ def begin_match(match: Record, rounds: np.ndarray) -> None:
     """Make `match` the first of `rounds`, with nothing scored."""
     match.index, match.rounds_left = 0, len(rounds) - 1
     for position in range(MAX_PLAYERS):
-        match.totals[position] = match.habits[position] = 0
+        match.totals[position] = match.habits[position, 0] = match.habits[position, 1] = 0
     match.usual_total = match.variance_left = 0
     for index in range(1, len(rounds)):
         match.variance_left += rounds[index].spread ** 2

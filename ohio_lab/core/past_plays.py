@@ -21,6 +21,13 @@ class PastPlay(NamedTuple):
     played: int
     tricks: int  # that the player had taken
     is_last: bool
+    winner: int  # of the trick so far, once it has been led
+    winners_tricks: int
+
+
+@inline
+def _tricks_of(tricks: int, position: int) -> int:
+    return tricks >> TRICK_BITS * position & (1 << TRICK_BITS) - 1
 
 
 def play_reviewer(note: Callable[[Record, Record, PastPlay], None]) -> Callable[..., None]:
@@ -32,12 +39,11 @@ def play_reviewer(note: Callable[[Record, Record, PastPlay], None]) -> Callable[
         winners = -1
         for number in range(count(table.played)):
             card, place = int(table.moves[number]) + 0, place + 1  # numba widens only to add
-            taken = tricks >> TRICK_BITS * position & (1 << TRICK_BITS) - 1
-            note(
-                notes,
-                table,
-                PastPlay(position, card, led, winners, played, taken, place == players),
-            )
+            play = PastPlay(
+                position, card, led, winners, played, _tricks_of(tricks, position),
+                place == players, winner, _tricks_of(tricks, winner),
+            )  # fmt: skip
+            note(notes, table, play)
             wins, played = winners >> card & 1 != 0, played | 1 << card
             winners = select(wins, beating(card, trumps), winners)
             winner, led = select(wins, position, winner), select(led != 0, led, suit_of(card))

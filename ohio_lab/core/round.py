@@ -19,6 +19,7 @@ from ohio_lab.cards.sets import NO_CARD
 from ohio_lab.cards.streams import BOTS_STREAM, CARDS_STREAM, deal_stream
 from ohio_lab.compiler.bits import first_bit, members
 from ohio_lab.compiler.jit import Kernel, Record, entry_point, kernel, records
+from ohio_lab.compiler.memory import copy_array
 from ohio_lab.core.deals import PLACEMENT, FixedHands, deal_round, start_play
 from ohio_lab.core.game import CardGame, Part, game_of
 from ohio_lab.core.match import begin_match, next_round, remember
@@ -127,8 +128,8 @@ def _begin(
     for position in range(len(by_position)):
         deal.hands[position] = by_position[position, 0]
         match.totals[position] = by_position[position, 1]
-        match.habits[position] = earlier[0].table.match.habits[position] if len(earlier) else 0
     if len(earlier):
+        copy_array(match.habits, earlier[0].table.match.habits)
         note_habits(rounds[index - 1], earlier[0].table, match)
     deal.trumps, deal.turned = trumps, turned
     start_play(rounds[index], deal, stream)

@@ -35,6 +35,8 @@ EPISODE = np.dtype(
 )
 USUAL_SAMPLED, LEAST_SAMPLED = 0.3, 0.12  # of rounds: with the usual stake, and with none
 MAX_EMPHASIS = 3.0
+# A last round is where a slip costs most, so a short one is dealt again from the same standings.
+ENDING_TRICKS, MOST_ENDINGS = 24, 6
 
 Batches = tuple[TrainingBatch, ...]  # one for each of a game's networks, in order
 
@@ -176,13 +178,16 @@ def play_episodes(
     deal, match = deals[0], deals[0].table.match
     for number, episode in enumerate(episodes):
         schedule = rounds[episode.start : episode.end]
-        for index, round in enumerate(schedule):
+        endings = 1 if episode.is_lone else min(ENDING_TRICKS // schedule[-1].cards, MOST_ENDINGS)
+        for turn in range(len(schedule) - 1 + endings):
+            index = min(turn, len(schedule) - 1)
+            round = schedule[index]
             if index == 0 or episode.is_lone:
                 begin_match(match, schedule[index : index + 1] if episode.is_lone else schedule)
-            else:
+            elif turn == index:
                 next_round(match, schedule)
             first = first_seat(number, index, round.players)
-            learner, luck = -first % round.players, draw(draw(stream, number), index)
+            learner, luck = -first % round.players, draw(draw(stream, number), turn)
             for position in range(round.players):
                 seats[position] = population[episode.bots[seat_at(first, position, round.players)]]
             shuffle(round, deal, draw(luck, 0))
@@ -200,7 +205,7 @@ def play_episodes(
                 else:
                     move = rivals_move(view, ask(seats[view.position], view))
                 apply_move(round, deal, move)
-            if episode.notes_habits:
+            if episode.notes_habits and match.rounds_left:
                 note_habits(round, deal.table, match)
-            for position in range(round.players):
+            for position in range(round.players if match.rounds_left else 0):
                 match.totals[position] += score(round, deal.table, position)

@@ -46,9 +46,8 @@ LONE_SHARE, POINTS_SHARE = 0.15, 0.1  # of matches: played as lone rounds; learn
 # Of matches against strong rivals and the rest: only the standings are known, as when typed in.
 UNWATCHED_SHARES = 0.3, 0.08
 # The rivals: the learner's copies, playing to win or for points; the weights that it began from,
-# likewise; and weaker players. Then the shares of tables with three of each, and with a mixture.
+# likewise; and weaker players.
 POPULATION = ("win", "points", "casual", "earlier", "earlier points", "counter", "novice")
-TABLE_SHARES = 0.25, 0.0, 0.02, 0.28, 0.03, 0.26, 0.04, 0.12
 # A lone round tells nothing of the rivals, so it must be played in a way that is safe against any.
 LONE_TABLE_SHARES = 0.15, 0.03, 0.03, 0.05, 0.03, 0.08, 0.18, 0.45
 MIXED_SHARES = 0.22, 0.08, 0.12, 0.08, 0.05, 0.2, 0.25
@@ -63,7 +62,9 @@ def _network_bots(game: CardGame, weights: Weights) -> list[Bot]:
     ]
 
 
-def _episodes(ends: np.ndarray, random: np.random.Generator, has_field: bool) -> np.ndarray:
+def _episodes(
+    ends: np.ndarray, random: np.random.Generator, shares: Sequence[float], has_field: bool
+) -> np.ndarray:
     """Draw a step's matches. `ends` are where each game of the curriculum starts and ends."""
     games = random.integers(len(ends) - 1, size=DEALS_A_STEP)
     games = games[: np.searchsorted(np.cumsum(np.diff(ends)[games]), DEALS_A_STEP) + 1]
@@ -74,7 +75,7 @@ def _episodes(ends: np.ndarray, random: np.random.Generator, has_field: bool) ->
         episodes["bots"][:, 1:] = len(POPULATION)
         return episodes
     episodes["is_lone"] = is_lone = random.random(count) < LONE_SHARE
-    whole, lone = (random.choice(len(p), count, p=p) for p in (TABLE_SHARES, LONE_TABLE_SHARES))
+    whole, lone = (random.choice(len(p), count, p=p) for p in (shares, LONE_TABLE_SHARES))
     tables = np.where(is_lone, lone, whole)[:, None]
     mixed = random.choice(len(POPULATION), (count, MAX_PLAYERS), p=MIXED_SHARES)
     episodes["bots"] = np.where(tables < len(POPULATION), tables, mixed)
@@ -120,7 +121,8 @@ def learn(
         for network, shape in shapes.items():
             room = (QUICK_ROOM if network in weights else (0, 0)) if shape.is_quick else ROOM
             batches[network] = empty_batch(shape, *room)
-        episodes = _episodes(ends, np.random.default_rng([seed, 2, step]), field is not None)
+        random = np.random.default_rng([seed, 2, step])
+        episodes = _episodes(ends, random, trainer_of(game).table_shares, field is not None)
         play_episodes(
             episodes, rounds, seats_for(population, game), draw(seed, step),
             records(game.deal, 2), records(SEAT, MAX_PLAYERS), tuple(batches.values()),

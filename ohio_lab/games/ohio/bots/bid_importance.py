@@ -5,45 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.winning import OWN_POINTS, WIN, approx_exp, inverse_temperature, margin_weight
+from ohio_lab.bots.winning import OWN_POINTS, WIN, approx_exp, approx_log, inverse_temperature, margin_weight
 from ohio_lab.compiler.bits import select, unsigned
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import record_maker
 from ohio_lab.core.match import MAX_PLAYERS, has_standings
+from ohio_lab.games.ohio.bots.rivals import edge_to_come
 from ohio_lab.games.ohio.rules.dtypes import NO_BID
-from ohio_lab.games.ohio.rules.habits import COULD_SHED, COULD_WAIT, SHED, WAITED
 from ohio_lab.games.ohio.rules.view import View
 
 LIKELY_MADE = 0.6  # the chance that a bid which can still be made will be
 UNSETTLED_IN_PLAY, UNSETTLED_IN_BIDDING = 0.15, 0.5  # the share of a round's variance to allow for
-STRONG_SHEDS, STRONG_WAITS = 0.4, 0.35  # the shares of their chances that strong players take
-EDGE = 0.5  # in standard deviations a round, by which `expert` outscores plain rivals
-
-
-@inline
-def rivals_habits(view: View) -> tuple[float, float, float]:
-    """Return how plainly the rivals have played, by each habit, and how much there is to go on.
-
-    Plainness is 1 for those who never show the habit. It is 0 for strong players, and for any who
-    have not been seen to play, as in a position that was typed in.
-    """
-    match = view.table_.match
-    counts = -match.habits[unsigned(view.position + match.index) % unsigned(view.players)]
-    for seat in range(view.players):
-        counts += match.habits[seat]
-    could_shed, could_wait = counts >> COULD_SHED & 0xFFFF, counts >> COULD_WAIT & 0xFFFF
-    weight = 2 / (could_shed + could_wait + 12)
-    by_shedding = (could_shed - (counts >> SHED & 0xFFFF) * (1 / STRONG_SHEDS)) * weight
-    by_waiting = (could_wait - (counts >> WAITED) * (1 / STRONG_WAITS)) * weight
-    return by_shedding, by_waiting, (could_shed + could_wait) * weight / 2
-
-
-@inline
-def _edge_to_come(view: View) -> float:
-    """Return the points that the player can expect to gain on the rivals in the later rounds."""
-    by_shedding, by_waiting, _ = rivals_habits(view)
-    plainness = min(max(2 * (by_shedding + by_waiting) - 0.8, 0.0), 1.0)
-    return EDGE * plainness * math.sqrt(view.table_.match.variance_left * view.rounds_left)
 
 
 @inline
@@ -91,7 +63,7 @@ def _add_chances_of_winning(view: View, importance: Record) -> None:
     """Turn stakes in margin into stakes in the chance of winning."""
     match, me, top = view.table_.match, view.position, -math.inf
     sharpness = inverse_temperature(match.variance_left + UNSETTLED_IN_PLAY * view.round_.spread**2)
-    edge = _edge_to_come(view)
+    edge = edge_to_come(view.round_, match, me)
     importance.made[me] += edge
     importance.missed[me] += edge
     for position in range(view.players):
@@ -239,13 +211,6 @@ def _likely_total(view: View, position: int) -> float:
 
 
 @inline
-def _log_of(number: float) -> float:
-    """Return about the logarithm of a number from 1 to 10, as `approx_exp` does its work."""
-    ratio = (math.sqrt(number) - 1) / (math.sqrt(number) + 1)
-    return 4 * ratio * (1 + ratio * ratio / 3)
-
-
-@inline
 def weigh_standing(view: View, goal: int, importance: Record) -> Standing:
     """Return a bidder's standing, and put each rival's share of the threat in `importance`."""
     match, spread = view.table_.match, view.round_.spread + 1
@@ -269,7 +234,8 @@ def weigh_standing(view: View, goal: int, importance: Record) -> Standing:
         importance.shares[position] *= (goal == WIN) / threats
     if not plays_to_win:
         return Standing(0.0, 0.0, 1.0, float(spread))
-    behind = top + _log_of(threats) / sharpness - match.totals[view.position] - _edge_to_come(view)
+    behind = top + approx_log(threats) / sharpness - match.totals[view.position]
+    behind -= edge_to_come(view.round_, match, view.position)
     standing, usual = (
         Standing(behind, sharpness, margin_weight(match), 1.0),
         view.round_.usual_score,

@@ -35,7 +35,7 @@ from ohio_lab.games.ohio.bots.features import (
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
-SIZES = (30, 64, 24)  # the inputs for a suit, the state and a bid
+SIZES = (30, 68, 24)  # the inputs for a suit, the state and a bid
 
 
 class Threats(NamedTuple):

@@ -1,7 +1,8 @@
-"""Cards that are sure to be wrong, which `expert`'s networks are never offered."""
+"""Cards that `expert`'s networks are not offered: those sure to be wrong, or seldom worth a look."""
 
 from ohio_lab.bots.winning import WIN
-from ohio_lab.compiler.bits import unsigned
+from ohio_lab.cards.sets import DECK, TWOS, masters
+from ohio_lab.compiler.bits import select, unsigned
 from ohio_lab.compiler.jit import inline, jit
 from ohio_lab.core.match import has_standings
 from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by
@@ -9,6 +10,7 @@ from ohio_lab.games.ohio.bots.card_inputs import Targets
 from ohio_lab.games.ohio.rules.view import View
 
 ENDLESS = 2**62
+OWN_BID_FIRST = 0.15  # the share of all that is at stake
 
 
 @jit
@@ -51,3 +53,24 @@ def without_blunders(view: View, goal: int, targets: Targets, cards: int) -> int
     elif need == 0 and view.players_after == 0 and made > points_off_by(view, bid, 1):
         safe = cards if targets.winner * winner_need > 0 else cards & ~view.winners
     return safe or cards
+
+
+@inline
+def _tops(cards: int) -> int:
+    return masters(cards, cards >> 1 & DECK)
+
+
+@inline
+def _bottoms(cards: int) -> int:
+    return cards & ~((cards | TWOS << 14) - TWOS)
+
+
+@inline
+def usual_cards(view: View, targets: Targets, cards: int) -> int:
+    """Keep the cards that a good player chooses among, nine times in ten and at little cost else.
+
+    They lead from either end of a suit. With enough tricks, they lose with a suit's top loser.
+    """
+    losers = cards & ~view.winners
+    ducks = (view.tricks_needed == 0) & (losers != 0) & (targets.own > OWN_BID_FIRST)
+    return select(view.led == 0, _tops(cards) | _bottoms(cards), select(ducks, _tops(losers), cards))

@@ -34,7 +34,7 @@ from ohio_lab.games.ohio.bots.features import (
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
-SIZES = (36, 108, 52)  # the inputs for a suit, the state and a card
+SIZES = (36, 112, 52)  # the inputs for a suit, the state and a card
 SHARE_STEPS = 250  # of a share that is packed by suit
 
 

@@ -36,7 +36,7 @@ from ohio_lab.games.ohio.bots.bid_importance import (
     utility,
     weigh_standing,
 )
-from ohio_lab.games.ohio.bots.blunders import without_blunders
+from ohio_lab.games.ohio.bots.blunders import usual_cards, without_blunders
 from ohio_lab.games.ohio.bots.card_sense import distinct_cards, sensible_bids
 from ohio_lab.games.ohio.bots.hidden_card import hidden_chance
 from ohio_lab.games.ohio.rules.dtypes import MAX_CARDS, TABLE
@@ -61,6 +61,7 @@ WORTH, CHANCE, MISJUDGED = range(3)
 BID_UNIT = 0.04  # of a bid's worth, for each step in a quick network's log-odds
 # What one move may throw away: a part of a bid's unit of worth, or of all that hangs on the play.
 BID_RISK, CARD_RISK = 0.22, 0.2
+NARROW_UNDER = 1.0  # with less need for caution than this, only the usual cards are rated
 RARE_BID = 9  # a quick network meets too few bids this high to know its uncertainty about them
 SMALL_SHARE = 0.6  # the tricks a player, up to which a casual's bid_bias counts in full
 REACH_ALLOWED = 1.25  # times the forecast chance of reaching a bid, which has its errors
@@ -172,9 +173,11 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
         else:
             player = quick_inputs.card_features(view, settings.goal, importance)
             options = without_blunders(view, settings.goal, player.targets, options)
+            caution = CARD_RISK * importance.whole / allowed
+            if caution < NARROW_UNDER and not settings.card_noise:
+                options = usual_cards(view, player.targets, options)
             if count(options) == 1 and wanted == MISJUDGED:
                 return first_bit(options), 0.0, 0.0
-            caution = CARD_RISK * importance.whole / allowed
             rating, close = _rate_cards_quickly(
                 networks.quick_card, player, options, asked, errors, caution, UNORDERED
             )

@@ -14,7 +14,8 @@ from ohio_lab.cards.sets import ONE_SUIT, TWOS
 from ohio_lab.compiler.bits import count, first_bit, unsigned
 from ohio_lab.compiler.jit import inline
 from ohio_lab.compiler.memory import item_at
-from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, rivals_habits, stake_of
+from ohio_lab.games.ohio.bots.bid_importance import need_of, points_off_by, stake_of
+from ohio_lab.games.ohio.bots.rivals import rivals_faults, rivals_habits
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
@@ -149,7 +150,12 @@ def own_form(view: View) -> float:
 def habit_features(view: View) -> tuple[float, ...]:
     by_shedding, by_waiting, sureness = rivals_habits(view)
     is_plain = min(max(2 * (by_shedding + by_waiting) - 0.8, 0.0), 1.5)
-    return clip(by_shedding, 2), clip(by_waiting, 2), is_plain, sureness
+    hoarding, mercy = rivals_faults(view)
+    are_beginners, are_merciful = min(max(3 * hoarding - 1, 0.0), 1.0), 2 * mercy * (is_plain == 0)
+    return (
+        clip(by_shedding, 2), clip(by_waiting, 2), is_plain, sureness,
+        2 * hoarding, 2 * mercy, are_beginners, are_merciful,
+    )  # fmt: skip
 
 
 @inline

@@ -18,9 +18,9 @@ from ohio_lab.games.ohio.bots.features import (
     OpponentSummary,
     previous_position,
     rivals_form,
-    rivals_habits,
     summarise_opponents,
 )
+from ohio_lab.games.ohio.bots.rivals import rivals_faults, rivals_habits
 from ohio_lab.games.ohio.rules.play import next_position
 from ohio_lab.games.ohio.rules.view import View
 
@@ -31,6 +31,14 @@ def _habits(view: View) -> tuple[Level, Level]:
         return (0, 5), (0, 3)
     by_shedding, by_waiting, sureness = rivals_habits(view)
     return level(4 * (by_shedding + by_waiting) - 0.5, 5), level(3 * sureness + 0.5, 3)
+
+
+@inline
+def _faults(view: View) -> tuple[Level, Level]:
+    if view.table_.match.index == 0:
+        return (0, 3), (2, 6)
+    hoarding, mercy = rivals_faults(view)
+    return level(4 * hoarding, 3), level(7 * mercy + 2.5, 6)
 
 
 class QuickCardFeatures(NamedTuple):
@@ -183,6 +191,7 @@ def bid_state(known: QuickBidFeatures) -> Fields:
         (known.heeds_rivals, level(4.5 + 1.5 * rivals_form(view), 9), view.round_.hook != 0),
         (level(3 * nil_gain, 9), level(3 * one_gain, 9)),
         _habits(view) + (view.trumps == 0, view.players == 2),
+        _faults(view) + (view.trumps == 0,),
     )
 
 
@@ -207,4 +216,4 @@ def bid_option(known: QuickBidFeatures, bid: int) -> Fields:
 
 CARD, BID = (card_suit, card_state, card_option), (bid_suit, bid_state, bid_option)
 CARD_SHAPE = quick_shape(rows=(730, 1290, 2090), fields=(2, 11, 7))
-BID_SHAPE = quick_shape(rows=(2631, 1047, 859), fields=(4, 8, 5))
+BID_SHAPE = quick_shape(rows=(2631, 1083, 859), fields=(4, 9, 5))

@@ -41,7 +41,8 @@ from ohio_lab.games.ohio.rules.scoring import SYSTEMS
 from ohio_lab.games.ohio.rules.view import View
 
 GAMES = 1_200
-DEFAULT_SHARE, PRESET_SHARE = 0.55, 0.08  # of those; the rest are short, and so have fewer deals
+# Of those. The rest have house rules, and being short have fewer deals.
+DEFAULT_SHARE, PRESET_SHARE, SHORT_SHARE = 0.52, 0.07, 0.12
 # Of deals: play alone brings too few long, solid suits, and too few huge bids to defend against.
 FREAK_SHARE, RIVAL_FREAK_SHARE, HUGE_BID_SHARE = 0.05, 0.02, 0.03
 STRAY_SHARE = 0.1  # of learners' bids: search and hooks ask how to play for an unlikely bid
@@ -232,4 +233,8 @@ class OhioTrainer(Trainer):
         games = [rules()] * int(DEFAULT_SHARE * GAMES) + list(
             islice(cycle(presets), int(PRESET_SHARE * GAMES))
         )
+        games += [
+            rules(schedule=random.integers(1, 13, random.integers(2, 7)), trump="turned")
+            for _ in range(int(SHORT_SHARE * GAMES))
+        ]
         return games + [_house_rules(random) for _ in range(GAMES - len(games))]

@@ -1,7 +1,9 @@
 """What a finished round shows of how each player plays, once all their cards have been seen.
 
 A plain player who still needs tricks takes each one that they can, and loses the others cheaply.
-One who plans ahead often waits, and sheds a high card that would later win one trick too many.
+One who plans ahead often *waits*, and *sheds* a high card that would later win one trick too many.
+A beginner who has enough tricks *hoards* high cards. One who plays to win *spoils*: they leave a
+trick with a rival who does not want it.
 """
 
 import numpy as np
@@ -16,31 +18,43 @@ from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.past_plays import PastPlay, play_reviewer
 from ohio_lab.games.ohio.rules.dtypes import ROUND
 
-# Where each count lies among a player's `habits`: the chances to shed and to wait, and those taken.
-COULD_SHED, SHED, COULD_WAIT, WAITED = 0, 16, 32, 48
+# Each habit has two counts of 16 bits: the chances to show it, and those taken.
+SHEDS, WAITS, HOARDS, SPOILS = range(4)
 
-COUNTS = np.dtype([("by_position", "i8", (MAX_PLAYERS,))])
+COUNTS = np.dtype([("by_position", "i8", (MAX_PLAYERS, 2))])
 _new_counts = record_maker(COUNTS)
+
+
+@inline
+def _counted(habit: int, could: bool, did: bool) -> int:
+    return could * (1 + did * (1 << 16)) << 32 * (habit & 1)
+
+
+@inline
+def seen_of(match: Record, players: int, position: int, habit: int) -> tuple[int, int]:
+    """Return the chances that a player's rivals have had to show a habit, and how many they took."""
+    counts = match.habits[unsigned(position + match.index) % unsigned(players), habit >> 1]
+    return counts >> 32 * (habit & 1) & 0xFFFF, counts >> 32 * (habit & 1) + 16 & 0xFFFF
 
 
 @inline
 def _note_play(counts: Record, table: Record, play: PastPlay) -> None:
     position, card = unsigned(play.position), play.card
-    hand = table.played_by[position] & ~play.played
+    hand, need = table.played_by[position] & ~play.played, table.bids[position] - play.tricks
     legal, live = following(hand, play.led), DECK & ~(hand | play.played)
-    needs_more = (table.bids[position] > play.tricks) & (
-        table.bids[position] - play.tricks <= count(hand)
-    )
-    losers = hand & play.led & ~play.winners
+    needs_more, losers = (need > 0) & (need <= count(hand)), hand & play.led & ~play.winners
     passed = live & above(first_bit(losers) & 63)  # the live cards over the cheapest loser
-    could_shed = (
-        needs_more & (losers >> card & 1 != 0) & (passed & below(last_bit(losers | 1)) != 0)
-    )
+    could_go_higher = (losers >> card & 1 != 0) & (passed & below(last_bit(losers | 1)) != 0)
     takers = select(play.led != 0, legal & play.winners, masters(hand, live) & ~table.trumps)
-    could_wait = needs_more & (takers != 0) & (takers != legal)
-    shed, waited = passed & below(card) != 0, takers >> card & 1 == 0
-    counts.by_position[position] += could_shed * ((1 << COULD_SHED) + shed * (1 << SHED))
-    counts.by_position[position] += could_wait * ((1 << COULD_WAIT) + waited * (1 << WAITED))
+    has_choice = (takers != 0) & (takers != legal)
+    went_higher, waited = passed & below(card) != 0, takers >> card & 1 == 0
+    is_unwanted = (play.led != 0) & (table.bids[unsigned(play.winner)] == play.winners_tricks)
+    counts.by_position[position, 0] += _counted(
+        SHEDS, needs_more & could_go_higher, went_higher
+    ) + _counted(WAITS, needs_more & has_choice, waited)
+    counts.by_position[position, 1] += _counted(
+        HOARDS, (need == 0) & could_go_higher, not went_higher
+    ) + _counted(SPOILS, (need != 0) & (need != count(hand)) & is_unwanted & has_choice, waited)
 
 
 _review = play_reviewer(_note_play)
@@ -48,8 +62,12 @@ _review = play_reviewer(_note_play)
 
 @steps.note_habits.register(ROUND)
 def note_habits(round: Record, table: Record, match: Record) -> None:
-    counts = _new_counts()
-    _review(counts, table, round.players, round.first_leader, table.trumps)
-    for position in range(round.players):
-        seat = (position + table.match.index) % round.players
-        match.habits[seat] += counts.by_position[position]
+    notes = _new_counts()
+    _review(notes, table, round.players, round.first_leader, table.trumps)
+    for half in range(2):
+        everyone = 0
+        for position in range(round.players):
+            everyone += notes.by_position[position, half]
+        for position in range(round.players):
+            seat = (position + table.match.index) % round.players
+            match.habits[seat, half] += everyone - notes.by_position[position, half]

@@ -9,37 +9,21 @@ from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import copy_record
 from ohio_lab.games.peskac.bots.expert import WORTH, rate, settings_at
+from ohio_lab.games.peskac.bots.holders import odds_of_holding
 from ohio_lab.games.peskac.rules.dtypes import DEAL, MINUSES, PLAYERS, ROUND
 from ohio_lab.games.peskac.rules.play import begin_round
-from ohio_lab.games.peskac.rules.sevens import neighbour
 from ohio_lab.games.peskac.rules.view import PeskacView
-
-# In Sevens a hidden gift can move any card, so little is certain. These are odds against chance.
-LACKED_ODDS, GIVEN_ODDS, LAST_RESORT = 0.02, 8.0, 1e-12
-
-
-@inline
-def _odds(view: PeskacView, world: Record, position: int, card: int, receiver: int) -> float:
-    room = view.cards_of(position) - count(world.hands[position])
-    if position == view.position:
-        return 0.0
-    if position == view.table_.stuck and view.fitting >> card & 1:
-        return room * LAST_RESORT
-    if view.given >> card & 1:
-        has_kept_all = view.table_.gifts_given[receiver] == 0 and view.table_.finished == 0
-        return room * (GIVEN_ODDS if position == receiver else LAST_RESORT if has_kept_all else 1.0)
-    return room * (LACKED_ODDS if view.lacked_by(position) >> card & 1 else 1.0)
 
 
 @inline
 def _place(view: PeskacView, world: Record, cards: int) -> None:
-    receiver = neighbour(view.table_, view.position, 1)
     while cards:
         card, total = nth_bit(cards, view.random_below(count(cards))), 0.0
         cards ^= 1 << card
-        holder = receiver
+        holder = view.position
         for position in range(PLAYERS):
-            odds = _odds(view, world, position, card, receiver)
+            room = view.cards_of(position) - count(world.hands[position])
+            odds = room * odds_of_holding(view, position, card)
             total += odds
             holder = position if view.random() * total < odds else holder
         world.hands[holder] |= 1 << card

@@ -47,7 +47,8 @@ def _rate_fully(settings: Record, view: PeskacView, cards: int, asked: int, want
     errors = errors_of(view, (wanted == MISJUDGED) * settings.card_noise, 0.0)
     networks, prospects = settings.networks, prospects_of(view, settings.goal)
     if view.sevens:
-        return _rate_sevens(networks.sevens, Situation(view, prospects), cards, asked, errors)
+        choice = sevens_inputs.sevens_choice(view, prospects)
+        return _rate_sevens(networks.sevens, choice, cards, asked, errors)
     known = minuses_inputs.minuses_choice(view, prospects)
     return _rate_minuses(networks.minuses, known, cards, asked, errors)
 

@@ -51,8 +51,9 @@ def _collect_samples(
     if view.sevens:
         _distil_sevens(quick_sevens, settings, view, known, options)
         if practice.is_sampled and has_room(sevens, options):
+            race = sevens_inputs.sevens_choice(view, known.prospects)
             outcome = _sample_sevens(
-                practice, sevens, known, options, usual, outcome, SEVENS_STAKE * whole, 1.0
+                practice, sevens, race, options, usual, outcome, SEVENS_STAKE * whole, 1.0
             )
         return usual, outcome
     _distil_minuses(quick_minuses, settings, view, known, options)
@@ -67,6 +68,9 @@ def _collect_samples(
 
 class PeskacTrainer(Trainer):
     """Each half has one network, which ranks its cards."""
+
+    # It has no habits to tell weak rivals by, and play that suits strong ones beats those anyway.
+    table_shares = 0.42, 0.06, 0.02, 0.28, 0.04, 0.04, 0.01, 0.13
 
     def curriculum(self, house_rules: GameRules | None, seed: int) -> list[GameRules]:
         """Return these rules, with a little Sevens under every option."""

@@ -27,6 +27,7 @@ TABLE = table_dtype(
     ("finished", "i8"),
     ("places", "i8", (PLAYERS,)),  # from 1; 0 while still playing
     ("lacked", "i8", (PLAYERS,)),  # the cards that fitted whenever each was stuck
+    ("laid", "i8", (PLAYERS,)),  # the cards that each has put on the layout
     *whole_numbers("gifts_given", "gifts_received", each=PLAYERS),
 )
 DEAL = deal_dtype(

@@ -36,7 +36,7 @@ def begin_round(round: Record, deal: Record) -> None:
         table.opener += position * (deal.hands[position] >> opening_card(round) & 1)
         table.held[position], deal.given[position] = CARDS, 0
         table.points[position] = table.places[position] = table.lacked[position] = 0
-        table.gifts_given[position] = table.gifts_received[position] = 0
+        table.gifts_given[position] = table.gifts_received[position] = table.laid[position] = 0
     table.turn = table.opener
 
 

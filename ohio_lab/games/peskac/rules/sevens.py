@@ -73,6 +73,7 @@ def end_turn(round: Record, table: Record, bit: int) -> None:
     mover, on_turn = table.turn, table.turn if table.stuck == NOBODY else table.stuck
     if is_laid(round, table, bit):
         table.played |= bit
+        table.laid[mover] |= bit
         table.fitting, table.dry_turns = fitting(round, table.played), 0
     else:
         table.held[on_turn] += 1

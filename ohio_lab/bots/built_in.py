@@ -8,16 +8,14 @@ from ohio_lab.base.files import PathSource
 from ohio_lab.base.text import choose
 from ohio_lab.bots.bot import Bot, policies_of
 from ohio_lab.bots.part import bots_of
-from ohio_lab.bots.policy import CompiledPolicy, Policy
+from ohio_lab.bots.policy import CompiledPolicy, Policy, move_by_lot
 from ohio_lab.bots.searcher import SAMPLES, Mix, searching_policy
 from ohio_lab.bots.weights import Weights, expert_settings, load_weights
 from ohio_lab.bots.winning import GOALS, OWN_POINTS
-from ohio_lab.compiler.bits import count, nth_bit
-from ohio_lab.compiler.jit import Kernel, kernel
+from ohio_lab.compiler.jit import Kernel
 from ohio_lab.compiler.memory import packed
 from ohio_lab.core.game import CardGame
 from ohio_lab.core.rules import read_switch
-from ohio_lab.core.view import SeatView
 
 MOST_TRICKS = 17
 # casual's errors at no skill, in log-odds: the most by which it misjudges a hand, how far it
@@ -29,11 +27,6 @@ ROLLOUT_RISK = 4.0  # times the usual stake that a quick network may decide, in 
 STRANGER = {"card_noise": 2.5, "risk_tolerance": 4 * ROLLOUT_RISK}
 
 
-@kernel
-def _any_move(view: SeatView, settings: int) -> int:
-    return nth_bit(view.legal, view.random_below(count(view.legal)))
-
-
 def _kernel_of(game: CardGame, name: str) -> Kernel:
     if name not in bots_of(game).kernels:
         raise InputError(f"There is no {name} for the game {game.name}.")
@@ -41,7 +34,7 @@ def _kernel_of(game: CardGame, name: str) -> Kernel:
 
 
 def _random(game: CardGame) -> CompiledPolicy:
-    return CompiledPolicy(_any_move, packed())
+    return CompiledPolicy(move_by_lot, packed())
 
 
 def _novice(game: CardGame) -> CompiledPolicy:

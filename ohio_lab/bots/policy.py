@@ -13,14 +13,19 @@ from ohio_lab.base.errors import InputError, brief
 from ohio_lab.base.files import user_path
 from ohio_lab.base.text import printable
 from ohio_lab.compiler.calls import address_of
-from ohio_lab.compiler.jit import Kernel
+from ohio_lab.compiler.jit import Kernel, kernel
 from ohio_lab.core.game import CardGame, games
-from ohio_lab.core.view import SeatView
+from ohio_lab.core.view import BY_LOT, SeatView, any_move
 
 NOT_IN_VIEW = "The view has no"  # how a refusal says that a bot reads a name which a game lacks
 
 
 ChooseMany = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from observations and masks to moves
+
+
+@kernel
+def move_by_lot(view: SeatView, settings: int) -> int:
+    return any_move(view)
 
 
 class Fault(NamedTuple):
@@ -68,6 +73,8 @@ class CompiledPolicy:
     def addresses(self, game: CardGame) -> tuple[int, int]:
         """Compile the function, and return its address and that of its settings."""
         self.link()
+        if self.function is move_by_lot:
+            return BY_LOT, 0
         return address_of(self.function, (game.view, int)), self.settings.ctypes.data
 
 

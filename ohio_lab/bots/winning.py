@@ -77,7 +77,9 @@ def stake_in_round(round: Record, match: Record, position: int, goal: int) -> fl
     for other in range(round.players):
         top = max(top, match.totals[other])
     for other in range(round.players):
-        weights += approx_exp(sharpness * ((own if other == position else match.totals[other]) - top))
+        weights += approx_exp(
+            sharpness * ((own if other == position else match.totals[other]) - top)
+        )
     chance = approx_exp(sharpness * (own - top)) / weights
     return (round.spread + 1) * (chance * (1 - chance) * sharpness + margin_weight(match))
 

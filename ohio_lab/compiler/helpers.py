@@ -93,7 +93,9 @@ class _LeanCompiler(Compiler):
 
     def define_pipelines(self) -> list[PassManager]:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in NEEDLESS_PASSES]
+        pipeline.passes = [
+            each for each in pipeline.passes if each[0].name() not in NEEDLESS_PASSES
+        ]
         return [pipeline]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from ohio_lab.cards.streams import SCALE_LIMIT, draw, scale_below, scale_to_fraction
-from ohio_lab.compiler.bits import count
+from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.core.match import POINT
@@ -127,6 +127,7 @@ SEAT = np.dtype(
     [("bidder", "i8", (2,)), ("player", "i8", (2,)), ("salt", "i4"), ("notes_habits", "i4")],
     align=True,
 )
+BY_LOT = 1  # in place of a kernel's address, for a random move: a call would cost more than it
 
 
 @inline
@@ -136,10 +137,15 @@ def policy_for(seat: Record, view: SeatView) -> tuple[int, int]:
 
 
 @inline
+def any_move(view: SeatView) -> int:
+    return nth_bit(view.legal, view.random_below(count(view.legal)))
+
+
+@inline
 def ask(seat: Record, view: SeatView) -> int:
     """Return the move of the bot in `seat`."""
     function, settings = policy_for(seat, view)
-    return call_at(function, (view, settings))
+    return any_move(view) if function == BY_LOT else call_at(function, (view, settings))
 
 
 @inline

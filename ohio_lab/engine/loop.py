@@ -40,6 +40,9 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
         game = cursor.game = first_game + index
         if not is_resumed:
             begin_match(match, rounds)
+        salts = 0
+        for position in range(players):
+            salts |= seats[position].salt
         resumed_round = match.index if is_resumed else -1
         for number in range(match.index, len(rounds)):
             round, first = rounds[number], first_seat(game, number, players)
@@ -56,7 +59,8 @@ def game_player(ask: Callable[..., int]) -> Callable[..., int]:
                     cursor.seats[unsigned(position)] = seats[seat_number]
             while not is_over(deal.table):
                 view, seat = view_of(round, deal), cursor.seats[unsigned(deal.table.turn)]
-                deal.table.bots_stream = bots_stream ^ int(seat.salt)
+                if salts:  # else a random draw need not wait to learn whose turn it is
+                    deal.table.bots_stream = bots_stream ^ int(seat.salt)
                 move = ask(seat, view)
                 if not is_legal(view, move):
                     cursor.move = move

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ohio_lab.base.errors import InputError
-from ohio_lab.compiler.bits import add_to, unsigned
+from ohio_lab.compiler.bits import add_to, select, unsigned
 from ohio_lab.compiler.generics import generic
 from ohio_lab.compiler.jit import Record, inline, kernel
 from ohio_lab.core.game import game_of
@@ -21,7 +21,7 @@ from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import GameRules
 
 Counts = tuple[np.ndarray, ...]
-SCRATCH = (5, MAX_PLAYERS)
+SCRATCH, WINS, TOTALS = (5, MAX_PLAYERS), 0, 1  # room to work in, and two of its rows
 POINTS = 0  # the first of a seat's sums over a game; the rest are its game's `rates`
 MAX_BINS = 4096
 
@@ -80,13 +80,13 @@ def empty_tallies(rules: GameRules) -> Any:
 
 @inline
 def share_wins(totals: np.ndarray, wins: np.ndarray, whole: int) -> None:
-    best, winners = totals[0], 0
-    for total in totals:
-        best = max(best, total)
-    for total in totals:
-        winners += total == best
-    for seat in range(len(totals)):
-        wins[seat] = whole // winners * (totals[seat] == best)
+    best, winners, players = totals[0], 0, min(len(totals), MAX_PLAYERS)
+    for seat in range(players):
+        total = totals[seat]
+        best, winners = max(best, total), select(total > best, 1, winners + (total == best))
+    share = int(unsigned(whole) // unsigned(winners))
+    for seat in range(players):
+        wins[seat] = select(totals[seat] == best, share, 0)
 
 
 @generic
@@ -107,21 +107,24 @@ def add_game(
 ) -> None:  # fmt: skip
     """Count the game with this `number`. `groups` and `bots` are from `keys_of`."""
     sums, products, finals = tallies[:3]
-    wins, totals = scratch[0], scratch[1, : len(bots)]
-    for seat in range(len(totals)):
-        totals[seat] = 0
+    players = min(len(bots), MAX_PLAYERS)  # told that a loop is short, LLVM keeps it plain
+    for seat in range(players):
+        points = 0
         for round in range(len(groups)):
-            totals[seat] += game[round, seat].score
-        totals[seat] = totals[seat] / scale.unit
-    share_wins(totals, wins, scale.whole_win)
-    for seat in range(len(totals)):
-        add_to(sums[seat], 0, totals[seat])
-        add_to(sums[seat], 1, wins[seat])
-        above_lowest = unsigned(totals[seat] - scale.lowest_total)
-        add_to(finals[seat], above_lowest // unsigned(scale.bin_width), 1)
-        for other in range(len(totals)):
-            add_to(products[seat, other], 0, totals[seat] * totals[other])
-            add_to(products[seat, other], 1, wins[seat] * wins[other])
+            points += game[round, seat].score
+        scratch[TOTALS, seat] = int(points / scale.unit)
+    share_wins(scratch[TOTALS, :players], scratch[WINS], scale.whole_win)
+    for seat in range(players):
+        total, win = scratch[TOTALS, seat], scratch[WINS, seat]
+        add_to(sums[seat], 0, total)
+        add_to(sums[seat], 1, win)
+        place = unsigned(total - scale.lowest_total)
+        add_to(
+            finals[seat], place // unsigned(scale.bin_width) if scale.bin_width > 1 else place, 1
+        )
+        for other in range(players):
+            add_to(products[seat, other], 0, total * scratch[TOTALS, other])
+            add_to(products[seat, other], 1, win * scratch[WINS, other])
     add_round_tallies(game, tallies[3:], scale, groups, bots, number, scratch)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from ohio_lab.bots.network import Inputs, Rating
 from ohio_lab.bots.search import roll_out
 from ohio_lab.bots.training.gradients import MAX_EFFECT, TrainingBatch
-from ohio_lab.bots.winning import WIN, payoff, stake_in_round, usual_stake
+from ohio_lab.bots.winning import WIN, approx_exp, payoff, stake_in_round, usual_stake
 from ohio_lab.cards.streams import draw, scale_to_fraction
 from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.generics import generic
@@ -33,8 +33,10 @@ EPISODE = np.dtype(
         ("bots", "i8", (MAX_PLAYERS,)),
     ]
 )
-USUAL_SAMPLED, LEAST_SAMPLED = 0.3, 0.12  # of rounds: with the usual stake, and with none
+USUAL_SAMPLED, LEAST_SAMPLED = 0.5, 0.18  # of rounds: with the usual stake, and with none
 MAX_EMPHASIS = 3.0
+# A card is sure to be tried within `NEAR` of the usual one in log-odds, and then ever less likely.
+NEAR, TRYING_FALLS, LEAST_TRIED = 1.5, 0.7, 0.03
 # A last round is where a slip costs most, so a short one is dealt again from the same standings.
 ENDING_TRICKS, MOST_ENDINGS = 24, 6
 
@@ -122,28 +124,37 @@ def recorder(
     return record
 
 
-def card_sampler(inputs: Inputs) -> Callable[..., float]:
-    """Return a function that tries every card, and keeps the decision if it mattered.
+def card_sampler(inputs: Inputs, rate: Callable[..., Rating]) -> Callable[..., float]:
+    """Return a function that tries some cards, and keeps the decision if it mattered.
 
-    `whole` is the worth that counts as a reward of 1. It returns the outcome of the `usual` card.
+    A card that the network rates far under the `usual` one teaches it little. So such a card is
+    seldom tried, and counts for that much more when it is. `whole` is the worth that counts as a
+    reward of 1. The function returns the outcome of the usual card, or NaN if that was not needed.
     """
     record = recorder(inputs)
 
     @jit
     def sample(
-        practice: Practice, batch: TrainingBatch, known: object, options: int, usual: int,
-        outcome: float, whole: float, emphasis: float,
+        practice: Practice, batch: TrainingBatch, settings: Record, view: SeatView, known: object,
+        options: int, usual: int, outcome: float, whole: float, emphasis: float,
     ) -> float:  # fmt: skip
-        outcome = try_option(practice, usual) if np.isnan(outcome) else outcome
+        tried, matters = 0, False
         emphasis *= min(math.sqrt(whole / practice.stake / 2), MAX_EMPHASIS)
-        matters = False
+        par = rate(settings, view, 1 << usual, usual, 0)[1]
         for number in range(count(options)):
-            card, row = nth_bit(options, number), batch.outcomes[row_of(batch, number)]
-            gain = 0.0 if card == usual else (try_option(practice, card) - outcome) / whole
-            row[0], row[1] = min(max(gain, -MAX_EFFECT), MAX_EFFECT), emphasis
-            matters |= gain != 0
+            card, gain, chance = nth_bit(options, number), 0.0, 1.0
+            if card != usual:
+                shortfall = max(par - rate(settings, view, 1 << card, card, 0)[1] - NEAR, 0.0)
+                chance = max(approx_exp(-TRYING_FALLS * shortfall), LEAST_TRIED)
+                if view.random() >= chance:
+                    continue
+                outcome = try_option(practice, usual) if np.isnan(outcome) else outcome
+                gain = (try_option(practice, card) - outcome) / whole
+            row = batch.outcomes[row_of(batch, count(tried))]
+            row[0], row[1], row[2] = min(max(gain, -MAX_EFFECT), MAX_EFFECT), emphasis, chance
+            tried, matters = tried | 1 << card, matters | (gain != 0)
         if matters:
-            record(batch, known, options)
+            record(batch, known, tried)
         return outcome
 
     return sample

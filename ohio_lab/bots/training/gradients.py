@@ -22,7 +22,7 @@ class TrainingBatch(NamedTuple):
     states: np.ndarray
     sizes: np.ndarray  # the number of options in each decision
     options: np.ndarray
-    outcomes: np.ndarray  # what the network's loss reads: for a card, its reward and emphasis
+    outcomes: np.ndarray  # what the network's loss reads: for a card, as `card_loss` says
     filled: np.ndarray  # how many decisions, and how many options
 
 
@@ -171,10 +171,14 @@ def _softmax(batch: Batch, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def card_loss(temperature: float) -> Loss:
-    """Return the loss of a softmax choice of card: minus its expected reward and entropy bonus."""
+    """Return the loss of a softmax choice of card: minus its expected reward and entropy bonus.
+
+    A card's outcome is its reward, the decision's emphasis, and the chance that it had of being tried.
+    """
 
     def loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
-        chance, log_chance = _softmax(batch, outputs[:, 0])
+        chance, _ = _softmax(batch, outputs[:, 0] - np.log(batch.outcomes[:, 2]))
+        _, log_chance = _softmax(batch, outputs[:, 0])
         reward, emphasis = batch.outcomes[:, 0], batch.outcomes[:, 1] / len(batch.starts)
         gain = reward - temperature * log_chance
         slope = np.zeros_like(outputs)

@@ -31,7 +31,7 @@ from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import GameRules, rounds_of
 from ohio_lab.core.view import SEAT
 
-DEALS_A_STEP = 1_280  # of which about 500 are sampled
+DEALS_A_STEP = 1_280  # of which about 700 are sampled
 ROOM = 10_000, 50_000  # for a step's decisions and options; any beyond are skipped
 QUICK_ROOM = 1_500, 4_500
 QUICK_STEPS = 2_000  # in a shorter run, quick networks would lag behind, and are left out

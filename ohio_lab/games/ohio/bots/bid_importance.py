@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.bots.winning import OWN_POINTS, WIN, approx_exp, approx_log, inverse_temperature, margin_weight
+from ohio_lab.bots.winning import (
+    OWN_POINTS,
+    WIN,
+    approx_exp,
+    approx_log,
+    inverse_temperature,
+    margin_weight,
+)
 from ohio_lab.compiler.bits import select, unsigned
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import record_maker

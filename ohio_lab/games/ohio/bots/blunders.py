@@ -73,4 +73,6 @@ def usual_cards(view: View, targets: Targets, cards: int) -> int:
     """
     losers = cards & ~view.winners
     ducks = (view.tricks_needed == 0) & (losers != 0) & (targets.own > OWN_BID_FIRST)
-    return select(view.led == 0, _tops(cards) | _bottoms(cards), select(ducks, _tops(losers), cards))
+    return select(
+        view.led == 0, _tops(cards) | _bottoms(cards), select(ducks, _tops(losers), cards)
+    )

@@ -139,7 +139,8 @@ def _rivals_move(view: View, usual: int) -> int:
     return usual
 
 
-_record_bids, _sample_cards = recorder(bid_inputs.INPUTS), card_sampler(card_inputs.INPUTS)
+_record_bids = recorder(bid_inputs.INPUTS)
+_sample_cards = card_sampler(card_inputs.INPUTS, expert.rate)
 _distil_bid = distiller(quick_inputs.BID, expert.rate_fully, expert.BID_UNIT)
 _distil_card = distiller(quick_inputs.CARD, expert.rate_fully)
 
@@ -195,7 +196,16 @@ def _collect_samples(
         if practice.is_sampled and has_room(cards, options):
             known = card_inputs.card_choice(view, practice.goal, importance)
             outcome = _sample_cards(
-                practice, cards, known, options, usual, outcome, importance.whole, 1.0
+                practice,
+                cards,
+                settings,
+                view,
+                known,
+                options,
+                usual,
+                outcome,
+                importance.whole,
+                1.0,
             )
     return usual, outcome
 

@@ -6,6 +6,7 @@ from ohio_lab.compiler.bits import add_to, unsigned
 from ohio_lab.compiler.jit import Record, inline
 from ohio_lab.core import steps
 from ohio_lab.core.game import Results, RowColumn
+from ohio_lab.core.match import MAX_PLAYERS
 from ohio_lab.core.rules import GameRules
 from ohio_lab.engine.tallies import Counts, Scale, add_round_tallies, add_to_sums
 from ohio_lab.games.ohio.rules.dtypes import ROUND
@@ -46,7 +47,7 @@ def _add_rounds(
     number: int, scratch: np.ndarray,
 ) -> None:  # fmt: skip
     cells, sample, tricks_taken, rounds = tallies
-    players, wins = len(bots), scratch[0]
+    players, wins = min(len(bots), MAX_PLAYERS), scratch[0]
     for round in range(len(sizes)):
         deal, size, total_bid = game[round], unsigned(sizes[round]), 0
         for seat in range(players):

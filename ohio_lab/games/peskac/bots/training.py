@@ -34,8 +34,8 @@ def _deal_short_king(round: Record, deal: Record, learner: int, stream: int) -> 
         shuffle(round, deal, draw(stream, tries))
 
 
-_sample_minuses = card_sampler(minuses_inputs.INPUTS)
-_sample_sevens = card_sampler(sevens_inputs.INPUTS)
+_sample_minuses = card_sampler(minuses_inputs.INPUTS, expert.rate)
+_sample_sevens = card_sampler(sevens_inputs.INPUTS, expert.rate)
 _distil_minuses = distiller(quick_inputs.MINUSES_FIELDS, expert.rate_fully)
 _distil_sevens = distiller(quick_inputs.SEVENS_FIELDS, expert.rate_fully)
 
@@ -53,7 +53,16 @@ def _collect_samples(
         if practice.is_sampled and has_room(sevens, options):
             race = sevens_inputs.sevens_choice(view, known.prospects)
             outcome = _sample_sevens(
-                practice, sevens, race, options, usual, outcome, SEVENS_STAKE * whole, 1.0
+                practice,
+                sevens,
+                settings,
+                view,
+                race,
+                options,
+                usual,
+                outcome,
+                SEVENS_STAKE * whole,
+                1.0,
             )
         return usual, outcome
     _distil_minuses(quick_minuses, settings, view, known, options)
@@ -61,7 +70,7 @@ def _collect_samples(
         choice = minuses_inputs.minuses_choice(view, known.prospects)
         emphasis = KING_EMPHASIS if view.led and view.winners & KING_OF_SPADES else 1.0
         outcome = _sample_minuses(
-            practice, minuses, choice, options, usual, outcome, whole, emphasis
+            practice, minuses, settings, view, choice, options, usual, outcome, whole, emphasis
         )
     return usual, outcome
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohio_lab.analysis.chances import futures, shares_won
+from ohio_lab.analysis.chances import chances_of_winning
 from ohio_lab.analysis.reasons import Endings, adviser_for
 from ohio_lab.base.errors import BotError
 from ohio_lab.bots.built_in import built_in, rollout_bot
@@ -28,7 +28,7 @@ from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
 from ohio_lab.core.view import SeatView
 from ohio_lab.engine.workers import checked_threads, in_chunks
-from ohio_lab.stats.intervals import Estimate, end_names, game_mean, sample_mean
+from ohio_lab.stats.intervals import Estimate, end_names, game_mean, sample_mean, win_shares
 
 CHAINS = (20, 10, 8)  # as many as leave each of them `SHORTEST_CHAIN` worlds
 SHORTEST_CHAIN = 100
@@ -145,14 +145,15 @@ def _wins(view: SeatView, scores: np.ndarray, rules: GameRules | None) -> np.nda
         return np.full(scores.shape[:-1], math.nan)
     totals = match.totals[: view.players] + scores
     if not match.rounds_left:
-        chances = shares_won(totals, np.zeros((1, view.players), np.int64))
+        chances = win_shares(totals)
     elif rules is None:
         chances = win_chances(totals, match.variance_left)
     else:
         # The next round's position 0 is this round's position 1.
-        gains = np.roll(futures(rules, match.index + 1), 1, axis=-1)
+        turned, played = np.roll(totals, -1, axis=-1), match.index + 1
         # Each chain has futures of its own, so that the intervals cover their sampling too.
-        chances = np.stack(list(map(shares_won, totals, np.array_split(gains, len(totals)))))
+        each = [chances_of_winning(rules, played, t, n, len(totals)) for n, t in enumerate(turned)]
+        chances = np.roll(each, 1, axis=-1)
     return chances[..., view.position]
 
 

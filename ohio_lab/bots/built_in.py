@@ -22,9 +22,9 @@ MOST_TRICKS = 17
 # overrates the usual one, and the most by which it misjudges a card. See `benchmarks/people.py`.
 BID_NOISE, WISHFULNESS, CARD_NOISE = 4.9, 1.4, 16.0
 LEAN = 2.5  # for each unit of optimism, which is then about a third of a trick in Ohio
-ROLLOUT_RISK = 4.0  # times the usual stake that a quick network may decide, in a sampled world
+ROLLOUT_RISK = 6.0  # times the usual stake that a quick network may decide, in a sampled world
 # Search's model of any sound player who is not one of ours: expert, with a few errors.
-STRANGER = {"card_noise": 2.5, "risk_tolerance": 4 * ROLLOUT_RISK}
+STRANGER = {"card_noise": 2.5, "risk_tolerance": 3 * ROLLOUT_RISK}
 
 
 def _kernel_of(game: CardGame, name: str) -> Kernel:
@@ -123,23 +123,21 @@ def rollout_bot(game: CardGame, weights: PathSource | None, goal: str) -> Bot:
     return _styled_expert("expert", risk_tolerance=ROLLOUT_RISK)(weights=weights, goal=goal)
 
 
-def _without_search(bot: Bot) -> Bot:
-    """Return a bot with an erring `expert` in place of `master`, which is too slow to roll out."""
-
-    def quick(policy: Policy) -> Policy:
-        if policy.build is not _master:
-            return policy
-        values = {key: value for key, value in policy.parameters if key != "samples"}
+def _quicker(policy: Policy) -> Policy:
+    """Return what stands for a policy in rollouts: for `master`, an `expert` who errs."""
+    values = {key: value for key, value in policy.parameters if key != "samples"}
+    if policy.build is _master:
         return policies_of(_styled_expert("expert", **STRANGER)(**values))[1]
-
-    bidder, player = map(quick, policies_of(bot))
-    return bot if (bidder, player) == policies_of(bot) else Bot("expert", bidder, player)
+    if policy.build is _expert and values["weights"] is None:
+        return replace(policy, build=partial(_expert, risk_tolerance=ROLLOUT_RISK))
+    return policy
 
 
 def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) -> Mix:
     """Return what search takes a rival to be: the bot named, or else one of the usual mix."""
     if named is not None:
-        return [(_without_search(named), 1.0)]
+        searches = any(policy.build is _master for policy in policies_of(named))
+        return [(Bot("expert" if searches else named.name, *map(_quicker, policies_of(named))), 1.0)]
     expert = rollout_bot(game, weights, "win")
     if not {"novice", "counter", "expert"} <= bots_of(game).kernels.keys():
         return [(expert, 1.0)]

@@ -24,7 +24,7 @@ SAMPLES, MAX_SAMPLES = 400, 100_000
 KNOWN_TREMBLE, USUAL_TREMBLE = 0.002, 0.05
 # The chain's burn-in and thinning. Few hands fit a known rival, so there it is slow to mix; and
 # advice's chances must be true, where a race need only rank the moves.
-KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (8.0, 0.3), (6.0, 0.25)
+KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (10.0, 0.3), (6.0, 0.25)
 BURN_IN_A_SAMPLE = 0.025  # at most, so that a small sample is quick
 
 Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares
@@ -35,9 +35,12 @@ def _errs(policy: CompiledPolicy) -> bool:
 
 
 def _is_known(game: CardGame, mix: Mix) -> bool:
-    """Say whether asking a rival again repeats their move. Plain Python may have its own dice."""
+    """Say whether asking a rival again repeats their move.
+
+    Plain Python may have its own dice, and a network is asked in more haste than it played in.
+    """
     policies = compiled_policies(mix[0][0], game)
-    return len(mix) == 1 and not any(_errs(each) or each.is_plain_python for each in policies)
+    return len(mix) == 1 and not any(each.is_network or each.is_plain_python for each in policies)
 
 
 def _models(game: CardGame, mix: Mix) -> np.ndarray:

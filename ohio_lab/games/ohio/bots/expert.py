@@ -174,7 +174,7 @@ def _rate(settings: Record, view: View, options: int, asked: int, wanted: int) -
             player = quick_inputs.card_features(view, settings.goal, importance)
             options = without_blunders(view, settings.goal, player.targets, options)
             caution = CARD_RISK * importance.whole / allowed
-            if caution < NARROW_UNDER and not settings.card_noise:
+            if caution < NARROW_UNDER and wanted == MISJUDGED and not settings.forgetting:
                 options = usual_cards(view, player.targets, options)
             if count(options) == 1 and wanted == MISJUDGED:
                 return first_bit(options), 0.0, 0.0

@@ -5,7 +5,6 @@ the points still to come. After the last round that is zero, which leaves the tr
 """
 
 import math
-from typing import cast
 
 import numpy as np
 
@@ -26,11 +25,15 @@ EVEN_SLOPE = 0.2  # of an even chance of winning, for each unit of temperature
 
 @inline
 def approx_exp(x: float) -> float:
-    """Return about exp(x) for x <= 0, by arithmetic that every machine rounds alike."""
-    power = 1 - x / 16 * (1 - x / 32)
-    for _ in range(4):
+    """Return about exp(x) for x <= 0, by arithmetic that every machine rounds alike.
+
+    It is never under 5e-20, so a sum of these can always be divided by.
+    """
+    step = max(x / 64, -1.0)
+    power = 1 + step * (1 + step / 2)
+    for _ in range(6):
         power = power * power
-    return 1 / power + 1e-70  # so that a sum of these can always be divided by
+    return power
 
 
 @inline
@@ -115,5 +118,5 @@ def win_chances(totals: np.ndarray, variance: float) -> np.ndarray:
     round's scores are in the totals.
     """
     behind = totals.max(axis=-1, keepdims=True) - totals
-    weights = np.asarray(approx_exp(cast(float, -inverse_temperature(variance) * behind)))
+    weights = np.exp(-inverse_temperature(variance) * behind)
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

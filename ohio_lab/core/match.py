@@ -23,7 +23,7 @@ MATCH = np.dtype(
         ("usual_total", "i8"),  # what a player has usually scored by now
         ("variance", "i8"),  # of a player's total over the whole game
         ("variance_left", "i8"),  # of the rounds after this one
-        # What `steps.note_habits` has counted of each player's rivals, by first-round position.
+        # What `steps.note_habits` has counted of each player's rivals, by position.
         ("habits", "i8", (MAX_PLAYERS, 2)),
         # The addresses of the earlier `ROUND`s and of their `TABLE`s as they ended, or 0.
         ("past_rounds", "i8"),

@@ -70,35 +70,32 @@ def _add_chances_of_winning(view: View, importance: Record) -> None:
     """Turn stakes in margin into stakes in the chance of winning."""
     match, me, top = view.table_.match, view.position, -math.inf
     sharpness = inverse_temperature(match.variance_left + UNSETTLED_IN_PLAY * view.round_.spread**2)
+    if_made, if_missed, shares = importance.made, importance.missed, importance.shares
     edge = edge_to_come(view.round_, match, me)
-    importance.made[me] += edge
-    importance.missed[me] += edge
+    if_made[me] += edge
+    if_missed[me] += edge
     for position in range(view.players):
-        top = max(top, importance.made[position], importance.missed[position])
+        top = max(top, if_made[position], if_missed[position])
+    # Each total becomes the root of its softmax weight. An unsettled rival weighs the two's product.
     rivals = 0.0
     for position in range(view.players):
-        importance.made[position] = approx_exp(-sharpness * (top - importance.made[position]))
-        importance.missed[position] = approx_exp(-sharpness * (top - importance.missed[position]))
-        rivals += (position != me) * math.sqrt(
-            importance.made[position] * importance.missed[position]
-        )
-    own_made, own_missed, weight = importance.made[me], importance.missed[me], margin_weight(match)
+        if_made[position] = approx_exp(sharpness / 2 * (if_made[position] - top))
+        if_missed[position] = approx_exp(sharpness / 2 * (if_missed[position] - top))
+        rivals += (position != me) * if_made[position] * if_missed[position]
+    own_made, own_missed = if_made[me] * if_made[me], if_missed[me] * if_missed[me]
+    importance.if_made = own_made / (own_made + rivals)
+    importance.if_missed = own_missed / (own_missed + rivals)
+    weight = margin_weight(match)
+    own_share = weight * shares[me] + abs(importance.if_made - importance.if_missed)
     for position in range(view.players):
-        made, missed = importance.made[position], importance.missed[position]
-        if position == me:
-            importance.if_made = made / (made + rivals)
-            importance.if_missed = missed / (missed + rivals)
-            swing = importance.if_made - importance.if_missed
-        else:
-            rest = max(rivals - math.sqrt(made * missed), 0.0)
-            swing = LIKELY_MADE * own_made / ((own_made + rest + missed) * (own_made + rest + made))
-            swing += (
-                (1 - LIKELY_MADE)
-                * own_missed
-                / ((own_missed + rest + missed) * (own_missed + rest + made))
-            )
-            swing *= made - missed
-        importance.shares[position] = weight * importance.shares[position] + abs(swing)
+        made, missed = if_made[position], if_missed[position]
+        rest, made, missed = max(rivals - made * missed, 0.0), made * made, missed * missed
+        with_bid = (own_made + rest + missed) * (own_made + rest + made)
+        without = (own_missed + rest + missed) * (own_missed + rest + made)
+        swing = LIKELY_MADE * own_made * without + (1 - LIKELY_MADE) * own_missed * with_bid
+        swing *= abs(made - missed) / (with_bid * without)
+        shares[position] = weight * shares[position] + swing
+    shares[me] = own_share
 
 
 @inline

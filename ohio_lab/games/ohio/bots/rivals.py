@@ -14,14 +14,14 @@ EDGE = 0.5  # in standard deviations a round, by which `expert` outscores plain 
 
 
 @inline
-def plainness(match: Record, players: int, position: int) -> tuple[float, float, float]:
+def plainness(match: Record, position: int) -> tuple[float, float, float]:
     """Return how plainly the rivals have played, by two habits, and how much there is to go on.
 
     Each is 1 for those who never show the habit. It is 0 for strong players, and for any who have
     not been seen to play, as in a position that was typed in.
     """
-    could_shed, shed = seen_of(match, players, position, SHEDS)
-    could_wait, waited = seen_of(match, players, position, WAITS)
+    could_shed, shed = seen_of(match, position, SHEDS)
+    could_wait, waited = seen_of(match, position, WAITS)
     weight = 2 / (could_shed + could_wait + 12)
     by_shedding = (could_shed - shed * (1 / STRONG_SHEDS)) * weight
     by_waiting = (could_wait - waited * (1 / STRONG_WAITS)) * weight
@@ -30,14 +30,14 @@ def plainness(match: Record, players: int, position: int) -> tuple[float, float,
 
 @inline
 def rivals_habits(view: View) -> tuple[float, float, float]:
-    return plainness(view.table_.match, view.players, view.position)
+    return plainness(view.table_.match, view.position)
 
 
 @inline
 def rivals_faults(view: View) -> tuple[float, float]:
     """Return how much more the rivals hoard than strong players, and how much less they spoil."""
-    could_hoard, hoarded = seen_of(view.table_.match, view.players, view.position, HOARDS)
-    could_spoil, spoiled = seen_of(view.table_.match, view.players, view.position, SPOILS)
+    could_hoard, hoarded = seen_of(view.table_.match, view.position, HOARDS)
+    could_spoil, spoiled = seen_of(view.table_.match, view.position, SPOILS)
     return (
         (hoarded - STRONG_HOARDS * could_hoard) / (could_hoard + 4),
         (could_spoil - spoiled * (1 / STRONG_SPOILS)) / (could_spoil + 8),
@@ -46,6 +46,6 @@ def rivals_faults(view: View) -> tuple[float, float]:
 
 @winning.edge_to_come.register(ROUND)
 def edge_to_come(round: Record, match: Record, position: int) -> float:
-    by_shedding, by_waiting, _ = plainness(match, round.players, position)
+    by_shedding, by_waiting, _ = plainness(match, position)
     share = min(max(2 * (by_shedding + by_waiting) - 0.8, 0.0), 1.0)
     return EDGE * share * math.sqrt(match.variance_left * match.rounds_left)

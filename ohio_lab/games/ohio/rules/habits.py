@@ -31,9 +31,9 @@ def _counted(habit: int, could: bool, did: bool) -> int:
 
 
 @inline
-def seen_of(match: Record, players: int, position: int, habit: int) -> tuple[int, int]:
+def seen_of(match: Record, position: int, habit: int) -> tuple[int, int]:
     """Return the chances that a player's rivals have had to show a habit, and how many they took."""
-    counts = match.habits[unsigned(position + match.index) % unsigned(players), habit >> 1]
+    counts = match.habits[unsigned(position), habit >> 1]
     return counts >> 32 * (habit & 1) & 0xFFFF, counts >> 32 * (habit & 1) + 16 & 0xFFFF
 
 
@@ -68,6 +68,8 @@ def note_habits(round: Record, table: Record, match: Record) -> None:
         everyone = 0
         for position in range(round.players):
             everyone += notes.by_position[position, half]
-        for position in range(round.players):
-            seat = (position + table.match.index) % round.players
-            match.habits[seat, half] += everyone - notes.by_position[position, half]
+        # As the totals do, they move down one position for the next round.
+        carried = match.habits[0, half] + everyone - notes.by_position[0, half]
+        for position in range(round.players - 1, -1, -1):
+            theirs = match.habits[position, half] + everyone - notes.by_position[position, half]
+            match.habits[position, half], carried = carried, theirs

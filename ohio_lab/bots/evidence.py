@@ -21,8 +21,11 @@ MOST_MOVES = 62  # a bid from each player, and every card
 CLOSE_OPTION = 0.15  # the odds of each other option against the best, in an average softmax
 
 # One way in which a player may play. Where its bidder or its card player is a network that errs at
-# random, `networks` has the address of its settings.
-MODEL = np.dtype([("seat", SEAT), ("networks", "i8", (2,)), ("prior", "f8"), ("tremble", "f8")])
+# random, `networks` has the address of its settings. `weight` is its prior as this round is read.
+MODEL = np.dtype(
+    [("seat", SEAT), ("networks", "i8", (2,)), ("is_network", "i8")]
+    + [(name, "f8") for name in ("prior", "weight", "tremble")]
+)
 
 
 def history_dtype(deal: np.dtype) -> np.dtype:

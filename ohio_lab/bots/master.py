@@ -11,7 +11,7 @@ import numpy as np
 
 from ohio_lab.bots.sampler import SETTINGS, new_search
 from ohio_lab.bots.search import options_of, solved_move
-from ohio_lab.bots.winning import WIN, approx_exp, inverse_temperature, payoff
+from ohio_lab.bots.winning import WIN, approx_exp, inverse_temperature, payoff, stake_in_round, usual_stake
 from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.compiler.calls import call_at
@@ -24,6 +24,7 @@ WORLDS_A_HEAT = 8
 # Worlds along a chain are alike, so chains are short: shortest in the first heats of the last two
 # rounds, where to drop the right move can lose the game.
 CHAIN, SHORT_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 4, 24, 2
+LEAST_EFFORT, MOST_EFFORT = 0.5, 2.0  # times the samples
 PROOF = 96  # after so many worlds, an outcome that has not been seen is too rare to matter
 # The standard errors by which a move must lead to overrule expert. One of many moves may lead on
 # a few worlds by luck, so that takes one more for each time that the worlds go into `FEW_WORLDS`.
@@ -80,6 +81,7 @@ def _survivors(race: Record, challengers: int, leader: int, allowance: float) ->
         if move != leader and _bound(race, move, hope) + allowance <= lead:
             challengers &= ~(1 << move)
     is_safe = challengers == 1 << leader and _bound(race, leader, -hope) >= allowance
+    is_safe &= race.worlds >= PROOF  # one chain may be stuck among worlds that suit it
     return 0 if is_safe else challengers
 
 
@@ -94,6 +96,10 @@ def master_move(view: SeatView, address: int) -> int:
     challengers = options_of(view) & ~(1 << usual)
     # A position with fewer cards left is cheaper, and gets more worlds.
     most_worlds = settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2.0)
+    if has_standings(view.table_.match):  # and so does one on which more hangs
+        stake = stake_in_round(view.round_, view.table_.match, view.position, settings.goal)
+        effort = math.sqrt(stake / usual_stake(view.table_.match, settings.goal))
+        most_worlds *= min(max(effort, LEAST_EFFORT), MOST_EFFORT)
     rollouts_left = 2.5 * most_worlds
     is_late = has_standings(view.table_.match) and view.rounds_left < 2
     while challengers and race.worlds < most_worlds and rollouts_left > 0:

@@ -84,6 +84,19 @@ def _recall(view: SeatView, search: Record, back: int, least: float) -> None:
 
 
 @inline
+def _pool_networks(models: np.ndarray) -> None:
+    """Let the likeliest network read this round for them all, since they would read it alike."""
+    reader, pooled = 0, 0.0
+    for number in range(MAX_MODELS):
+        model = models[number]
+        model.weight = 0.0 if model.is_network else model.prior
+        if model.is_network:
+            reader = number if not pooled or model.prior > models[reader].prior else reader
+            pooled += model.prior
+    models[reader].weight += pooled
+
+
+@inline
 def _prepare(view: SeatView, settings: Record, search: Record) -> None:
     """Note what every world of this decision shares."""
     for position in range(view.players):
@@ -96,6 +109,8 @@ def _prepare(view: SeatView, settings: Record, search: Record) -> None:
     rounds = min(match.index, ROUNDS_RECALLED) if match.past_tables else 0
     for back in range(1, rounds + 1):
         _recall(view, search, back, UNLIKELY if back == ROUNDS_RECALLED else NEGLIGIBLE)
+    for position in range(view.players):
+        _pool_networks(search.models[position])
     search.is_prepared, search.moves_seen = 1, retrace(view.round_, view.table_, search.history)
     search.history.turns[view.position] = 0
 
@@ -111,12 +126,12 @@ def _weigh_hand(
     hand, total, untried = world.hands[position], 0.0, 1.0
     for number in range(MAX_MODELS):
         model = search.models[position, number]
-        if model.prior:
-            untried -= model.prior
-            least = max(needed - total - untried, NEGLIGIBLE * max(needed, total)) / model.prior
+        if model.weight:
+            untried -= model.weight
+            least = max(needed - total - untried, NEGLIGIBLE * max(needed, total)) / model.weight
             part = likelihood(model, view.round_, search.history, position, hand, least)
-            total += model.prior * part
-            if view.random() * total < model.prior * part:
+            total += model.weight * part
+            if view.random() * total < model.weight * part:
                 world.models[position] = number
     world.likelihoods[position] = total
 
@@ -127,9 +142,20 @@ def draw_models(view: SeatView, search: Record) -> None:
     for position in range(view.players):
         total = 0.0
         for number in range(MAX_MODELS):
-            total += search.models[position, number].prior
-            if view.random() * total < search.models[position, number].prior:
+            total += search.models[position, number].weight
+            if view.random() * total < search.models[position, number].weight:
                 search.world.models[position] = number
+
+
+@inline
+def _model_to_play(view: SeatView, models: np.ndarray, number: int) -> int:
+    """Return a world's model, or for the reader of a pool any one of the pool, by its prior."""
+    chosen, total = number, 0.0
+    for other in range(MAX_MODELS if models[number].weight > models[number].prior else 0):
+        prior = models[other].prior * models[other].is_network
+        total += prior
+        chosen = other if view.random() * total < prior else chosen
+    return chosen
 
 
 @inline
@@ -206,8 +232,8 @@ def take_world(view: SeatView, search: Record) -> None:
     copy_record(search.deal.table, view.table_)
     for position in range(view.players):
         search.deal.hands[position] = search.world.hands[position]
-        model = search.models[position, search.world.models[position]]
-        copy_record(search.seats[position], model.seat)
+        number = _model_to_play(view, search.models[position], search.world.models[position])
+        copy_record(search.seats[position], search.models[position, number].seat)
     search.deal.hands[view.position] |= view.hand
 
 

@@ -50,6 +50,7 @@ def _models(game: CardGame, mix: Mix) -> np.ndarray:
     for model, (bot, prior) in zip(models, mix, strict=False):
         policies = compiled_policies(bot, game)
         model["seat"], model["prior"] = seats_for([bot], game).view(np.ndarray)[0], prior
+        model["is_network"] = all(each.is_network for each in policies)
         model["networks"] = [each.settings.ctypes.data * _errs(each) for each in policies]
     return models
 

@@ -44,7 +44,7 @@ COOLING_SHARE = 0.6  # the last part of a run, in which the rate and the tempera
 
 LONE_SHARE, POINTS_SHARE = 0.15, 0.1  # of matches: played as lone rounds; learned for own points
 # Of matches against strong rivals and the rest: only the standings are known, as when typed in.
-UNWATCHED_SHARES = 0.3, 0.08
+UNWATCHED_SHARES = 0.3, 0.16
 # The rivals: the learner's copies, playing to win or for points; the weights that it began from,
 # likewise; and weaker players.
 POPULATION = ("win", "points", "casual", "earlier", "earlier points", "counter", "novice")

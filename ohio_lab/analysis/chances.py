@@ -105,7 +105,8 @@ def _power(rules: GameRules) -> float:
         won.append(win_shares(by_position(totals[:, -1], n)))
     if not shares:
         return 1.0
-    return float(min(POWERS, key=lambda power: ((_raised(np.array(shares), power) - won) ** 2).sum()))
+    errors = [((_raised(np.array(shares), power) - won) ** 2).sum() for power in POWERS]
+    return float(POWERS[np.argmin(errors)])
 
 
 @kernel

@@ -137,7 +137,8 @@ def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) 
     """Return what search takes a rival to be: the bot named, or else one of the usual mix."""
     if named is not None:
         searches = any(policy.build is _master for policy in policies_of(named))
-        return [(Bot("expert" if searches else named.name, *map(_quicker, policies_of(named))), 1.0)]
+        bidder, player = map(_quicker, policies_of(named))
+        return [(Bot("expert" if searches else named.name, bidder, player), 1.0)]
     expert = rollout_bot(game, weights, "win")
     if not {"novice", "counter", "expert"} <= bots_of(game).kernels.keys():
         return [(expert, 1.0)]
@@ -150,7 +151,9 @@ def rival_models(game: CardGame, named: Bot | None, weights: PathSource | None) 
 
 def _master(game: CardGame, weights: PathSource | None, samples: int, goal: str) -> CompiledPolicy:
     own, rivals = rollout_bot(game, weights, goal), [rival_models(game, None, weights)]
-    return searching_policy(game, own, rivals, goal, samples, is_race=True)
+    has_expert = bots_of(game).networks
+    usual = built_in("expert")(weights=weights, goal=goal) if has_expert else own
+    return searching_policy(game, own, rivals, goal, samples, usual)
 
 
 BUILT_IN = {

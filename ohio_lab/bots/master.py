@@ -11,7 +11,14 @@ import numpy as np
 
 from ohio_lab.bots.sampler import SETTINGS, new_search
 from ohio_lab.bots.search import options_of, solved_move
-from ohio_lab.bots.winning import WIN, approx_exp, inverse_temperature, payoff, stake_in_round, usual_stake
+from ohio_lab.bots.winning import (
+    WIN,
+    approx_exp,
+    inverse_temperature,
+    payoff,
+    stake_in_round,
+    usual_stake,
+)
 from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.compiler.calls import call_at
@@ -21,10 +28,10 @@ from ohio_lab.core.match import has_standings
 from ohio_lab.core.view import SeatView, ask
 
 WORLDS_A_HEAT = 8
-# Worlds along a chain are alike, so chains are short: shortest in the first heats of the last two
-# rounds, where to drop the right move can lose the game.
-CHAIN, SHORT_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 4, 24, 2
-LEAST_EFFORT, MOST_EFFORT = 0.5, 2.0  # times the samples
+# Worlds along a chain are alike, so chains are short. Where to drop the right move can lose the
+# game they are shorter, and shortest among the early worlds.
+CHAIN, SHORT_CHAIN, SHORTEST_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 8, 3, 24, 2
+LEAST_EFFORT, WEIGHTY, MOST_EFFORT = 0.5, 1.2, 2.0  # times the samples
 PROOF = 96  # after so many worlds, an outcome that has not been seen is too rare to matter
 # The standard errors by which a move must lead to overrule expert. One of many moves may lead on
 # a few worlds by luck, so that takes one more for each time that the worlds go into `FEW_WORLDS`.
@@ -85,6 +92,16 @@ def _survivors(race: Record, challengers: int, leader: int, allowance: float) ->
     return 0 if is_safe else challengers
 
 
+@inline
+def _effort(view: SeatView, goal: int) -> float:
+    """Return how hard to search, by what hangs on this round beside a usual one."""
+    match = view.table_.match
+    if not has_standings(match):
+        return 1.0
+    weight = stake_in_round(view.round_, match, view.position, goal) / usual_stake(match, goal)
+    return min(max(math.sqrt(weight), LEAST_EFFORT), MOST_EFFORT)
+
+
 @kernel
 def master_move(view: SeatView, address: int) -> int:
     settings = _settings_at(address)
@@ -92,19 +109,16 @@ def master_move(view: SeatView, address: int) -> int:
     if solved >= 0:
         return solved
     search, race = new_search(view), _new_race()
-    leader = usual = ask(settings.models[0, 0].seat, view)
+    leader = usual = ask(settings.usual, view)
     challengers = options_of(view) & ~(1 << usual)
-    # A position with fewer cards left is cheaper, and gets more worlds.
-    most_worlds = settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2.0)
-    if has_standings(view.table_.match):  # and so does one on which more hangs
-        stake = stake_in_round(view.round_, view.table_.match, view.position, settings.goal)
-        effort = math.sqrt(stake / usual_stake(view.table_.match, settings.goal))
-        most_worlds *= min(max(effort, LEAST_EFFORT), MOST_EFFORT)
+    # A position with fewer cards left is cheaper, and gets more worlds. So does a weightier one.
+    effort = _effort(view, settings.goal)
+    most_worlds = effort * settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2)
     rollouts_left = 2.5 * most_worlds
-    is_late = has_standings(view.table_.match) and view.rounds_left < 2
     while challengers and race.worlds < most_worlds and rollouts_left > 0:
         moves = challengers | 1 << usual
-        number = race.worlds % (SHORT_CHAIN if is_late and race.worlds < EARLY_WORLDS else CHAIN)
+        short = SHORTEST_CHAIN if race.worlds < EARLY_WORLDS else SHORT_CHAIN
+        number = race.worlds % (short if effort > WEIGHTY else CHAIN)
         call_at(settings.play_world, (view, settings, search, number, moves))
         par = payoff(view.round_, search.endings[usual].table, view.position, settings.goal)
         race.worlds, race.par = race.worlds + 1, race.par + par

@@ -36,6 +36,7 @@ SETTINGS = np.dtype(
         # The chain's steps for each hidden card: before its first world, and between worlds.
         ("burn_in", "f8"),
         ("thinning", "f8"),
+        ("usual", SEAT),
         ("models", MODEL, (MAX_PLAYERS, MAX_MODELS)),  # by seat, from the searcher's own
     ]
 )

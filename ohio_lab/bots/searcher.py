@@ -61,14 +61,17 @@ def searching_policy(
     rivals: Sequence[Mix],
     goal: str,
     samples: int,
-    is_race: bool = False,
+    usual: Bot | None = None,
 ) -> CompiledPolicy:
-    """Return a policy that searches. `rivals` start with the next player, and repeat."""
+    """Return a policy that searches. `rivals` start with the next player, and repeat.
+
+    For `master`, `usual` is the bot whose move stands unless another wins the race.
+    """
     settings = records(SETTINGS)
     settings.samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     settings.goal = GOALS.index(choose("goal", goal, GOALS))
     pace = KNOWN_PACE if any(_is_known(game, mix) for mix in rivals) else USUAL_PACE
-    burn_in, settings.thinning = RACING_PACE if is_race else pace
+    burn_in, settings.thinning = RACING_PACE if usual else pace
     settings.burn_in = min(burn_in, max(BURN_IN_A_SAMPLE * samples, RACING_PACE[0]))
 
     @cache
@@ -76,9 +79,10 @@ def searching_policy(
         fields = settings.view(np.ndarray)[0]
         others = cycle([_models(game, mix) for mix in rivals])
         fields["models"] = [_models(game, [(own, 1.0)]), *islice(others, MAX_PLAYERS - 1)]
+        fields["usual"] = seats_for([usual or own], game).view(np.ndarray)[0]
         arguments = game.view, SETTINGS, search_dtype(game.view), int, int
         fields["play_world"] = address_of(play_world, arguments)
 
-    bots = [own, *(bot for mix in rivals for bot, _ in mix)]
+    bots = [own, usual or own, *(bot for mix in rivals for bot, _ in mix)]
     policies = tuple(policy for bot in bots for policy in compiled_policies(bot, game))
     return CompiledPolicy(master_move, settings, rollout_policies=policies, link=link)

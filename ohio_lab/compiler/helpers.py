@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import ClassVar
 
-from llvmlite import binding, ir
+from llvmlite import binding
 from numba.core.base import BaseContext as Context
 from numba.core.codegen import CodeLibrary, JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
@@ -23,6 +23,9 @@ NEEDLESS_PASSES = {
 
 
 class _Library(JITCodeLibrary):
+    _shared_module: binding.ModuleRef | None
+    _linking_libraries: list[CodeLibrary]
+
     def _optimize_functions(self, module: binding.ModuleRef) -> None:
         module.data_layout = self._codegen._data_layout
 

@@ -112,7 +112,7 @@ def test_loading_weights_runs_no_code(tmp_path):
 def test_format_1_weights_can_be_trained_on(tmp_path):
     old = SAMPLES / "weights-ohio-format-1.npz"
     trained = ol.train(tmp_path, rules=SHORT, start=old, field="novice", steps=10, seed=1)
-    assert np.load(trained.weights)["format"] == 3 and set(trained.curve.field) == {"novice"}
+    assert np.load(trained.weights)["format"] == 4 and set(trained.curve.field) == {"novice"}
     before, after = (load_weights(path, OHIO)["card"]["state"] for path in (old, trained.weights))
     assert not before[64:88].any() and after[64:88].any()
 

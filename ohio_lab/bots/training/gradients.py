@@ -173,14 +173,14 @@ def _softmax(batch: Batch, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def card_loss(temperature: float) -> Loss:
     """Return the loss of a softmax choice of card: minus its expected reward and entropy bonus.
 
-    A card's outcome is its reward, the decision's emphasis, and the chance that it had of being tried.
+    A card's outcome is its reward, the decision's emphasis, and its chance of having been tried.
     """
 
     def loss(batch: Batch, outputs: np.ndarray) -> tuple[float, np.ndarray]:
-        chance, _ = _softmax(batch, outputs[:, 0] - np.log(batch.outcomes[:, 2]))
-        _, log_chance = _softmax(batch, outputs[:, 0])
+        rarity = -np.log(batch.outcomes[:, 2])
+        chance, log_chance = _softmax(batch, outputs[:, 0] + rarity)
         reward, emphasis = batch.outcomes[:, 0], batch.outcomes[:, 1] / len(batch.starts)
-        gain = reward - temperature * log_chance
+        gain = reward - temperature * (log_chance - rarity)
         slope = np.zeros_like(outputs)
         slope[:, 0] = emphasis * chance * (_total(batch, chance * gain) - gain)
         return -float((emphasis * chance * gain).sum()), slope

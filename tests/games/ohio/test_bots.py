@@ -10,10 +10,15 @@ from hypothesis import strategies as st
 
 import ohio_lab as ol
 from ohio_lab.bots.naming import find_bot
+from ohio_lab.bots.winning import WIN
 from ohio_lab.compiler.bits import members
+from ohio_lab.compiler.jit import records
 from ohio_lab.core.steps import is_over
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.engine.workers import play_all
+from ohio_lab.games.ohio.bots.bid_importance import BID_IMPORTANCE
+from ohio_lab.games.ohio.bots.blunders import usual_cards
+from ohio_lab.games.ohio.bots.card_inputs import targets_of
 from ohio_lab.games.ohio.bots.card_sense import certain_tricks, sensible_bids
 from ohio_lab.games.ohio.bots.training import every_preset
 from ohio_lab.games.ohio.rules.play import apply_move
@@ -133,6 +138,16 @@ def test_certain_tricks_are_taken_however_anyone_plays():
 def test_an_ordinary_hand_does_not_bid_every_trick(deck, cards):
     hand = [card for card in deck[1:] if card[0] not in "AKQ" and card[1] != deck[0][1]][:cards]
     assert move_of("expert", hand, deck[0]) < cards
+
+
+@settings(max_examples=40)
+@given(st.permutations(DECK), st.integers(2, 12))
+def test_the_usual_leads_are_the_ends_of_each_suit(deck, cards):
+    view = read_position(ol.rules(), deck[1 : cards + 1], deck[0], [0, 1, 1, 1], "", 0).view
+    suits = [[card for card in members(view.hand) if card >> 4 == suit] for suit in range(4)]
+    ends = {card for suit in suits for card in suit[:1] + suit[-1:]}
+    targets = targets_of(view, WIN, records(BID_IMPORTANCE)[0])
+    assert set(members(usual_cards(view, targets, int(view.hand)))) == ends
 
 
 def test_expert_overruffs_when_nothing_else_keeps_its_bid_alive():

@@ -7,7 +7,7 @@ import ohio_lab as ol
 from ohio_lab.bots.winning import WIN
 from ohio_lab.compiler.jit import records
 from ohio_lab.games.ohio.bots.bid_importance import BID_IMPORTANCE, final_chance, weigh_bids
-from ohio_lab.games.ohio.bots.features import rivals_habits
+from ohio_lab.games.ohio.bots.rivals import rivals_faults, rivals_habits
 from support import read_position, recorded
 
 LONG_HANDS = ol.rules(schedule=[12] * 6 + [1])
@@ -26,6 +26,20 @@ def test_plain_rivals_are_told_from_strong_ones():
             rivals_habits(last_round(bot, seed).view()) for bot in ("counter", "expert")
         )
         assert sum(plain[:2]) > 0.9 and abs(sum(strong[:2])) < 0.7
+
+
+def test_novices_are_told_from_counters():
+    novices, counters = (rivals_faults(last_round(bot, 1).view()) for bot in ("novice", "counter"))
+    assert novices[0] > 0.3 > 0 > counters[0]
+
+
+def test_habits_stay_with_their_seat():
+    bots, state = ["counter", "counter", "novice", "counter"], ol.State(LONG_HANDS, seed=1)
+    hoarding = {}
+    while not state.over:
+        hoarding[state.player] = rivals_faults(state.view())[0]
+        state.apply(state.ask(bots[state.player]))
+    assert hoarding[2] < 0 < min(hoarding[0], hoarding[1], hoarding[3])
 
 
 def test_a_typed_position_shows_no_habits():

@@ -76,7 +76,7 @@ def _add_chances_of_winning(view: View, importance: Record) -> None:
     if_missed[me] += edge
     for position in range(view.players):
         top = max(top, if_made[position], if_missed[position])
-    # Each total becomes the root of its softmax weight. An unsettled rival weighs the two's product.
+    # Each total becomes the root of its softmax weight. A rival weighs their two multiplied.
     rivals = 0.0
     for position in range(view.players):
         if_made[position] = approx_exp(sharpness / 2 * (if_made[position] - top))

@@ -1,4 +1,4 @@
-"""Cards that `expert`'s networks are not offered: those sure to be wrong, or seldom worth a look."""
+"""Cards that `expert`'s networks are not offered: those that are sure to be wrong, or unusual."""
 
 from ohio_lab.bots.winning import WIN
 from ohio_lab.cards.sets import DECK, TWOS, masters

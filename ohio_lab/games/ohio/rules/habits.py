@@ -32,7 +32,7 @@ def _counted(habit: int, could: bool, did: bool) -> int:
 
 @inline
 def seen_of(match: Record, position: int, habit: int) -> tuple[int, int]:
-    """Return the chances that a player's rivals have had to show a habit, and how many they took."""
+    """Return the chances that a player's rivals have had to show a habit, and those taken."""
     counts = match.habits[unsigned(position), habit >> 1]
     return counts >> 32 * (habit & 1) & 0xFFFF, counts >> 32 * (habit & 1) + 16 & 0xFFFF
 

@@ -38,9 +38,11 @@ def approx_exp(x: float) -> float:
 
 @inline
 def approx_log(number: float) -> float:
-    """Return about the logarithm of a number from 0.02 to 50, as `approx_exp` does its work."""
-    ratio = (math.sqrt(number) - 1) / (math.sqrt(number) + 1)
-    return 4 * ratio * (1 + ratio * ratio / 3)
+    """Return about the logarithm of a number from 0.002 to 500, as `approx_exp` does its work."""
+    root = math.sqrt(math.sqrt(number))
+    ratio = (root - 1) / (root + 1)
+    square = ratio * ratio
+    return 8 * ratio * (1 + square * (1 / 3 + square / 4))
 
 
 @inline

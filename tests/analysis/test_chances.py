@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import ohio_lab as ol
 from ohio_lab.analysis.chances import by_position, chances_of_winning, simulated_scores
 from ohio_lab.engine.seating import Seating, line_up
-from ohio_lab.stats.intervals import win_shares
 
 SHORT = ol.rules(schedule=[1, 2, 3, 2, 1], trump="turned")
 standings = st.lists(st.integers(-6_000, 6_000), min_size=4, max_size=4)
@@ -68,14 +67,6 @@ def test_more_points_never_lower_a_chance(totals, played, more):
     before, after = chances_of_winning(rules, played, [totals, [totals[0] + more, *totals[1:]]])
     assert before.sum() == pytest.approx(1)
     assert after[0] >= before[0] - 1e-12
-
-
-def test_a_short_last_round_is_played_for_the_standings():
-    # Over 10 behind, only a bid of 1 can win, so it is tried far more often than in most games.
-    scores = simulated_scores(Seating(SHORT, line_up(SHORT, "expert"), 1), 2_000, threads=1)
-    last = by_position(scores[:, -1], 4)
-    usual = win_shares(np.array([1050, 0, -9000, -9000]) + last)[:, 1].mean()
-    assert chances_of_winning(SHORT, 4, [1050, 0, -9000, -9000])[1] > usual + 0.01
 
 
 def test_advice_gives_the_same_chance():

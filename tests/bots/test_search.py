@@ -65,10 +65,7 @@ def test_worlds_explain_the_bids():
 
 @pytest.mark.parametrize("aim", ["points", "margin", "win"])
 @pytest.mark.parametrize(("position", "sound"), MISTAKES)
-def test_known_mistakes_are_avoided(position, sound, aim, request):
-    if position is LAST_TO_PLAY and aim == "points":
-        reason = "with seed 3, master's race ends before it has shown the small risk in trumping"
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+def test_known_mistakes_are_avoided(position, sound, aim):
     goal = "points" if aim == "points" else "win"
     if position is LAST_TO_PLAY and aim != "points":
         # Trumping risks 11 points about one time in ten, but mostly costs the first bidder theirs.

@@ -8,6 +8,7 @@ from ohio_lab.bots.winning import WIN
 from ohio_lab.compiler.jit import records
 from ohio_lab.games.ohio.bots.bid_importance import BID_IMPORTANCE, final_chance, weigh_bids
 from ohio_lab.games.ohio.bots.rivals import rivals_faults, rivals_habits
+from ohio_lab.games.ohio.rules.habits import SHEDS, seen_of
 from support import read_position, recorded
 
 LONG_HANDS = ol.rules(schedule=[12] * 6 + [1])
@@ -34,12 +35,12 @@ def test_novices_are_told_from_counters():
 
 
 def test_habits_stay_with_their_seat():
-    bots, state = ["counter", "counter", "novice", "counter"], ol.State(LONG_HANDS, seed=1)
-    hoarding = {}
+    bots, state, sheds = ["novice", "novice", "expert", "novice"], ol.State(LONG_HANDS, seed=1), {}
     while not state.over:
-        hoarding[state.player] = rivals_faults(state.view())[0]
+        view = state.view()
+        sheds[state.player] = seen_of(view.table_.match, view.position, SHEDS)[1]
         state.apply(state.ask(bots[state.player]))
-    assert hoarding[2] < 0 < min(hoarding[0], hoarding[1], hoarding[3])
+    assert sheds[0] == sheds[1] == sheds[3] > sheds[2] == 0
 
 
 def test_a_typed_position_shows_no_habits():

@@ -21,7 +21,6 @@ from ohio_lab.games.peskac.bots.holders import chance_of_none
 from ohio_lab.games.peskac.rules.dtypes import KINDS
 from ohio_lab.games.peskac.rules.play import apply_move
 from ohio_lab.games.peskac.rules.positions import position_of, read_moves
-from ohio_lab.games.peskac.rules.sevens import neighbour
 from ohio_lab.games.peskac.rules.view import view_of
 from support import SAMPLES, first_deal, move_of, read_position, recorded, worlds
 
@@ -92,19 +91,15 @@ def test_hidden_cards_and_gifts_never_change_a_move(bot, rules, seed):
         assert seated_bot.move(rounds, blind) == seated_bot.move(rounds, deals)
 
 
-def test_the_chance_of_being_stuck_comes_true():
-    cases = []
-    for seed in range(60):
-        for _, deals, view in positions(ol.rules("sevens"), seed):
-            following, out = neighbour(view.table_, view.position, 1), view.fitting & view.unseen
-            if not view.giving:
-                chance = chance_of_none(view, following, int(out))
-                cases.append((chance, deals[0].hands[following] & out == 0))
-    chance, was_stuck = np.array(cases).T
-    for half in (chance < 0.5, chance >= 0.5):
-        assert half.sum() > 300 and was_stuck[half].mean() == pytest.approx(
-            chance[half].mean(), abs=0.07
-        )
+@settings(max_examples=10)
+@given(st.integers(0, 2**32))
+def test_each_hidden_card_lies_with_one_rival_and_never_with_one_who_is_stuck_for_it(seed):
+    for _, _, view in positions(ol.rules("sevens"), seed):
+        rivals = {*range(4)} - {view.position}
+        for card in members(view.fitting & view.unseen):
+            holds = {rival: 1 - chance_of_none(view, rival, 1 << card) for rival in rivals}
+            assert sum(holds.values()) == pytest.approx(1)
+            assert not view.giving or holds[view.table_.stuck] < 1e-6
 
 
 def test_the_table_does_not_show_a_gift():

@@ -32,6 +32,7 @@ from positions import Played, adviser, deals_of
 
 SEED = 1
 FIELDS = ("random", "novice", "counter", "casual", "expert")
+LATER_SHARE = 0.4
 BIG_HAND = "AS KS QS 7S 4S AH KH 3H AD 9D KC 8C 6C"
 
 app = typer.Typer(add_completion=False)
@@ -81,12 +82,15 @@ def true_outcomes(
 
 
 def choices(rules: str, field: str, games: int) -> Iterator[tuple[Seating, Played, Position]]:
-    """Give one expert's first choice in each round, which is any bid, and two later ones."""
+    """Give one expert's first choice in each round, which is any bid, and some later ones.
+
+    Each is drawn alone. A fixed number would favour rounds that went on to offer few choices.
+    """
     table, random = ol.rules(rules), np.random.default_rng(SEED)
     seating = Seating(table, line_up(table, ["expert", *[field] * (table.players - 1)]), SEED)
     for played in deals_of(seating, games):
         steps = played.own_steps
-        for step in (*steps[:1], *random.permutation(steps[1:])[:2]):
+        for step in (*steps[:1], *steps[1:][random.random(len(steps[1:])) < LATER_SHARE]):
             yield seating, played, played.position(step)
 
 

@@ -9,14 +9,14 @@ from ohio_lab.compiler.bits import count, nth_bit
 from ohio_lab.compiler.jit import Record, inline, jit
 from ohio_lab.compiler.memory import copy_record
 from ohio_lab.games.peskac.bots.expert import WORTH, rate, settings_at
-from ohio_lab.games.peskac.bots.holders import odds_of_holding
+from ohio_lab.games.peskac.bots.holders import held_back, odds_by_play, odds_of_holding
 from ohio_lab.games.peskac.rules.dtypes import DEAL, MINUSES, PLAYERS, ROUND
 from ohio_lab.games.peskac.rules.play import begin_round
 from ohio_lab.games.peskac.rules.view import PeskacView
 
 
 @inline
-def _place(view: PeskacView, world: Record, cards: int) -> None:
+def _place(view: PeskacView, world: Record, cards: int, waiting: int) -> None:
     while cards:
         card, total = nth_bit(cards, view.random_below(count(cards))), 0.0
         cards ^= 1 << card
@@ -24,6 +24,7 @@ def _place(view: PeskacView, world: Record, cards: int) -> None:
         for position in range(PLAYERS):
             room = view.cards_of(position) - count(world.hands[position])
             odds = room * odds_of_holding(view, position, card)
+            odds *= odds_by_play(view, position, card, world.hands[position] & waiting)
             total += odds
             holder = position if view.random() * total < odds else holder
         world.hands[holder] |= 1 << card
@@ -36,9 +37,9 @@ def _deal_sevens(view: PeskacView, world: Record) -> None:
     for position in range(PLAYERS):
         world.hands[position] = 0
         lacked |= view.lacked_by(position) if position != view.position else 0
-    rest = view.unseen
-    for cards in (barred, view.given, lacked, view.unseen):
-        _place(view, world, rest & cards)
+    rest, waiting = view.unseen, held_back(view)
+    for cards in (barred, view.given, lacked, waiting, view.unseen):
+        _place(view, world, rest & cards, waiting)
         rest &= ~cards
 
 

@@ -48,7 +48,9 @@ def restart(round: Record, table: Record, deal: Record) -> int:
 
 
 @generic
-def public_move(round: Record, table: Record, number: int) -> int:
+def replay(round: Record, table: Record, deal: Record, number: int) -> int:
+    """Make a table's move `number` again in `deal`. Return it, or -1 if it was hidden."""
+    apply_move(round, deal, table.moves[number])
     return int(table.moves[number])
 
 
@@ -71,12 +73,11 @@ def retrace(round: Record, table: Record, history: Record) -> int:
     for position in range(round.players):
         history.turns[position] = history.played[position] = 0
     for number in range(moves):
-        history.moves[number] = public_move(round, table, number)
         copy_record(history.deals[number + 1], history.deals[number])
-        apply_move(round, history.deals[number + 1], history.moves[number])
+        history.moves[number] = replay(round, table, history.deals[number + 1], number)
     for number in range(moves - 1, -1, -1):
         before, after = history.deals[number].table, history.deals[number + 1].table
-        history.turns[before.turn] |= 1 << number
+        history.turns[before.turn] |= (history.moves[number] >= 0) * (1 << number)
         history.played[before.turn] |= after.played & ~before.played
         history.since[number] = history.played[before.turn]
     return moves

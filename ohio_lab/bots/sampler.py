@@ -48,7 +48,8 @@ def search_dtype(view: type) -> np.dtype:
     deal = DEALS[view]
     return np.dtype(
         [
-            *whole_numbers("is_prepared", "moves_seen", "hidden", "any_voids"),
+            *whole_numbers("is_prepared", "moves_seen", "hidden", "any_voids", "has_odds"),
+            ("odds", "f4", (MAX_PLAYERS, 64)),  # of each player holding each card, up to 1
             ("models", MODEL, (MAX_PLAYERS, MAX_MODELS)),  # by position
             ("history", history_dtype(deal)),
             ("world", WORLD),
@@ -124,7 +125,12 @@ def _weigh_hand(
 
     The likelihood need be right only if it reaches `needed`.
     """
-    hand, total, untried = world.hands[position], 0.0, 1.0
+    hand, total, untried, odds = world.hands[position], 0.0, 1.0, 1.0
+    cards = hand if search.has_odds else 0
+    while cards:
+        odds *= search.odds[position, first_bit(cards)]
+        cards &= cards - 1
+    needed /= odds
     for number in range(MAX_MODELS):
         model = search.models[position, number]
         if model.weight:
@@ -134,7 +140,7 @@ def _weigh_hand(
             total += model.weight * part
             if view.random() * total < model.weight * part:
                 world.models[position] = number
-    world.likelihoods[position] = total
+    world.likelihoods[position] = total * odds
 
 
 @jit
@@ -214,11 +220,17 @@ def _step(view: SeatView, search: Record) -> None:
         copy_record(search.world, search.proposal)
 
 
+@generic
+def first_world(view: SeatView, search: Record) -> None:
+    """Deal the hands of `search.world`. A game may note any `odds` that it has, first."""
+    deal_world(view, search.world)
+
+
 @jit
 def follow_chain(view: SeatView, settings: Record, search: Record, number: int) -> None:
     """Make `search.world` a chain's world `number`. 0 starts a chain."""
     if number == 0 or not search.moves_seen:
-        deal_world(view, search.world)
+        first_world(view, search)
         for position in range(view.players):
             _weigh_hand(view, search, search.world, position, 0.0)
     if search.moves_seen and search.hidden:

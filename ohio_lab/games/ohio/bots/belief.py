@@ -30,9 +30,11 @@ def restart(round: Record, table: Record, deal: Record) -> int:
     return 0 if table.bids[0] == NO_BID else table.bids_made + table.cards_played
 
 
-@evidence.public_move.register(ROUND)
-def _public_move(round: Record, table: Record, number: int) -> int:
-    return table.bids[number] if number < round.players else table.moves[number - round.players]
+@evidence.replay.register(ROUND)
+def _replay(round: Record, table: Record, deal: Record, number: int) -> int:
+    move = table.bids[number] if number < round.players else table.moves[number - round.players]
+    apply_move(round, deal, move)
+    return move
 
 
 @evidence.shortfall.register(View)

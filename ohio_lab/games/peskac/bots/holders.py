@@ -3,19 +3,19 @@
 A hidden gift can move any card, so little is certain. Each card is taken to lie by odds of its own.
 """
 
-from ohio_lab.cards.sets import NO_CARD, suit_of
-from ohio_lab.compiler.bits import count, first_bit
+from ohio_lab.cards.sets import suit_of
+from ohio_lab.compiler.bits import first_bit
 from ohio_lab.compiler.jit import inline, jit
-from ohio_lab.games.peskac.bots.runs import DOWN, UP, along, place_in_run
+from ohio_lab.games.peskac.bots.runs import place_in_run
 from ohio_lab.games.peskac.rules.dtypes import PLAYERS
-from ohio_lab.games.peskac.rules.sevens import SEVENS, fitting, neighbour
+from ohio_lab.games.peskac.rules.sevens import SEVENS, neighbour
 from ohio_lab.games.peskac.rules.view import PeskacView
 
 LACKED_ODDS, GIVEN_ODDS, LAST_RESORT = 0.02, 8.0, 1e-12
-# Odds: for each gift, and each step that a card is from being laid; for each card that a player has
-# laid in its run; and for a card behind one that the player is holding back.
-SLOW_GIFT, BUILT_RUN, OWN_BLOCK = 0.14, 1.25, 0.3
-MOST_GIFTS = 3
+FAR_GIFT, MOST_GIFTS = (
+    0.08,
+    3,
+)  # the odds for each step from the layout, and each gift up to so many
 
 
 @jit
@@ -35,29 +35,12 @@ def odds_of_holding(view: PeskacView, position: int, card: int) -> float:
 
 
 @inline
-def held_back(view: PeskacView) -> int:
-    """Return the unseen cards that have fitted for a whole turn of the table."""
-    laid = view.played
-    for number in range(view.moves_made - PLAYERS + 1, view.moves_made):
-        laid &= ~(1 << view.move(number)) if view.move(number) != NO_CARD else -1
-    return fitting(view.round_, laid) & view.unseen
-
-
-@jit
-def odds_by_play(view: PeskacView, position: int, card: int, blocks: int) -> float:
-    """Return further odds from how a player has played, if `blocks` are the cards they hold back.
-
-    Players give away their slowest cards, build the runs in which they hold more, and block those
-    in which they hold no more.
-    """
-    table, place, suit = view.table_, place_in_run(view, card), card >> 4
-    seven, way = SEVENS & suit_of(card), DOWN if along(view, 1 << card, suit, DOWN) else UP
-    steps = place.theirs_before + place.own_before + (view.played & seven == 0)
+def odds_by_gifts(view: PeskacView, position: int, card: int) -> float:
+    """Return further odds, since players give away the cards that are farthest from being laid."""
+    table, place = view.table_, place_in_run(view, card)
+    steps = place.theirs_before + place.own_before + (view.played & SEVENS & suit_of(card) == 0)
     gifts = min(table.gifts_received[position], MOST_GIFTS)
-    gifts -= min(table.gifts_given[position], MOST_GIFTS)
-    is_blocked = blocks & seven != 0 or along(view, blocks, suit, way) != 0
-    built = count(along(view, table.laid[position], suit, way))
-    return (1 + SLOW_GIFT * steps) ** gifts * BUILT_RUN**built * (OWN_BLOCK if is_blocked else 1.0)
+    return (1 + FAR_GIFT * steps) ** (gifts - min(table.gifts_given[position], MOST_GIFTS))
 
 
 @inline

@@ -3,11 +3,13 @@
 Positions come from games at mixed tables. Half are from last rounds, and most from close games.
 The judge is a long search that sees only what the player could. It is told who the rivals are,
 weights and all; with `--no-named` it must read them from their play, as a bot must.
-A loss is in points of the chance of winning the game. Every seed is 1.
+A bot named as `earlier-expert` is that of the release `--peer`. A loss is in points of
+the chance of winning the game. Every seed is 1.
 """
 
 import json
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import count, islice
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -24,17 +26,20 @@ from ohio_lab.cards.notation import show as show_card
 from ohio_lab.compiler.bits import members
 from ohio_lab.core.game import game_at
 from ohio_lab.core.match import POINT
+from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
 from ohio_lab.core.view import SeatView
 from ohio_lab.engine.seating import SeatedBot, Seating, line_up
 from ohio_lab.games.ohio.rules.view import View
 from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import game_mean
+from peer import RELEASE, copy_of, engine_of
 from positions import Played, adviser, deals_of
 
 SEED, GAMES_A_TABLE = 1, 24
 SHORT_LOOK, LONG_LOOK = 400, 3_200
 SUSPECT, BLUNDER = 6.0, 10.0
+EARLIER = "earlier-"
 OLDER = Path(__file__).parents[1] / "tests" / "samples"
 RIVALS = ("novice", "counter", "casual(skill=0.8)", "expert(goal=points)", "expert", "expert")
 SHORT_ENDINGS = [ol.rules(schedule=[9, 9, 9, 9, 9, last], trump="turned") for last in (2, 4, 7)]
@@ -42,6 +47,7 @@ TABLES = {"ohio": [ol.rules(), *SHORT_ENDINGS, ol.rules()], "peskac": [ol.rules(
 
 
 class Case(NamedTuple):
+    rules: GameRules
     played: Played
     step: int
     judge: CompiledPolicy
@@ -71,7 +77,7 @@ def cases(game: str, named: bool) -> Iterator[Case]:
         for played in deals_of(seating, GAMES_A_TABLE):
             is_last = played.steps["table"]["match"]["rounds_left"][:1] == 0
             if len(played.own_steps) and (is_last or random.random() * len(rules.hand_sizes) < 1):
-                case = Case(played, random.choice(played.own_steps), judge)
+                case = Case(rules, played, random.choice(played.own_steps), judge)
                 if is_close(case.position.view) or random.random() < 0.2:
                     yield case
 
@@ -118,30 +124,33 @@ def described(position: Position) -> str:
     return json.dumps(game_at(position.rounds).position_of(view) | standings)
 
 
+@cache
+def seated(name: str, rules: GameRules, release: Path) -> SeatedBot:
+    bot = name.removeprefix(EARLIER)
+    return SeatedBot(find_bot(name if bot == name else engine_of(release, bot, rules)))
+
+
 def audit(
     bots: Annotated[list[str], typer.Argument()],
     positions: int = 1_000,
     game: str = "ohio",
     named: bool = True,
     show: bool = False,
+    peer: str = RELEASE,
 ) -> None:
     """Each bot's mean loss, its blunders and its worst kinds of position. `--show` the blunders."""
-    seated, rows = {name: SeatedBot(find_bot(name)) for name in bots}, []
-    for case in islice(cases(game, named), positions):
-        position = case.position
-        moves = {
-            name: bot.move(position.rounds, position.deals.copy())[0]
-            for name, bot in seated.items()
-        }
-        best, losses = judged(case, moves.values())
-        for name, move in moves.items():
-            rows.append((name, kind_of(position.view), losses[move]))
-            if show and losses[move] > BLUNDER:
-                write = str if position.view.bidding else show_card
-                print(
-                    f"{name}: {write(move)} for {write(best)} loses {losses[move]:.0f}",
-                    described(position),
-                )
+    rows = []
+    with copy_of(peer) as release:
+        for case in islice(cases(game, named), positions):
+            at, players = case.position, {name: seated(name, case.rules, release) for name in bots}
+            moves = {name: bot.move(at.rounds, at.deals.copy())[0] for name, bot in players.items()}
+            best, losses = judged(case, moves.values())
+            write = str if at.view.bidding else show_card
+            for name, move in moves.items():
+                rows.append((name, kind_of(at.view), losses[move]))
+                if show and losses[move] > BLUNDER:
+                    slip = f"{write(move)} for {write(best)} loses {losses[move]:.0f}"
+                    print(f"{name}: {slip}", described(at))
     table = pd.DataFrame(rows, columns=["bot", "kind", "loss"])
     for name, own in table.assign(blunder=table.loss > BLUNDER).groupby("bot", sort=False):
         loss = with_interval(*game_mean(own.loss.to_numpy()), ".2f")

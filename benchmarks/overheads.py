@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,9 +13,8 @@ import typer
 
 from ohio_lab.render.result import with_interval
 from ohio_lab.stats.intervals import sample_mean
-from peer import ROOT, copy_of
+from peer import COMMAND, ROOT, copy_of
 
-COMMAND = Path(sys.executable).with_name("ohio-lab")
 TINY = "simulate --games 4 --seed 1 --json"
 FIRST_COMMAND = "uv run ohio-lab simulate --out runs/first --seed 1"
 # Each would let the first command find something that a fresh machine lacks.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -10,8 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import ohio_lab as ol
+from ohio_lab.core.rules import GameRules
+
 ROOT = Path(__file__).parents[1]
 RELEASE = "2be6c2c"
+COMMAND = Path(sys.executable).with_name("ohio-lab")
 
 # Answers each line, an expression, with its value and the processor seconds that it took.
 SERVER = """
@@ -29,6 +34,16 @@ def copy_of(commit: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
         yield Path(folder)
+
+
+def engine_of(source: Path, bot: str, rules: GameRules) -> str:
+    """Name a bot that plays by these rules with the code and the weights in `source`."""
+    path, usual = Path(tempfile.mkdtemp(dir=source), "rules.toml"), ol.rules(rules.kind)
+    changes = [(k, v) for k, v in rules.as_options().items() if v != usual.as_options()[k]]
+    path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in changes))
+    options = "--bot", bot, "--rules", path if changes else rules.kind
+    words = "env", f"PYTHONPATH={source}", COMMAND, "engine", *options
+    return "exec(timeout=300):" + shlex.join(map(str, words))
 
 
 @contextmanager

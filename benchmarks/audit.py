@@ -26,6 +26,7 @@ from ohio_lab.cards.notation import show as show_card
 from ohio_lab.compiler.bits import members
 from ohio_lab.core.game import game_at
 from ohio_lab.core.match import POINT
+from ohio_lab.core.round import as_set
 from ohio_lab.core.rules import GameRules
 from ohio_lab.core.steps import Position
 from ohio_lab.core.view import SeatView
@@ -37,7 +38,7 @@ from peer import RELEASE, copy_of, engine_of
 from positions import Played, adviser, deals_of
 
 SEED, GAMES_A_TABLE = 1, 24
-SHORT_LOOK, LONG_LOOK = 400, 3_200
+SHORT_LOOK, SECOND_LOOK, LONG_LOOK = 400, 1_200, 3_200
 SUSPECT, BLUNDER = 6.0, 10.0
 EARLIER = "earlier-"
 OLDER = Path(__file__).parents[1] / "tests" / "samples"
@@ -82,9 +83,11 @@ def cases(game: str, named: bool) -> Iterator[Case]:
                     yield case
 
 
-def chances_at(case: Case, worlds: int, seed: int) -> dict[int, float]:
-    view, rollouts = case.position.view, play_out(case.position, case.judge, worlds, seed, 1)
-    return dict(zip(members(view.legal), 100 * measure(view, rollouts).win.mean(0), strict=True))
+def chances_at(case: Case, worlds: int, seed: int, moves: int = 0) -> dict[int, float]:
+    view, rollouts = case.position.view, play_out(case.position, case.judge, worlds, seed, 1, moves)
+    return dict(
+        zip(members(moves or view.legal), 100 * measure(view, rollouts).win.mean(0), strict=True)
+    )
 
 
 def judged(case: Case, moves: Collection[int]) -> tuple[int, dict[int, float]]:
@@ -98,7 +101,7 @@ def judged(case: Case, moves: Collection[int]) -> tuple[int, dict[int, float]]:
         chances = chances_at(case, LONG_LOOK, SEED + 1)
         best = max(chances, key=chances.get)
     elif any(chances[move] < chances[best] for move in moves):
-        chances = chances_at(case, SHORT_LOOK, SEED + 1)
+        chances = chances_at(case, SECOND_LOOK, SEED + 1, as_set({best, *moves}))
     return best, {move: chances[best] - chances[move] for move in moves}
 
 

@@ -23,15 +23,16 @@ from ohio_lab.cards.sets import DECK_SIZE
 from ohio_lab.compiler.bits import count, first_bit
 from ohio_lab.compiler.calls import call_at
 from ohio_lab.compiler.jit import Record, inline, jit, kernel
-from ohio_lab.compiler.memory import record_maker, record_reader
+from ohio_lab.compiler.memory import copy_record, record_maker, record_reader
 from ohio_lab.core.match import has_standings
 from ohio_lab.core.view import SeatView, ask
+from ohio_lab.core.worlds import WORLD
 
 WORLDS_A_HEAT = 8
-# Worlds along a chain are alike, so chains are short. Where to drop the right move can lose the
-# game they are shorter, and shortest among the early worlds.
-CHAIN, SHORT_CHAIN, SHORTEST_CHAIN, EARLY_WORLDS, ALIKE_WORLDS = 24, 8, 3, 24, 2
-LEAST_EFFORT, WEIGHTY, MOST_EFFORT = 0.5, 1.2, 2.0  # times the samples
+LEAST_EFFORT, MOST_EFFORT = 0.5, 2.0  # times the samples
+# Worlds along a chain are alike, so several chains take turns: more, the more that is at stake.
+FEWEST_CHAINS, MOST_CHAINS, ALIKE_WORLDS = 2, 16, 2
+CARE = 1.8  # the more moves that a world must explain, the more slowly a chain mixes
 PROOF = 96  # after so many worlds, an outcome that has not been seen is too rare to matter
 # The standard errors by which a move must lead to overrule expert. One of many moves may lead on
 # a few worlds by luck, so that takes one more for each time that the worlds go into `FEW_WORLDS`.
@@ -41,7 +42,8 @@ HOPE = 1.3  # a move races on while this many standard errors, and more at first
 TRIFLING_CHANCE, TRIFLING_SCORE = 0.0025, 0.02
 
 # The sums: by move, of its gains and of their squares; and of what expert's move is worth.
-RACE = np.dtype([("gains", "f8", (64,)), ("squares", "f8", (64,)), ("par", "f8"), ("worlds", "i8")])
+_SUMS = [("gains", "f8", (64,)), ("squares", "f8", (64,)), ("par", "f8")]
+RACE = np.dtype([*_SUMS, ("worlds", "i8"), ("chains", WORLD, (MOST_CHAINS,))])
 _new_race, _settings_at = record_maker(RACE), record_reader(SETTINGS)
 
 
@@ -115,11 +117,13 @@ def master_move(view: SeatView, address: int) -> int:
     effort = _effort(view, settings.goal)
     most_worlds = effort * settings.samples * min(DECK_SIZE / (view.players * view.tricks_left), 2)
     rollouts_left = 2.5 * most_worlds
+    chains = max(int(MOST_CHAINS * (effort / MOST_EFFORT) ** 2), FEWEST_CHAINS)
+    search.care = CARE * effort
     while challengers and race.worlds < most_worlds and rollouts_left > 0:
-        moves = challengers | 1 << usual
-        short = SHORTEST_CHAIN if race.worlds < EARLY_WORLDS else SHORT_CHAIN
-        number = race.worlds % (short if effort > WEIGHTY else CHAIN)
-        call_at(settings.play_world, (view, settings, search, number, moves))
+        moves, chain = challengers | 1 << usual, race.chains[race.worlds % chains]
+        copy_record(search.world, chain)
+        call_at(settings.play_world, (view, settings, search, race.worlds // chains, moves))
+        copy_record(chain, search.world)
         par = payoff(view.round_, search.endings[usual].table, view.position, settings.goal)
         race.worlds, race.par = race.worlds + 1, race.par + par
         rollouts_left -= count(moves)

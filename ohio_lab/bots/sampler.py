@@ -49,6 +49,7 @@ def search_dtype(view: type) -> np.dtype:
     return np.dtype(
         [
             *whole_numbers("is_prepared", "moves_seen", "hidden", "any_voids", "has_odds"),
+            ("care", "f8"),  # a chain takes steps for each move seen as for so many hidden cards
             ("odds", "f4", (MAX_PLAYERS, 64)),  # of each player holding each card, up to 1
             ("models", MODEL, (MAX_PLAYERS, MAX_MODELS)),  # by position
             ("history", history_dtype(deal)),
@@ -234,8 +235,8 @@ def follow_chain(view: SeatView, settings: Record, search: Record, number: int) 
         for position in range(view.players):
             _weigh_hand(view, search, search.world, position, 0.0)
     if search.moves_seen and search.hidden:
-        steps = int((search.hidden + 8) * (settings.thinning if number else settings.burn_in))
-        for _ in range(steps):
+        size = search.hidden + 8 + search.care * search.moves_seen
+        for _ in range(int(size * (settings.thinning if number else settings.burn_in))):
             _step(view, search)
 
 

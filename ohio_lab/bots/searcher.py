@@ -19,13 +19,13 @@ from ohio_lab.compiler.jit import records
 from ohio_lab.core.game import CardGame
 from ohio_lab.core.match import MAX_PLAYERS
 
-SAMPLES, MAX_SAMPLES = 400, 100_000
+SAMPLES, MAX_SAMPLES = 250, 100_000
 # The chance that a rival ignores their model: where they are known to follow it, and where not.
 KNOWN_TREMBLE, USUAL_TREMBLE = 0.002, 0.05
 # The chain's burn-in and thinning. Few hands fit a known rival, so there it is slow to mix; and
 # advice's chances must be true, where a race need only rank the moves.
-KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (10.0, 0.3), (6.0, 0.25)
-BURN_IN_A_SAMPLE = 0.025  # at most, so that a small sample is quick
+KNOWN_PACE, USUAL_PACE, RACING_PACE = (30.0, 0.6), (10.0, 0.3), (2.5, 0.13)
+BURN_IN_A_SAMPLE, SHORT_BURN_IN = 0.025, 6.0  # at most, so that a small sample is quick
 
 Mix = Sequence[tuple[Bot, float]]  # the bots that a player may be, with their shares
 
@@ -72,7 +72,7 @@ def searching_policy(
     settings.goal = GOALS.index(choose("goal", goal, GOALS))
     pace = KNOWN_PACE if any(_is_known(game, mix) for mix in rivals) else USUAL_PACE
     burn_in, settings.thinning = RACING_PACE if usual else pace
-    settings.burn_in = min(burn_in, max(BURN_IN_A_SAMPLE * samples, RACING_PACE[0]))
+    settings.burn_in = min(burn_in, max(BURN_IN_A_SAMPLE * samples, SHORT_BURN_IN))
 
     @cache
     def link() -> None:

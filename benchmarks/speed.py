@@ -104,10 +104,10 @@ def _precision(position: str) -> str:
     return f"1 / {table}.eval('(score_high - score_low) ** 2').mean()"
 
 
-def _games(rules: str, games: int) -> str:
-    """One master among experts."""
+def _games(rules: str, games: int, bot: str = "master") -> str:
+    """One such bot among experts."""
     options = f"games={games}, seed=SEED, threads=1, progress=False"
-    return f"ol.simulate({rules}, ['master', 'expert', 'expert', 'expert'], {options}).deals"
+    return f"ol.simulate({rules}, [{bot!r}, 'expert', 'expert', 'expert'], {options}).deals"
 
 
 # Each expression gives the amount of work that it did.
@@ -115,6 +115,7 @@ WORK = {
     "random": _deals(["random"], 300_000),
     "counter": _deals(["counter"], 150_000),
     "expert": _deals(["expert"], 8_000),
+    "expert's game": _games("'ohio'", 500, "expert"),
     "master": _deals(["master", "expert", "expert", "expert"], 8),
     "master's game": _games("'ohio'", 1),
     "master at Peskac": _games("ol.rules('peskac', schedule='minuses,sevens')", 1),

@@ -194,7 +194,7 @@ def train(
     field: Annotated[
         str | None, Option(metavar="BOT", help="The only rival. By default, a mixed population.")
     ] = None,
-    steps: Annotated[int, Option(help="Each step plays 512 deals.")] = 1_000,
+    steps: Annotated[int, Option(help="Each step plays about 1,300 deals.")] = 1_000,
     seed: shared.Seed = None,
     threads: shared.Threads = None,
     json: shared.Json = False,

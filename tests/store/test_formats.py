@@ -45,7 +45,8 @@ def test_rules_files():
 
 
 @pytest.mark.parametrize(
-    ("name", "version"), [("ohio", 1), ("peskac", 1), ("ohio", 2), ("ohio", 3), ("peskac", 3)]
+    ("name", "version"),
+    [("ohio", 2), *((name, n) for name in ("ohio", "peskac") for n in (1, 3, 4))],
 )
 def test_weights(name, version):
     stored = str(SAMPLES / f"weights-{name}-format-{version}.npz")

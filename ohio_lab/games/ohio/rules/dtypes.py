@@ -21,6 +21,7 @@ ROUND = round_dtype(
     *whole_numbers("trump_rule", "hook", "simultaneous", "first_leader", "must_trump", "one_card"),
     ("is_familiar", "i8"),  # whether the quick networks have learned this scoring
     ("points", "i8", (MAX_CARDS + 1, MAX_CARDS + 1)),  # by bid, then tricks
+    ("whole_points", "f8", (MAX_CARDS + 1, MAX_CARDS + 1)),  # over `POINT`, to spare the division
 )
 TABLE = table_dtype(
     MAX_PLAYERS,

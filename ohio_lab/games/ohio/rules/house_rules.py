@@ -187,6 +187,7 @@ class Rules(GameRules):
             round.one_card = ONE_CARD_RULES.index(self.one_card) if cards == 1 else OPEN
             points = points_in(self, index)
             round.points[: cards + 1, : cards + 1] = np.rint(points * POINT)
+            round.whole_points = round.points / POINT
             round.is_familiar = is_familiar(points)
             round.usual_score, round.spread = usual_score(points * POINT, self.players)
         return rounds

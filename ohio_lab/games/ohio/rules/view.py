@@ -9,7 +9,6 @@ from ohio_lab.compiler.bits import count, unsigned
 from ohio_lab.compiler.jit import Record
 from ohio_lab.compiler.structs import compile_struct
 from ohio_lab.core import steps
-from ohio_lab.core.match import POINT
 from ohio_lab.core.view import CardSet, OneCard, SeatView
 from ohio_lab.games.ohio.rules.dtypes import OPEN, ROUND, TABLE
 from ohio_lab.games.ohio.rules.play import is_bidding, legal_moves

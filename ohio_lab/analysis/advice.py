@@ -19,7 +19,7 @@ from ohio_lab.analysis.reasons import (
     tenths,
 )
 from ohio_lab.analysis.rivals import Rival, round_the_table, seating_in_words
-from ohio_lab.analysis.standings import is_decided, standing_in_words, wins_game
+from ohio_lab.analysis.standings import is_decided, standing_in_words
 from ohio_lab.base.errors import InputError, seed_or_fresh, whole_number
 from ohio_lab.base.files import PathSource
 from ohio_lab.bots.bot import Bot
@@ -145,7 +145,7 @@ class Advice(Charted):
     def _certain(self, move: int, measure: str) -> bool | None:
         """Say whether a move's `chance` or `win` is all or nothing, whatever anybody does."""
         if measure == WIN.name:
-            return wins_game(self._reasons, move)
+            return self._reasons.wins_game(move)
         return self._reasons.meets_aim(move) if measure == "chance" else None
 
     @property
@@ -183,7 +183,7 @@ class Advice(Charted):
         if is_for_win and not is_decided(self._options):
             is_clear = lines and rejected.win_loss >= NOTICEABLE
             return [*lines, self._winning_line(best, other)] if tempts or is_clear else lines
-        if tempts and self.goal != "points":
+        if tempts and self.goal != "points" and rejected.loss > 0:
             theirs = tenths(gain + chosen.margin - rejected.margin)
             own = f"gain you {tenths(gain)} points, but" if gain >= CLEAR_GAIN else "gain"
             lines.append(f"{name} would {own} the others {theirs} on average.")

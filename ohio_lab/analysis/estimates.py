@@ -182,10 +182,16 @@ def measure(
     return means
 
 
-def _worth(view: SeatView, means: Measures, aim: str) -> np.ndarray:
-    if aim == "win":  # the margin settles a game that is decided
-        return np.asarray(means.win + means.margin * POINT * margin_weight(view.table_.match))
-    return means.score if aim == "points" else means.margin
+def _worth(view: SeatView, moves: list[int], means: Measures, aim: str) -> np.ndarray:
+    if aim != "win":
+        return means.score if aim == "points" else means.margin
+    # The margin settles a game that is decided, but never buys a last chance or a sure win.
+    worth = means.win + means.margin * POINT * margin_weight(view.table_.match)
+    if not view.rounds_left:
+        wins, reasons = means.win.mean(axis=0), adviser_for(view).reasons()
+        is_sure = [bool(reasons.wins_game(move)) for move in moves]
+        worth += np.sum([wins > 0, wins > 1 - ROUNDING, is_sure], axis=0)
+    return np.asarray(worth)
 
 
 def _best(
@@ -257,7 +263,7 @@ def weigh_options(
     means, worlds = measure(view, rollouts, rules, exact), rollouts.made[..., 0].size
     aim = "points" if goal == OWN_POINTS or (exact and is_lone) else "margin" if is_lone else "win"
 
-    worth = _worth(view, means, aim)
+    worth = _worth(view, moves, means, aim)
     order = sorted(range(len(moves)), key=lambda n: (-worth[:, n].mean(), rank_of(moves[n])))
     best = _best(position, moves, worth, order, GOALS[goal], seed)
     scores = rollouts.scores.swapaxes(0, 2)

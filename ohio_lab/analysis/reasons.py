@@ -17,6 +17,7 @@ from ohio_lab.cards.sets import above, below, suit_of
 from ohio_lab.cards.tricks import beating
 from ohio_lab.compiler.bits import count, members
 from ohio_lab.core.game import Part, game_at
+from ohio_lab.core.match import has_standings
 from ohio_lab.core.steps import Position
 from ohio_lab.core.view import SeatView
 
@@ -91,7 +92,7 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
 
 def capital(words: str) -> str:
     """Begin a sentence, but leave a name such as `expert 2` as it is written."""
-    return f"T{words[1:]}" if words.startswith("the ") else words
+    return words[0].upper() + words[1:] if words.startswith(("the ", "your ")) else words
 
 
 def is_among(cards: int) -> np.ndarray:
@@ -113,6 +114,7 @@ def compared(
     trials: Sequence[Trial],
     figure: Callable[[Trial], ArrayLike],
     certain: Callable[[int], bool | None] = lambda _: None,
+    by: str = "with",
 ) -> str:
     """Say how often somebody does a thing with the best move, and with any other."""
     chances = [float(np.mean(np.asarray(figure(trial)))) for trial in trials]
@@ -124,10 +126,10 @@ def compared(
     if known[0] == known[1] and percent(chances[0]) == percent(chances[1]):
         return f"{clause} either way."
     if other.endswith("%") and how_often(chances[0], known[0]).endswith("ever"):
-        return f"{clause}. With {trials[1].name}, the chance is {other}."
+        return f"{clause}. {by.capitalize()} {trials[1].name}, the chance is {other}."
     if other.endswith("%"):
-        return f"{clause}, against {other} with {trials[1].name}."
-    return f"{clause}, and {other} with {trials[1].name}."
+        return f"{clause}, against {other} {by} {trials[1].name}."
+    return f"{clause}, and {other} {by} {trials[1].name}."
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,16 @@ class Reasons(Generic[AnyView]):
     def score_ranges(self, move: int) -> Sequence[tuple[float, float]] | None:
         """Return by position the least and the most that can be scored after a move, if known."""
         return None
+
+    def wins_game(self, move: int) -> bool | None:
+        """Say whether the player wins outright after a move, or loses, whatever anybody does."""
+        view = self.view
+        is_last_round = has_standings(view.table_.match) and not view.rounds_left
+        if not (is_last_round and (ranges := self.score_ranges(move))):
+            return None
+        totals = np.add(ranges, [[view.total_of(at)] for at in range(view.players)])
+        (least, most), (their_least, their_most) = totals[view.position], totals[self.rivals].max(0)
+        return True if least > their_most else False if most < their_least else None
 
     def idea(self, trial: Trial) -> Idea:
         return Idea("play", f"{self.verb} {trial.name}")
@@ -196,7 +208,8 @@ class Reasons(Generic[AnyView]):
     def name_of(self, position: int) -> str:
         """Call another player by name, or else by where they sit."""
         place = seat_place((position - self.view.position) % self.view.players, self.view.players)
-        return (self.names[position] if self.names else None) or f"the player {place}"
+        unnamed = "your opponent" if self.view.players == 2 else f"the player {place}"
+        return (self.names[position] if self.names else None) or unnamed
 
 
 class TrickReasons(Reasons[AnyView]):
@@ -205,6 +218,11 @@ class TrickReasons(Reasons[AnyView]):
     @property
     def trumps(self) -> int:
         return 0
+
+    @property
+    def outstanding(self) -> int:
+        """The cards that may be in other hands."""
+        return self.view.unseen
 
     def kept(self, tables: np.ndarray) -> dict[str, np.ndarray]:
         view = self.view
@@ -235,7 +253,7 @@ class TrickReasons(Reasons[AnyView]):
         if not self.is_on_top(card):
             return False
         for position in self.rivals[: view.players - 1 - count(view.trick)]:
-            threats |= view.unseen & ~view.voids_of(position) & beating(card, self.trumps)
+            threats |= self.outstanding & ~view.voids_of(position) & beating(card, self.trumps)
         return None if threats else True
 
     def trick_chance(self, trial: Trial) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ohio_lab.analysis.estimates import Option
 from ohio_lab.analysis.reasons import CLEAR_GAIN, Reasons
-from ohio_lab.core.match import has_standings
 from ohio_lab.render.result import counted
 
 DECIDED = 0.01  # a chance of winning, or of losing, that no move is worth choosing for
@@ -16,26 +15,11 @@ def is_decided(options: Sequence[Option]) -> bool:
     return max(chances) < DECIDED or min(chances) > 1 - DECIDED
 
 
-def wins_game(reasons: Reasons, move: int) -> bool | None:
-    """Say whether the player wins outright after a move, or loses, whatever anybody does."""
-    view = reasons.view
-    is_last_round = has_standings(view.table_.match) and not view.rounds_left
-    if not (is_last_round and (ranges := reasons.score_ranges(move))):
-        return None
-    totals = [
-        (view.total_of(at) + low, view.total_of(at) + high) for at, (low, high) in enumerate(ranges)
-    ]
-    (least, most), others = totals[view.position], [totals[at] for at in reasons.rivals]
-    if least > max(high for _, high in others):
-        return True
-    return False if most < max(low for low, _ in others) else None
-
-
 def standing_in_words(reasons: Reasons, options: Sequence[Option], matters: bool) -> list[str]:
     """Say where the player stands, if the game is decided or ending, or if it `matters` anyway."""
     view = reasons.view
     if is_decided(options):
-        is_sure = all(wins_game(reasons, option.move) is not None for option in options)
+        is_sure = all(reasons.wins_game(option.move) is not None for option in options)
         outcome = "won" if options[0].win > DECIDED else "lost"
         state = f"The game is {'already' if is_sure else 'all but'} {outcome}"
         if min(option.loss for option in options) < -CLEAR_GAIN:

@@ -19,7 +19,7 @@ BOT_RESULTS = (BOT, POINTS, WINS, MADE)
 
 BRACKETS = "In brackets, where the true figure very likely lies (95%)."
 NO_BRACKETS = (
-    f"Luck cannot be judged for an average of under {FEWEST_GAMES} cases, or of cases all alike."
+    f"An average of under {FEWEST_GAMES} cases, or of cases all alike, is too unsure for brackets."
 )
 
 

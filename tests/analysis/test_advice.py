@@ -119,6 +119,40 @@ def test_a_sacrifice_names_the_player_that_it_sets_and_wins_for_certain():
     assert advice.why[0].startswith("You need 1 of the 3 tricks.")
 
 
+def test_a_last_chance_or_a_sure_win_is_not_traded_for_points():
+    rules = ol.rules(schedule=[1, 1], trump="turned")
+    slim = ol.advise("KH", "9S", rules=rules, round=2, scores=[89, 100, 50, 50], seed=1)
+    assert slim.best == 1 and not slim.table.close.any()
+    assert slim.why[-1].startswith("The game is all but lost, but this move still plays for")
+    rules = ol.rules(players=2, schedule=[3, 3], trump="turned")
+    position = {"bids": [2, 1], "moves": "QD KD 5C", "round": 2, "scores": [100, 96]}
+    assert ol.advise("QH 4D", "7D", rules=rules, **position, samples=200, seed=1).best == "QH"
+
+
+def test_an_unwanted_trick_is_not_called_the_aim():
+    position = {"bids": [0, 1], "moves": "QH 4D", "rules": ol.rules(players=2)}
+    advice = ol.advise("9D KC", "QD", **position, seed=1)
+    assert advice.verdict == "Lead 9♦, and hope that it is beaten."
+
+
+def test_a_miss_that_pays_is_no_sacrifice():
+    rules = ol.rules(scoring={"made": "3", "missed": "5 * tricks"})
+    position = {"bids": [1, 0, 0, 0], "moves": "QH 5H 7H", "rules": rules}
+    advice = ol.advise("KH 3H", "9S", **position, samples=200, seed=1)
+    assert advice.verdict == "Take the trick with K♥."
+    assert advice.why[0].startswith("Missing your bid pays more under these rules.")
+
+
+def test_certainty_counts_voids_low_cards_and_foreheads():
+    few = {"samples": 40, "seed": 1}
+    assert ol.advise("2D", "9S", bids=[0, 0, 0], **few).why[0] == "2♦ cannot take the trick."
+    table = ol.advise("AS AH", "9S", bids=[3, 0, 0, 0], moves="KS 2D 3D 4C", **few).table
+    assert (table.chance_low == 1).all()
+    rules = ol.rules(one_card="forehead")
+    beaten = ol.advise("KS", "9S", bids=[1, 0, 0, 0], seen="AS 2D 3D", rules=rules, **few)
+    assert "certain" not in str(beaten)
+
+
 def test_a_forced_card_is_given_no_purpose():
     hand = "KS 4S 2S AH 9H 3H QD 7D 5D 2C 8C JC KC"
     assert advise(hand, rules="minuses", samples=40).verdict == "Play 2♣."
@@ -135,7 +169,7 @@ def test_ducking_the_king_of_spades():
     trick, king, points = advice.why
     assert advice.verdict == "Duck with 4♦."
     assert trick == "4♦ cannot take this trick, which costs 14 points so far."
-    assert king == "You never end up with K♠, and always with J♦."
+    assert king == "You never end up with K♠, and always if you play J♦."
     gain = -advice.table.expected_score.diff(-1)[0]
     assert points == f"Over the deal it gains you {gain:.1f} points on J♦."
 

@@ -113,6 +113,14 @@ def test_master_gives_up_its_bid_to_win_the_game(seed):
     assert move_of("master", **position) == ol.advise(**position, samples=100).best == "3H"
 
 
+def test_master_is_not_misled_by_chains_that_are_slow_to_move():
+    # Few cards fit these bids. Ruffing wins 56% of games, and throwing the jack 43%.
+    position = "JH TS", "JS", [0, 1, 1, 1], "KD 5D TD", ol.rules(schedule=[2, 2], trump="turned")
+    standings = {"round": 2, "scores": [54, 107, 58, 100]}
+    moves = {move_of("master(samples=1000)", *position, seed, **standings) for seed in range(60)}
+    assert moves == {"TS"}
+
+
 @pytest.mark.parametrize(("trump", "best"), [("7S", "AS"), ("7H", "AH")])
 @pytest.mark.parametrize("opponents", [None, "expert", "counter"])
 def test_of_equal_cards_the_one_that_cannot_be_trumped_goes_first(opponents, trump, best):

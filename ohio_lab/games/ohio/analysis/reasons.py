@@ -1,7 +1,9 @@
 """Why a bid or a card is the best, in Ohio's words."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import groupby
+from operator import and_
 
 import numpy as np
 
@@ -61,6 +63,24 @@ class OhioReasons(TrickReasons[View]):
         """Return by position the numbers of tricks that the rules leave possible after a move."""
         raise NotImplementedError
 
+    @property
+    def outstanding(self) -> int:
+        return self.view.unseen | self.view.seen & ~self.view.played
+
+    @property
+    def live(self) -> int:
+        """The outstanding cards, less any suit that every rival has shown out of."""
+        return int(self.outstanding & ~reduce(and_, map(self.view.voids_of, self.rivals)))
+
+    def never_win(self, cards: int) -> bool:
+        """Say whether a player who is not on lead can take no trick with any of these cards."""
+        can_beat = any(self.live & below(card) for card in members(cards))
+        return not (can_beat or cards & self.trumps)
+
+    def is_better_missed(self, trial: Trial) -> bool:
+        bid = self.bid_with(trial.move)
+        return trial.option.expected_score > self.view.points(bid, bid) + 0.05
+
     def meets_aim(self, move: int) -> bool | None:
         possible = self.trick_ranges(move)[self.view.position]
         return False if self.bid_with(move) not in possible else len(possible) == 1 or None
@@ -110,7 +130,11 @@ class BidReasons(OhioReasons):
     def trick_ranges(self, move: int) -> list[range]:
         view = self.view
         sure = certain_tricks(view) if view.hand else 0
-        own, others = range(sure, view.cards + 1), range(view.cards - sure + 1)
+        is_hopeless = view.hand and view.position != view.first_leader and self.never_win(view.hand)
+        own, others = (
+            range(sure, 1 if is_hopeless else view.cards + 1),
+            range(view.cards - sure + 1),
+        )
         return [own if at == view.position else others for at in range(view.players)]
 
     def _by_card(self, deals: np.ndarray | bool = True) -> dict[int, float]:
@@ -181,15 +205,16 @@ class BidReasons(OhioReasons):
 
     def _one_card_line(self) -> str:
         card = show_cards(self.view.hand) or "Your unseen card"
-        if self.view.hand and certain_tricks(self.view):
-            return f"{card} is certain to take the trick."
+        if (is_taken := self.meets_aim(1)) is not None:
+            return f"{card} {'is certain to' if is_taken else 'cannot'} take the trick."
         return f"{happens(card, 'takes the trick', self._only_trick())}."
 
     def _made(self, trial: Trial) -> str:
         known, pay = self.meets_aim(trial.move), self.view.points(trial.move, trial.move)
         words = how_often(trial.option.chance, known)
         if known is False:
-            return f"cannot be made, with {_tricks(certain_tricks(self.view))} certain"
+            sure = certain_tricks(self.view)
+            return "cannot be made" + f", with {_tricks(sure)} certain" * bool(sure)
         if words.endswith("ever"):
             return f"is {words} made"
         return f"is made {words}, for {pay:g} points"
@@ -197,7 +222,7 @@ class BidReasons(OhioReasons):
     def lines(self, trials: Sequence[Trial]) -> list[str]:
         best, *others = trials
         made = " ".join(f"{self.called(trial)} {self._made(trial)}." for trial in trials)
-        if best.option.expected_score > self.view.points(best.move, best.move) + 0.05:
+        if self.is_better_missed(best):
             made += " Missing pays more under these rules."
         elif others and self.view.cards == 1 and best.option.chance > others[0].option.chance:
             return [self._one_card_line()]
@@ -230,12 +255,11 @@ class CardReasons(OhioReasons):
     def trick_ranges(self, move: int) -> list[range]:
         view, wins = self.view, self.wins_trick(move)
         rest, later = view.hand & ~(1 << move), view.tricks_left - 1
-        fewest, most = count(masters(rest & view.trumps, view.unseen)), later
-        if wins and masters(rest, view.unseen) == rest and not view.unseen & view.trumps:
+        fewest, most = count(masters(rest & view.trumps, self.live)), later
+        if wins and masters(rest, self.live) == rest and not self.live & view.trumps:
             fewest = later
-        are_lowest = not any(view.unseen & below(card) for card in members(rest))
-        if wins is False and are_lowest and not rest & view.trumps:
-            most = 0  # the lead never comes back, and every card of theirs is higher
+        if wins is False and self.never_win(rest):
+            most = 0
 
         def possible(at: int) -> range:
             if at == view.position:
@@ -279,7 +303,8 @@ class CardReasons(OhioReasons):
         """Name a card that gives up all or most of the player's own chance, to hurt a rival's."""
         safest, gives_up = self._safest, self.is_alive and self.meets_aim(trial.move) is False
         lost = safest.option.chance - trial.option.chance
-        if lost < max(NOTICEABLE, trial.option.chance) and not gives_up:
+        is_kept = lost < max(NOTICEABLE, trial.option.chance) and not gives_up
+        if is_kept or self.is_better_missed(trial):
             return None
         made = [sum(self._makes_bid(at, t).mean() for at in self.rivals) for t in (trial, safest)]
         # Helping some rivals more than it hurts one is a plan only if that is the one to stop.
@@ -300,7 +325,7 @@ class CardReasons(OhioReasons):
         is_over = others[0].endings["tricks"][:, self.view.position] > self.view.bid
         harm = self.card_chances(others[0], is_over)[self.stand_in(trial)]
         if harm >= DANGER and trial.option.chance >= others[0].option.chance:
-            point = f"Kept, it wins a trick too many {how_often(harm)}."
+            point = f"Kept, {trial.name} wins a trick too many {how_often(harm)}."
             return Idea("shed", f"Shed {trial.name}", point)
         is_unwanted = self.view.tricks_needed == 0 and self.view.led >> trial.move & 1
         return Idea("shed", f"Shed {trial.name}") if is_unwanted else None
@@ -349,12 +374,19 @@ class CardReasons(OhioReasons):
         return self._shed(trial) or self._void(trial, "Throw") or self.discard_idea(trial)
 
     def idea(self, trial: Trial) -> Idea:
-        return self._sacrifice(trial) or self._plain_idea(trial)
+        idea = self._plain_idea(trial)
+        is_unwanted = self.view.tricks_needed == 0 and not self.is_better_missed(trial)
+        if is_unwanted and idea.name in ("win", "cash") and self.wins_trick(trial.move) is None:
+            verb = "Play" if self.view.led else "Lead"
+            idea = idea._replace(order=f"{verb} {trial.name}, and hope that it is beaten")
+        return self._sacrifice(trial) or idea
 
     def _need_line(self, trial: Trial) -> str:
         view, needed = self.view, self.view.tricks_needed
         if not self.is_alive:
             need = "Your bid is lost anyway"
+        elif self.is_better_missed(trial):
+            need = "Missing your bid pays more under these rules"
         elif view.tricks_left == 1 or needed == 0:
             need = "You need this trick" if needed else "You want no more tricks"
             need = need if view.bid else "You want no tricks"

@@ -77,14 +77,15 @@ class MinusesReasons(TrickReasons[PeskacView]):
             its_trick = is_played.reshape(len(is_played), -1, PLAYERS).any(axis=2)
             is_costly = self.tricks_taken(other) & (self._trick_values(other) < 0)
             if (harm := (its_trick & is_costly).any(axis=1).mean()) >= DANGEROUS:
-                return f"Kept, it wins a costly trick {how_often(harm)}."
+                return f"Kept, {trial.name} wins a costly trick {how_often(harm)}."
         return ""
 
     def _shed(self, trial: Trial) -> Idea | None:
         """Name a losing card that costs its winner points, or would later win a costly trick."""
         cost = penalty(1 << trial.move)
         is_dumped = cost > TRICK_POINTS and self.wins_trick(trial.move) is False
-        point = f"It costs the winner {cost} points." if is_dumped else self._danger(trial)
+        point = f"{trial.name} costs the winner {cost} points." if is_dumped else ""
+        point = point or self._danger(trial)
         return Idea("shed", f"Shed {trial.name}", point) if point and self.can_shed(trial) else None
 
     def _void(self, trial: Trial, verb: str) -> Idea | None:
@@ -141,6 +142,7 @@ class MinusesReasons(TrickReasons[PeskacView]):
                 compared(
                     "You", "end up with K♠", trials, lambda trial: 1 - trial.option.chance,
                     lambda move: None if (known := self.meets_aim(move)) is None else not known,
+                    by="if you play",
                 )
             )  # fmt: skip
         for other in trials[1:]:

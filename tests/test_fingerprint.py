@@ -17,11 +17,11 @@ CASES = {
     "plain ohio": (ol.rules(), PLAIN, 100, "ef7c9b57184919d7"),
     "plain house rules": (SIX, PLAIN + PLAIN[:2], 50, "f5ff736cf0e8d825"),
     "plain peskac": (ol.rules("peskac"), PLAIN, 50, "4fc9cb6f847f4fd8"),
-    "ohio": (ol.rules(), MIXED, 100, "7764e52020bcbf9d"),
-    "house rules": (SIX, MIXED + MIXED[:2], 50, "f3a34f6e87e55b48"),
-    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "8764aa9adf49fecf"),
+    "ohio": (ol.rules(), MIXED, 100, "f177165b2034c09c"),
+    "house rules": (SIX, MIXED + MIXED[:2], 50, "4a3f1deaa032ae33"),
+    "ohio search": (ol.rules(schedule=[1, 5, 8]), SEARCHING, 8, "89173d1ff2462737"),
     "peskac": (ol.rules("peskac"), MIXED, 50, "b68d302d1307e298"),
-    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "f066639758369449"),
+    "peskac search": (ol.rules("peskac"), SEARCHING, 1, "4007c90e3403671a"),
 }
 
 

@@ -16,7 +16,7 @@ class Trainer(Part):
 
     losses: ClassVar[Mapping[str, Loss]] = {}  # of each network that does not rank cards
     # Of whole games: those against three of each of `learner.POPULATION`, and against a mixture.
-    table_shares: ClassVar[tuple[float, ...]] = 0.14, 0.04, 0.01, 0.3, 0.07, 0.32, 0.04, 0.08
+    table_shares: ClassVar[tuple[float, ...]] = 0.16, 0.08, 0.02, 0.18, 0.14, 0.3, 0.04, 0.08
 
     def curriculum(self, rules: GameRules | None, seed: int) -> list[GameRules]:
         """Return games to draw from evenly: these rules, or else all that the game has."""

@@ -34,11 +34,6 @@ def test_the_fitted_table_makes_its_bids_as_the_sheet_s_did(club):
     assert skill[0] > skill[1] + 0.3
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="By luck seat 2 made 58% of this sheet's bids, and not its true 52%. The fit follows.",
-)
 def test_thirty_games_give_back_the_table(club):
     assert made_rates(club.bots) == pytest.approx(made_rates(BOTS), abs=0.05)
 

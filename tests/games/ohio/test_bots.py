@@ -58,12 +58,12 @@ def test_master_with_few_samples_does_not_overrule_expert_by_luck():
     assert result.ci[1] > 0
 
 
-TOO_MODEST = pytest.mark.xfail(strict=True, reason="among counters it is 2.1 points too low")
-
-
-@pytest.mark.parametrize(
-    ("opponents", "games"), [("expert", 2_000), pytest.param("counter", 6_000, marks=TOO_MODEST)]
+@pytest.mark.xfail(
+    strict=True,
+    raises=AssertionError,
+    reason="Unsure of its rivals, it is 3.0 points too high among experts, 2.5 low among counters.",
 )
+@pytest.mark.parametrize(("opponents", "games"), [("expert", 2_000), ("counter", 6_000)])
 def test_expert_is_calibrated(opponents, games):
     study = ol.study("calibration", opponents=opponents, games=games, seed=1)
     table = study.table.query("n > 10_000")

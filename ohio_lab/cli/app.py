@@ -54,6 +54,8 @@ def options(
 
 def main() -> None:
     allow_any_output()
+    # Arrow's own allocator keeps some 30 MB after a run's rows are saved.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         app()
     except (InputError, BotError) as error:

@@ -136,7 +136,7 @@ class View(SeatView):
     def points(self, bid: int, tricks: int) -> float:
         """Return what a bid and a number of tricks score this round; NaN if out of range."""
         if 0 <= bid <= self.round_.cards and 0 <= tricks <= self.round_.cards:
-            return self.round_.whole_points[unsigned(bid), unsigned(tricks)]
+            return self.round_.whole_points[unsigned(bid)][unsigned(tricks)]
         return math.nan
 
     def nearest_bid(self, tricks: float) -> int:

@@ -61,7 +61,6 @@ def lost_over_the_king(bot, deals):
     return lost
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights bare K♠ too readily")
 @pytest.mark.slow
 def test_training_has_not_traded_one_error_over_the_king_for_the_other():
     earlier = lost_over_the_king(str(SAMPLES / "weights-peskac-format-1.npz"), 300)
